@@ -1,0 +1,94 @@
+"""Sets of cells on planes: single cells, their order, neighbours and flood fill."""
+
+from typing import Any
+
+import numpy as np
+
+from tilelab._core.bits import count_bits, highest_bit, lowest_bit, without_lowest
+from tilelab._core.jit import inline
+from tilelab._core.planes import (
+    Plane,
+    block,
+    columns_used,
+    down,
+    filled,
+    heights_used,
+    left,
+    nonzero,
+    right,
+    up,
+    width,
+    word,
+)
+
+
+@inline
+def cell_at(like: Plane, spot: int) -> Plane:
+    """The plane that holds just this spot."""
+    return block(like, 1 << (spot // width(like)), 1 << (spot % width(like)))
+
+
+@inline
+def equal_to(numbers: Plane, number: int) -> Plane:
+    """The cells that hold `number`."""
+    return ~nonzero(numbers ^ filled(numbers, number))
+
+
+@inline
+def assigned(numbers: Plane, cells: Plane, number: int) -> Plane:
+    """The numbers, with `number` written in `cells`."""
+    return (numbers & ~cells) | (filled(numbers, number) & cells)
+
+
+@inline
+def around(cells: Plane) -> Plane:
+    """The neighbours of `cells`."""
+    return up(cells) | down(cells) | left(cells) | right(cells)
+
+
+@inline
+def first_in_rows(cells: Plane, height_bits: int) -> int:
+    """The spot of the leftmost cell in the one row named by `height_bits`."""
+    column = lowest_bit(columns_used(cells & block(cells, -1, height_bits)))
+    return int(column * width(cells) + lowest_bit(height_bits))
+
+
+@inline
+def first_spot(cells: Plane) -> int:
+    """The first spot in reading order, of a plane that is not empty."""
+    return first_in_rows(cells, 1 << highest_bit(heights_used(cells)))
+
+
+@inline
+def bottom_left_spot(cells: Plane) -> int:
+    """The bottom-most, then leftmost spot, of a plane that is not empty."""
+    return first_in_rows(cells, 1 << lowest_bit(heights_used(cells)))
+
+
+@inline
+def nth_spot(cells: Plane, index: int) -> int:
+    """The spot with `index` others before it: by columns, each from the bottom up."""
+    found: Any = np.uint64(0)
+    start = skip = 0
+    for at in range(width(cells) * width(cells) // 64):
+        bits = word(cells, at)
+        if index >= 0:
+            found, start, skip = bits, at * 64, index
+        index -= count_bits(bits)
+    for _ in range(skip):
+        found = without_lowest(found)
+    return int(start + lowest_bit(found))
+
+
+@inline
+def flood(cells: Plane, joined_up: Plane, joined_right: Plane) -> Plane:
+    """Everything connected to `cells`: breadth-first search, on all of the frontier at once.
+
+    `joined_up` holds the cells connected to the one above; `joined_right`, to the one on the right.
+    """
+    while True:
+        grown = cells | up(cells & joined_up) | (down(cells) & joined_up)
+        grown |= right(grown & joined_right) | (left(grown) & joined_right)
+        if not grown ^ cells:
+            return cells
+        cells = grown

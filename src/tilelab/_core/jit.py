@@ -1,0 +1,149 @@
+"""How Python functions become machine code.
+
+`@entry` marks a kernel that Python calls; `@inline` and `@kernel` mark its parts. Numba's `njit`
+would optimise and assemble every part again at each level of the call tree, and once more for each
+literal argument. Here a part is only translated, and its entry optimises the whole once.
+
+No kernel allocates, recurses or holds the GIL, and all trust their input.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from typing import Any, TypeVar, cast
+
+import numba
+from numba import types
+from numba.core import codegen, compiler, event
+from numba.core.registry import cpu_target
+from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.extending import lower_builtin
+
+from tilelab._core.cache import KernelCache
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+#: A function that emits LLVM instructions: (context, builder, signature, arguments) -> value.
+Emitter = Callable[[Any, Any, Any, Any], Any]
+
+
+def _register(function: Callable[..., Any], resolve: Callable[..., Any], emit: Emitter) -> None:
+    """Let kernels call `function`. `resolve` maps argument types to a signature, or None."""
+
+    class Template(AbstractTemplate):
+        key = function
+
+        def generic(self, arguments: Any, keywords: Any) -> Any:
+            return None if keywords else resolve(*arguments)
+
+    infer_global(function, types.Function(Template))
+    lower_builtin(function, types.VarArg(types.Any))(emit)
+
+
+def instruction(function: Callable[..., tuple[Any, Emitter]]) -> Callable[..., Any]:
+    """Define a primitive: `function` maps argument types to its result type and its emitter."""
+
+    def resolve(*arguments: Any) -> Any:
+        return function(*arguments)[0](*arguments)
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return function(*signature.args)[1](context, builder, signature, values)
+
+    _register(function, resolve, emit)
+    return function
+
+
+class _PartLibrary(codegen.JITCodeLibrary):
+    """LLVM code that is only ever linked into an entry, so is never assembled by itself."""
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+def _translate(function: Callable[..., Any], arguments: Any, attribute: str) -> Any:
+    flags = compiler.Flags()
+    flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
+    flags.nrt = False
+    flags.error_model = "numpy"
+    flags.forceinline = attribute == "alwaysinline"
+    target = cpu_target.target_context
+    library = _PartLibrary(target.codegen(), function.__qualname__)
+    result = compiler.compile_extra(
+        cpu_target.typing_context, target, function, arguments, None, flags, {}, library=library
+    )
+    library.get_function(result.fndesc.llvm_func_name).add_function_attribute(attribute)
+    library.finalize()
+    return result
+
+
+def _part(function: F, attribute: str) -> F:
+    translated: dict[Any, Any] = {}
+
+    def resolve(*arguments: Any) -> Any:
+        arguments = tuple(types.unliteral(argument) for argument in arguments)
+        if arguments not in translated:
+            translated[arguments] = _translate(function, arguments, attribute)
+        return translated[arguments].signature
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        result = translated[signature.args]
+        context.add_linking_libs([result.library])
+        return context.call_internal(builder, result.fndesc, signature, values)
+
+    _register(function, resolve, emit)
+    return function
+
+
+def inline(function: F) -> F:
+    """A part that is copied into each caller. Only kernels may call it, by position."""
+    return _part(function, "alwaysinline")
+
+
+def kernel(function: F) -> F:
+    """A part that stays one function: for large or rare work with several callers."""
+    return _part(function, "noinline")
+
+
+def entry(function: F) -> F:
+    """A kernel that Python calls. It compiles on first use, and is cached on disk."""
+    dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=False)(
+        function
+    )
+    if function.__module__.startswith("tilelab."):
+        dispatcher._cache = KernelCache(function)
+    return cast(F, dispatcher)
+
+
+def address_of(entry_point: Any, arguments: tuple[Any, ...]) -> int:
+    """Compile an entry for these argument types, and return where its code starts."""
+    entry_point.compile(arguments)
+    result = entry_point.overloads[arguments]
+    if types.unliteral(result.signature.return_type) != types.int64:
+        raise TypeError(f"{entry_point.__name__} must return an int64 to be called by address")
+    return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
+
+
+class _Announcer(event.Listener):
+    def __init__(self, announce: Callable[[], AbstractContextManager[Any]]) -> None:
+        self._announce = announce
+        self._depth = 0
+        self._open = ExitStack()
+
+    def on_start(self, _: Any) -> None:
+        self._depth += 1
+        if self._depth == 1:
+            self._open.enter_context(self._announce())
+
+    def on_end(self, _: Any) -> None:
+        self._depth -= 1
+        if self._depth == 0:
+            self._open.close()
+
+
+@contextmanager
+def announcing(announce: Callable[[], AbstractContextManager[Any]]) -> Iterator[None]:
+    """Within this block, every compilation on any thread runs inside `announce()`."""
+    with event.install_listener("numba:compile", _Announcer(announce)):
+        yield

@@ -1,0 +1,114 @@
+"""The interface between a family's kernels and the searches, bots and environments.
+
+A *machine* is one level's rules plus the addresses of its family's kernels. Code that works through
+a machine sees a state only as `HEAD` and a size, so it is compiled once and serves every family.
+A call by address costs about two nanoseconds. A move is an int32 code that only its family reads.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numba import types
+
+from tilelab._core.jit import Emitter, address_of, inline, instruction
+from tilelab._core.records import Layout, Record, Ref, copy
+
+PLAYING, WON, OUT_OF_MOVES, STUCK = range(4)
+
+#: The fields with which every family's state begins.
+HEAD_FIELDS = {
+    "rng": np.uint64,
+    "score": np.int64,
+    "cleared": np.int64,
+    "moves_played": np.int32,
+    "move_limit": np.int32,  # 0 for none
+    "outcome": np.int32,
+    "combo": np.int32,  # waves in the last turn
+    "max_combo": np.int32,
+    "capped": np.int32,  # turns that hit the cap on waves
+    "shuffles": np.int32,  # shuffles so far
+}
+HEAD = Layout("Head", HEAD_FIELDS)
+
+_NUMBERS = types.int32[::1]
+
+#: What each kernel takes after (rules, state). All return an int64; see the callers below.
+_SLOTS: dict[str, tuple[Any, ...]] = {
+    "start": (types.uint64,),
+    "legal": (_NUMBERS,),
+    "play": (types.int64, types.int64),
+    "random_move": (types.uint64,),
+    "blind": (types.uint64,),
+    "rate": (types.int64, types.uint64),
+    "value": (),
+    "key": (),
+}
+
+MACHINE = Layout("Machine", dict.fromkeys(("rules", "state_size", *_SLOTS), np.int64))
+
+
+def connect(machine: Record, slot: str, entry_point: Any, rules: Layout, state: Layout) -> None:
+    """Compile a family's kernel, if need be, and put its address in the machine."""
+    machine[slot] = address_of(entry_point, (rules, state, *_SLOTS[slot]))
+
+
+def _caller(slot: str) -> Callable[..., Any]:
+    def call(machine: Any, state: Any, *given: Any) -> tuple[Any, Emitter]:
+        def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            def field(name: str) -> Any:
+                return context.get_getattr(MACHINE, name)(
+                    context, builder, MACHINE, values[0], name
+                )
+
+            kinds = (HEAD, HEAD, *_SLOTS[slot])
+            arguments = [builder.inttoptr(field("rules"), values[1].type), values[1]]
+            for value, kind, wanted in zip(values[2:], given, _SLOTS[slot], strict=True):
+                arguments.append(context.cast(builder, value, kind, wanted))
+            convention = context.call_conv
+            prototype = convention.get_function_type(types.int64, kinds)
+            target = builder.inttoptr(field(slot), prototype.as_pointer())
+            status, result = convention.call_function(
+                builder, target, types.int64, kinds, arguments
+            )
+            with builder.if_then(status.is_error, likely=False):
+                convention.return_status_propagate(builder, status)
+            return result
+
+        return types.int64, emit
+
+    return instruction(call)
+
+
+#: (machine, state, seed): make `state` the game's start. Returns 0, or 1 if it cannot be dealt.
+start = _caller("start")
+
+#: (machine, state, out): write the legal moves in a fixed order, as many as fit in `out`, and
+#: return how many were written. The outcome must be PLAYING, here and for any move.
+legal = _caller("legal")
+
+#: (machine, state, move, log): play a legal move. `log` is 0, or the address of an event log.
+play = _caller("play")
+
+#: (machine, state, word): the legal move that a random word picks, each equally likely.
+random_move = _caller("random_move")
+
+#: (machine, state, seed): replace all that a player cannot see by chance drawn from `seed`.
+blind = _caller("blind")
+
+#: (machine, state, move, word): how good a move looks at a glance; higher is better. It leaves
+#: the state alone, and takes its chance from `word`, never from the state.
+rate = _caller("rate")
+
+#: (machine, state): how well the game stands; higher is better, and a win beats any other outcome.
+value = _caller("value")
+
+#: (machine, state): a hash of all that decides the game's future, which leaves out the score
+#: unless a goal needs it.
+key = _caller("key")
+
+
+@inline
+def copy_state(machine: Ref, target: Ref, source: Ref) -> None:
+    """Overwrite `target`."""
+    copy(target, source, machine.state_size)

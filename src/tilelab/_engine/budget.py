@@ -1,0 +1,41 @@
+"""How long a search may run.
+
+Kernels cannot be interrupted, so a long one keeps its place in memory and returns to Python every
+few milliseconds, where its caller asks the budget whether to go on. Results must not depend on
+where those pauses fall: then `nodes` repeats exactly.
+"""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from threading import Event
+
+
+@dataclass
+class Budget:
+    """Limits on one search. Compile first, then call `begin`, so compilation is not charged."""
+
+    seconds: float | None = None
+    nodes: int | None = None
+    #: Set it, from any thread, to end the search with the best that it has.
+    cancel: Event = field(default_factory=Event)
+    #: Called now and then with the nodes searched and the best score so far.
+    progress: Callable[[int, int], None] | None = None
+    _began: float = field(default_factory=time.perf_counter, init=False)
+
+    def begin(self) -> None:
+        self._began = time.perf_counter()
+
+    @property
+    def elapsed(self) -> float:
+        return time.perf_counter() - self._began
+
+    def spent(self, nodes: int, best_score: int = 0) -> bool:
+        """Report progress, and say whether the search must stop."""
+        if self.progress is not None:
+            self.progress(nodes, best_score)
+        return (
+            self.cancel.is_set()
+            or (self.nodes is not None and nodes >= self.nodes)
+            or (self.seconds is not None and self.elapsed >= self.seconds)
+        )

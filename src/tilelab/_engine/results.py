@@ -1,0 +1,91 @@
+"""Plain values that engines and searches hand to users. Nothing here loads Numba."""
+
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal
+
+from tilelab._level.model import Cell, Move
+
+Outcome = Literal["playing", "won", "out_of_moves", "stuck"]
+Status = Literal["solved", "unsolvable", "optimal", "best", "unknown"]
+
+#: By the kernels' codes.
+OUTCOMES: tuple[Outcome, ...] = ("playing", "won", "out_of_moves", "stuck")
+
+
+def plain(value: Any) -> Any:
+    """`value` with its tuples turned into lists, as JSON would give it back."""
+    return [plain(item) for item in value] if isinstance(value, tuple | list) else value
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    """One thing that happened in a turn. docs/events.md lists the kinds.
+
+    To follow the board without knowing a rule, apply events in order. With `to`, the occupants of
+    `cells` move there, all at once. With `tiles`, `cells` now hold those. The kinds `jelly` and
+    `unlock` take one layer from each of `cells`. No other event changes the board.
+    """
+
+    kind: str
+    #: From 1; 0 for what happens before the first wave or after the last.
+    wave: int
+    cells: tuple[Cell, ...] = ()
+    to: tuple[Cell, ...] = ()
+    tiles: tuple[str, ...] = ()
+    #: The corners of a link, or the one cell where a blast starts.
+    path: tuple[Cell, ...] = ()
+    #: A group's colour, or the name of a blast.
+    name: str = ""
+    #: Points scored, or the depth of a blast.
+    amount: int = 0
+
+    def to_dict(self) -> dict[str, Any]:
+        """The event as JSON data, without its empty fields."""
+        given = {key.name: plain(getattr(self, key.name)) for key in fields(self)}
+        return {key: value for key, value in given.items() if value or key == "wave"}
+
+
+@dataclass(frozen=True, slots=True)
+class Goal:
+    """Progress toward one goal. `color` is set when `name` is `colors`."""
+
+    name: str
+    done: int
+    needed: int
+    color: str | None = None
+
+    @property
+    def met(self) -> bool:
+        return self.done >= self.needed
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """Tiles that match. `cells` are in reading order."""
+
+    color: str
+    cells: tuple[Cell, ...]
+
+    @property
+    def size(self) -> int:
+        return len(self.cells)
+
+
+@dataclass(frozen=True, slots=True)
+class Solution:
+    """What a search found."""
+
+    status: Status
+    moves: list[Move]
+    score: int
+    nodes: int
+    seconds: float
+    #: For a link board that was not cleared: the longest line of play that was found.
+    furthest: list[Move] = field(default_factory=list)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The solution as JSON data."""
+        data = {key.name: plain(getattr(self, key.name)) for key in fields(self)}
+        if not self.furthest:
+            del data["furthest"]
+        return data

@@ -1,0 +1,1 @@
+"""Games, turns, undo and records, written once for all families."""

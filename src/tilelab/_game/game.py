@@ -1,0 +1,212 @@
+"""`Game` and `Turn`."""
+
+from functools import cached_property
+from operator import index
+from typing import Any
+
+from tilelab._core.records import Record
+from tilelab._engine.base import Engine
+from tilelab._engine.results import OUTCOMES, Event, Goal, Outcome
+from tilelab._errors import IllegalMoveError, LevelError
+from tilelab._game.families import engine_for
+from tilelab._game.text import describe
+from tilelab._level.model import MAX_SEED, Level, Move
+
+
+def seed_for(level: Level, seed: int | None) -> int:
+    """The seed that was asked for, else the level's, else 0."""
+    if seed is None:
+        return level.seed or 0
+    if not 0 <= index(seed) <= MAX_SEED:
+        raise LevelError(f"a seed is a whole number from 0 to {MAX_SEED}, not {seed}")
+    return index(seed)
+
+
+class Turn:
+    """What one move did."""
+
+    def __init__(self, engine: Engine, before: Record, code: int, after: Record) -> None:
+        self._engine, self._before, self._code, self._after = engine, before, code, after
+
+    def _gain(self, field: str) -> int:
+        return int(self._after[field] - self._before[field])
+
+    @property
+    def move(self) -> Move:
+        return self._engine.decode(self._code)
+
+    @property
+    def score(self) -> int:
+        """The points that this move made."""
+        return self._gain("score")
+
+    @property
+    def cleared(self) -> int:
+        """How many tiles went."""
+        return self._gain("cleared")
+
+    @property
+    def waves(self) -> int:
+        """How many waves ran: the turn's combo."""
+        return int(self._after["combo"])
+
+    @property
+    def capped(self) -> bool:
+        """Whether the cascade was cut off at `max_waves`."""
+        return self._gain("capped") > 0
+
+    @property
+    def shuffled(self) -> bool:
+        """Whether the board was shuffled."""
+        return self._gain("shuffles") > 0
+
+    @cached_property
+    def events(self) -> tuple[Event, ...]:
+        """All that happened, in order. It is worked out when first read."""
+        return self._engine.events(self._before, self._code)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The turn's figures as JSON data."""
+        return {key: getattr(self, key) for key in ("cleared", "score", "waves", "capped")}
+
+    def __repr__(self) -> str:
+        return f"<Turn {self.move}: {self.cleared} cleared, {self.waves} waves, +{self.score}>"
+
+
+class Game:
+    """A level being played.
+
+    `seed` decides the deal and all later chance; it defaults to the level's, else to 0.
+    With `resume`, a record's moves are played first.
+    """
+
+    def __init__(self, level: Level, seed: int | None = None, *, resume: bool = False) -> None:
+        if not isinstance(level, Level):
+            raise TypeError("Game takes a Level: make one with tilelab.load or tilelab.Level")
+        self._seed = seed_for(level, seed)
+        self._engine = engine_for(level)
+        # A state is never changed once it is here, so turns and copies of the game share it.
+        self._state = self._engine.start(self._seed)
+        self._turns: list[Turn] = []
+        for number, move in enumerate(level.moves or () if resume else ()):
+            try:
+                self.play(move)
+            except IllegalMoveError as error:
+                raise IllegalMoveError(f"move {number}: {error}") from None
+
+    @property
+    def level(self) -> Level:
+        return self._engine.level
+
+    @property
+    def seed(self) -> int:
+        return self._seed
+
+    @property
+    def outcome(self) -> Outcome:
+        """`playing`, `won`, `out_of_moves` or `stuck`."""
+        return OUTCOMES[int(self._state["outcome"])]
+
+    @property
+    def score(self) -> int:
+        return int(self._state["score"])
+
+    @property
+    def cleared(self) -> int:
+        """How many tiles have gone."""
+        return int(self._state["cleared"])
+
+    @property
+    def max_combo(self) -> int:
+        """The most waves in any turn so far."""
+        return int(self._state["max_combo"])
+
+    @property
+    def moves_left(self) -> int | None:
+        """None where there is no move limit."""
+        limit = self.level.move_limit
+        return None if limit is None else limit - int(self._state["moves_played"])
+
+    @property
+    def goals(self) -> list[Goal]:
+        """Progress toward each of the level's goals."""
+        return self._engine.goals(self._state)
+
+    @property
+    def board(self) -> list[list[str]]:
+        """The cells, spelled as in a level file."""
+        return self._engine.board(self._state)
+
+    @property
+    def jelly(self) -> list[list[int]]:
+        return self._engine.layers(self._state, "jelly")
+
+    @property
+    def locks(self) -> list[list[int]]:
+        return self._engine.layers(self._state, "locks")
+
+    @property
+    def turns(self) -> tuple[Turn, ...]:
+        """The turns played so far."""
+        return tuple(self._turns)
+
+    def legal_moves(self) -> list[Move]:
+        """Sorted by first cell, then second. A game that has ended has none."""
+        return self._engine.legal_moves(self._state) if self.outcome == "playing" else []
+
+    def play(self, move: Any) -> Turn:
+        """Play a move. If it is illegal, `IllegalMoveError` says why and nothing changes."""
+        if self.outcome != "playing":
+            raise IllegalMoveError(f"the game is over: {self.outcome.replace('_', ' ')}")
+        code = self._engine.encode(self._state, move)
+        after = self._state.copy()
+        self._engine.play(after, code)
+        turn = Turn(self._engine, self._state, code, after)
+        self._turns.append(turn)
+        self._state = after
+        return turn
+
+    def undo(self) -> Turn:
+        """Take back the last turn, chance included, and return it."""
+        if not self._turns:
+            raise IllegalMoveError("there is no move to undo")
+        turn = self._turns.pop()
+        self._state = turn._before
+        return turn
+
+    def copy(self) -> "Game":
+        """An independent game with the same past and the same future."""
+        twin = object.__new__(Game)
+        vars(twin).update(vars(self), _turns=list(self._turns))
+        return twin
+
+    __copy__ = copy
+
+    def record(self) -> Level:
+        """The level with this game's seed and moves: save it, and it replays alike."""
+        return self.level.replace(seed=self._seed, moves=[turn.move for turn in self._turns])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _resumed, (self.level, self._seed, [turn.move for turn in self._turns])
+
+    def __str__(self) -> str:
+        return describe(self)
+
+    def __repr__(self) -> str:
+        rows, cols = self.level.shape
+        return (
+            f"<Game {self.level.rules} {rows}x{cols}: {self.outcome}, "
+            f"{len(self._turns)} moves, score {self.score}>"
+        )
+
+
+def _resumed(level: Level, seed: int, moves: list[Move]) -> Game:
+    game = Game(level, seed)
+    for move in moves:
+        game.play(move)
+    return game
+
+
+def position_of(game: Game) -> tuple[Engine, Record]:
+    """For the layers above: the game's engine and its state, which must be copied to be changed."""
+    return game._engine, game._state

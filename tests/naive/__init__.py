@@ -1,0 +1,1 @@
+"""Slow, obvious rules to check the kernels against. They import nothing from tilelab."""
