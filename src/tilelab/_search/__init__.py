@@ -1,0 +1,1 @@
+"""Searches, bots and hints, each written once against the machine for all families."""

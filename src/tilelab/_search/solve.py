@@ -1,0 +1,123 @@
+"""`solve`: checks its arguments, and hands the position to the search that suits it."""
+
+from math import isfinite
+from numbers import Integral, Real
+from typing import Literal, get_args
+
+from tilelab._engine.budget import Budget
+from tilelab._engine.results import Solution
+from tilelab._errors import TilelabError
+from tilelab._game.game import Game, position_of, seed_for
+from tilelab._level import Level
+
+Method = Literal["auto", "exact", "beam"]
+METHODS: tuple[Method, ...] = get_args(Method)
+
+DEFAULT_SECONDS = 10.0
+MAX_JOBS = 256
+
+
+def solve(
+    level: Level | Game,
+    *,
+    time: float | None = None,
+    nodes: int | None = None,
+    depth: int | None = None,
+    jobs: int = 1,
+    method: Method = "auto",
+    shortest: bool = False,
+    seed: int | None = None,
+    resume: bool = False,
+) -> Solution:
+    """Clear a link board, meet a level's goals, or find the best score.
+
+    A `Game` is solved from where it stands, and is left as it is. A level is solved from its
+    start, or with `resume` from the end of its recorded moves. The search knows the seed, and so
+    the refills. The solution's `moves` lead on from that position; its `score` is the game's
+    score after them.
+
+    The search stops after `time` seconds (compilation aside) or about `nodes` positions, and
+    after 10 seconds if neither is given. With `nodes` alone, the result repeats exactly, whatever
+    the number of threads in `jobs`. `depth` limits a swap search to that many moves. `shortest`
+    asks for the fewest moves that meet the goals, or that clear a tap board.
+    """
+    return solve_within(
+        level,
+        budget_for(time, nodes),
+        seed=seed,
+        resume=resume,
+        depth=depth,
+        jobs=jobs,
+        method=method,
+        shortest=shortest,
+    )
+
+
+def budget_for(time: float | None, nodes: int | None) -> Budget:
+    """The budget that a user's `time` and `nodes` stand for."""
+    if time is not None and not (isinstance(time, Real) and isfinite(time) and time > 0):
+        raise TilelabError(f"time must be a number of seconds above 0, not {time!r}")
+    if nodes is not None:
+        _check_count("nodes", nodes)
+    return Budget(DEFAULT_SECONDS if time is None and nodes is None else time, nodes)
+
+
+def solve_within(
+    level: Level | Game,
+    budget: Budget,
+    *,
+    seed: int | None = None,
+    resume: bool = False,
+    depth: int | None = None,
+    jobs: int = 1,
+    method: str = "auto",
+    shortest: bool = False,
+) -> Solution:
+    """`solve`, for a caller with its own budget. Cancelling it gives the best line so far."""
+    given = level
+    if isinstance(given, Game):
+        if seed is not None or resume:
+            raise TilelabError("seed and resume are for a level: a game already has its position")
+        level = given.level
+    elif not isinstance(given, Level):
+        raise TypeError("solve takes a Level or a Game: make one with tilelab.load")
+    assert isinstance(level, Level)
+    _check_request(level, depth, jobs, method, shortest)
+
+    if level.family == "link":
+        from tilelab._link.solve import solve_level, solve_link
+
+        if isinstance(given, Level) and not (resume and level.moves):
+            return solve_level(level, seed_for(level, seed), budget)
+        return solve_link(*position_of(_game(given, seed, resume)), budget)
+
+    from tilelab._search.plan import search
+
+    engine, state = position_of(_game(given, seed, resume))
+    return search(engine, state, budget, depth=depth, jobs=jobs, method=method, shortest=shortest)
+
+
+def _game(given: Level | Game, seed: int | None, resume: bool) -> Game:
+    return given if isinstance(given, Game) else Game(given, seed, resume=resume)
+
+
+def _check_count(name: str, value: object) -> None:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < 1:
+        raise TilelabError(f"{name} must be a whole number from 1, not {value!r}")
+
+
+def _check_request(level: Level, depth: int | None, jobs: int, method: str, shortest: bool) -> None:
+    if method not in METHODS:
+        raise TilelabError(f"unknown method {method!r}: choose from {', '.join(METHODS)}")
+    if jobs != 1:
+        _check_count("jobs", jobs)
+        if jobs > MAX_JOBS:
+            raise TilelabError(f"jobs must be at most {MAX_JOBS}, not {jobs}")
+    if depth is not None:
+        _check_count("depth", depth)
+        if level.family != "swap":
+            raise TilelabError(f"depth is for swap levels: a {level.family} game is played out")
+    if method == "beam" and level.family == "link":
+        raise TilelabError("link boards have only an exact search: leave out the method")
+    if method == "beam" and shortest:
+        raise TilelabError("shortest needs the exact search, not the beam")
