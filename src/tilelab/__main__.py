@@ -1,0 +1,6 @@
+"""`python -m tilelab`."""
+
+from tilelab._cli import main
+
+if __name__ == "__main__":
+    main()

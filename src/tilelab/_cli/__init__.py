@@ -1,0 +1,23 @@
+"""The command line. `--help` loads every command, so they import the layers below lazily."""
+
+import gc
+import sys
+
+from tilelab._cli import interrupt
+
+
+def main() -> None:
+    """Run the command in `sys.argv`, and end the process with its status."""
+    interrupt.install()
+    try:
+        from tilelab._cli.app import run
+
+        status = run(sys.argv[1:])
+    except BaseException:
+        # Ctrl-C in the middle of an import or a compilation can surface as any exception.
+        if not interrupt.requested.is_set():
+            raise
+    if interrupt.requested.is_set():
+        interrupt.leave()
+    gc.freeze()  # collecting Numba's objects on the way out takes a fifth of a second
+    sys.exit(status)

@@ -1,0 +1,99 @@
+"""Finding the commands, running one, and turning its errors into messages and exit statuses."""
+
+import io
+import os
+import pkgutil
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import wraps
+from importlib import import_module
+from typing import Annotated, Any
+
+import typer
+
+from tilelab._cli import commands
+from tilelab._cli.output import explain, say, tell
+from tilelab._cli.status import status_line
+from tilelab._errors import TilelabError
+
+BAD_INPUT = 2
+#: What a shell reports for a program that its reader has left.
+CLOSED_PIPE = 141
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import PackageNotFoundError, version
+
+        try:
+            say(f"tilelab {version('tilelab')}")
+        except PackageNotFoundError:
+            say("tilelab (run from source, not installed)")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Play, solve and measure tile-matching games: swap (match-3), link (Shisen-Sho) and tap
+    (SameGame).
+
+    A FILE is a level, a bare grid with --rules, the name of a bundled level, or - for standard
+    input.
+    """
+
+
+@contextmanager
+def _errors_reported() -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        # Python flushes standard output once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise typer.Exit(CLOSED_PIPE) from None
+    except (TilelabError, OSError) as error:
+        tell(f"error: {explain(error)}")
+        raise typer.Exit(BAD_INPUT) from None
+
+
+def _guarded(command: Callable[..., None], compiles: bool) -> Callable[..., None]:
+    @wraps(command)
+    def run_command(**arguments: Any) -> None:
+        with _errors_reported(), ExitStack() as stack:
+            if compiles:
+                from tilelab._core.jit import announcing
+
+                stack.enter_context(announcing(status_line.compilation))
+            command(**arguments)
+
+    return run_command
+
+
+def _build() -> typer.Typer:
+    app = typer.Typer(
+        callback=_root,
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,  # Rich's help pages would double the time that --help takes
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    for found in pkgutil.iter_modules(commands.__path__):
+        module = import_module(f"{commands.__name__}.{found.name}")
+        app.command(found.name)(_guarded(module.command, getattr(module, "COMPILES", True)))
+    return app
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run one command line, and return its exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        _build()(args=arguments, prog_name="tilelab")
+    except SystemExit as ended:
+        return int(ended.code or 0)
+    return 0

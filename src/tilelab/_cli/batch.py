@@ -1,0 +1,160 @@
+"""Reading a command's levels, and answering each in order, in bounded memory."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import typer
+
+from tilelab._cli import interrupt
+from tilelab._cli.options import read_settings
+from tilelab._cli.output import counted, emit, explain, tell
+from tilelab._cli.status import status_line
+from tilelab._errors import TilelabError
+
+if TYPE_CHECKING:
+    from tilelab._level import Level
+
+R = TypeVar("R")
+
+FOUND_FAULT, BAD_LEVEL = 1, 2
+#: How far each thread may run ahead of the answer that is due, so one hard level stalls none.
+_AHEAD = 32
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """One place in the input: a level, or a message that says why there is none, and where."""
+
+    where: str
+    level: "Level | str"
+
+
+def read_items(
+    files: Iterable[str], rules: str | None, settings: list[str] | None, empty: str | None
+) -> Iterator[Item]:
+    """Stream the levels of `files`, printing their warnings."""
+    from tilelab._formats.reading import read_entries
+
+    options = read_settings(settings)
+    for file in files:
+        try:
+            for entry in read_entries(file, rules=rules, options=options, empty=empty):
+                for warning in entry.warnings:
+                    tell(f"warning: {warning}")
+                yield Item(entry.where, str(entry.error) if entry.level is None else entry.level)
+        except BrokenPipeError:
+            raise
+        except (TilelabError, OSError) as error:
+            yield Item(file, explain(error))
+
+
+def look_ahead(items: Iterator[Item]) -> tuple[Iterator[Item], bool]:
+    """The same items, and whether there are several. It waits for the second one."""
+    first = list(islice(items, 2))
+    return chain(first, items), len(first) > 1
+
+
+def read_one(
+    file: str, rules: str | None, settings: list[str] | None, empty: str | None
+) -> "Level":
+    """The level of a file that must hold just one."""
+    items, several = look_ahead(read_items([file], rules, settings, empty))
+    item = next(items, Item(file, f"{file} holds no level"))
+    if isinstance(item.level, str):
+        raise TilelabError(item.level)
+    if several:
+        raise TilelabError(f"{file} holds several levels, and this takes one")
+    return item.level
+
+
+@dataclass(frozen=True, slots=True)
+class _Refusal:
+    message: str
+
+
+def _until_interrupted(items: Iterator[Item]) -> Iterator[Item]:
+    while not interrupt.requested.is_set():
+        try:
+            with interrupt.deferred(False):  # reading may wait for ever on standard input
+                item = next(items)
+        except (StopIteration, KeyboardInterrupt):
+            return
+        yield item
+
+
+def _on_threads(
+    answer: Callable[[Item], R], items: Iterator[Item], jobs: int
+) -> Iterator[tuple[Item, R]]:
+    """Like `map`, on threads. After Ctrl-C it ends with the last item that had been started."""
+    pending: deque[tuple[Item, Future[R]]] = deque()
+    pool = ThreadPoolExecutor(jobs)
+    try:
+        while True:
+            for item in islice(items, jobs * _AHEAD - len(pending)):
+                pending.append((item, pool.submit(answer, item)))
+            if interrupt.requested.is_set():
+                pool.shutdown(wait=False, cancel_futures=True)
+            if not pending or pending[0][1].cancelled():
+                return
+            item, future = pending.popleft()
+            yield item, future.result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def run_batch(
+    items: Iterator[Item],
+    work: Callable[["Level"], R],
+    *,
+    as_json: bool,
+    data: Callable[[R], dict[str, Any]],
+    show: Callable[[str, R], None],
+    faulty: Callable[[R], bool] = lambda _: False,
+    jobs: int = 1,
+    detail: Callable[[], str] = lambda: "",
+    winds_up: bool = False,
+) -> None:
+    """Do `work` on each level, on `jobs` threads, and print the results in input order.
+
+    A result is printed as `data(result)` under --json, and else by `show(where, result)`. A level
+    that cannot be read, or whose work raises a `TilelabError`, gives an error in its place and
+    status 2; else a `faulty` result gives status 1. `detail` adds to the progress line.
+    `winds_up` says that `work` watches `interrupt.requested`, and returns the best that it has.
+    """
+    done = status = 0
+
+    def answer(item: Item) -> R | _Refusal:
+        if isinstance(item.level, str):
+            return _Refusal(item.level)
+        try:
+            return work(item.level)
+        except TilelabError as error:
+            return _Refusal(f"{item.where}: {error}")
+
+    def progress() -> str:
+        parts = [f"{counted(done, 'level')} done" if done else "", detail()]
+        return "; ".join(filter(None, parts)) or "Working"
+
+    items = _until_interrupted(items)
+    answers = _on_threads(answer, items, jobs) if jobs > 1 else ((i, answer(i)) for i in items)
+    with status_line.progress(progress), interrupt.deferred(winds_up):
+        for item, result in answers:
+            done += 1
+            if isinstance(result, _Refusal):
+                status = BAD_LEVEL
+                if as_json:
+                    emit({"error": result.message})
+                tell(f"error: {result.message}")
+                continue
+            if as_json:
+                emit(data(result))
+            else:
+                show(item.where, result)
+            if faulty(result):
+                status = max(status, FOUND_FAULT)
+    if status:
+        raise typer.Exit(status)
