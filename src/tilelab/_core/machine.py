@@ -31,6 +31,35 @@ HEAD_FIELDS = {
 }
 HEAD = Layout("Head", HEAD_FIELDS)
 
+#: A game's *stage* is how far it has come, and rises with every move. This is the highest that a
+#: family's `expand` may give.
+LAST_STAGE = 1024
+
+#: A position one move on. `rank` is the final score if the game has ended, and otherwise any
+#: measure by which positions of one stage compare; higher is better.
+CHILD = Layout(
+    "Child",
+    {
+        "rank": np.int64,
+        "key": np.uint64,
+        "move": np.int32,
+        "stage": np.int16,
+        "outcome": np.int16,
+    },
+)
+
+#: What a beam search shares with a family's `expand`. It is zeroed before each run.
+EXPANSION = Layout(
+    "Expansion",
+    {
+        "style": np.int64,  # which variety of the family's evaluation to use; 0 is the plainest
+        "examined": np.int64,  # `expand` adds the number of moves that it looked at
+        "bars": (np.int64, LAST_STAGE + 1),  # a child must outrank its stage's bar to be of use
+        "children": (CHILD, LAST_STAGE),
+        "notes": (np.int64, 1 << 17),  # for the family to remember things in
+    },
+)
+
 _NUMBERS = types.int32[::1]
 
 #: What each kernel takes after (rules, state). All return an int64; see the callers below.
@@ -43,6 +72,8 @@ _SLOTS: dict[str, tuple[Any, ...]] = {
     "rate": (types.int64, types.uint64),
     "value": (),
     "key": (),
+    "bound": (),
+    "expand": (EXPANSION,),
 }
 
 MACHINE = Layout("Machine", dict.fromkeys(("rules", "state_size", *_SLOTS), np.int64))
@@ -106,6 +137,14 @@ value = _caller("value")
 #: (machine, state): a hash of all that decides the game's future, which leaves out the score
 #: unless a goal needs it.
 key = _caller("key")
+
+# A family may leave out the rest. The searches then do without, more slowly or less well.
+
+#: (machine, state): a score that no line from here ends above. The outcome must be PLAYING.
+bound = _caller("bound")
+
+#: (machine, state, expansion): write the children that a beam may want, and return their number.
+expand = _caller("expand")
 
 
 @inline
