@@ -1,11 +1,14 @@
 """What the text of a cell means."""
 
+import math
 import re
+import unicodedata
 from functools import lru_cache
-from numbers import Integral
 from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BeforeValidator
+
+from tilelab._level.values import as_integer, as_text, shown, unwrapped
 
 EMPTY, RANDOM, HOLE = ".", "?", "#"
 RAINBOW, CHOCOLATE, INGREDIENT = "*", "~", "$"
@@ -23,9 +26,21 @@ _SYMBOLS: dict[str, Occupant] = {
     INGREDIENT: "ingredient",
 }
 _SUFFIXES: dict[str, Occupant] = {"h": "h", "v": "v", "b": "b"}
-_SPECIAL = re.compile(r"([0-9]+|.\ufe0f?)([hvb])")
+# One character as a reader sees it: a flag, or a letter or emoji with its marks and joined parts.
+CHARACTER = re.compile(
+    "[\U0001f1e6-\U0001f1ff]{2}"
+    "|.(?:[\u0300-\u036f\u20e3\ufe0e\ufe0f\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]|\u200d.)*"
+)
+_SPECIAL = re.compile(f"([0-9]+|{CHARACTER.pattern})([hvb])")
 _CRATE = re.compile(r"x([0-9]+)")
+_DECIMAL = re.compile(r"-?[0-9]+\.[0-9]*(e[-+][0-9]{1,2})?")
 MAX_CRATE_LAYERS = 5
+MAX_NAME_LENGTH = 100
+
+_PLAIN_FORMS = {
+    **{code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)},  # full-width ASCII
+    **str.maketrans("\u3000\u00a0、\u2212“”‘’", "  ,-\"\"''", "\u200b\u200e\u200f\u2060\ufeff"),
+}
 
 
 class SwapCell(NamedTuple):
@@ -36,15 +51,25 @@ class SwapCell(NamedTuple):
     layers: int = 0
 
 
+def plain_text(text: str) -> str:
+    """`text` without what input methods and word processors do to it."""
+    return text if text.isascii() else unicodedata.normalize("NFC", text.translate(_PLAIN_FORMS))
+
+
 def as_name(value: Any) -> str:
     """A cell or colour, given as a whole number or as text, as text."""
     if isinstance(value, str):
-        return value.strip()
-    if not isinstance(value, bool) and (
-        isinstance(value, Integral) or (isinstance(value, float) and value.is_integer())
-    ):
-        return str(int(value))
-    raise ValueError(f"expected a whole number or a name, not {value!r}")
+        name = plain_text(as_text(value)).strip()
+        if len(name) > MAX_NAME_LENGTH:
+            raise ValueError(f"a name has at most {MAX_NAME_LENGTH} characters: {shown(name)}")
+        # Spreadsheets and NumPy write 3 as 3.0 or 3.000e+00.
+        if not ("." in name and _DECIMAL.fullmatch(name) and float(name).is_integer()):
+            return name
+        value = float(name)
+    number = as_integer(value)
+    if number is None or number.bit_length() > 256:
+        raise ValueError(f"expected a whole number or a name, not {shown(value)}")
+    return str(number)
 
 
 Name = Annotated[str, BeforeValidator(as_name)]
@@ -52,9 +77,17 @@ Name = Annotated[str, BeforeValidator(as_name)]
 
 def canonical(name: str, empty: str | None) -> str:
     """The one spelling of a cell that the engines read. `empty` names the only empty cell."""
-    if name in ("", EMPTY, "0" if empty is None else empty):
+    if name in ("", empty) or (empty is None and not name.strip("0")):
         return EMPTY
     return HOLE if name == "-1" else name
+
+
+def read_cell(value: Any, empty: str | None) -> str:
+    """Any value of a grid, as a canonical cell. None and NaN are a spreadsheet's empty cells."""
+    value = unwrapped(value)
+    if value is None or (isinstance(value, float) and math.isnan(value)):
+        return EMPTY
+    return canonical(as_name(value), empty)
 
 
 @lru_cache(maxsize=1024)
@@ -67,7 +100,7 @@ def read_swap_cell(name: str) -> SwapCell:
             raise ValueError(f"{name!r}: a crate has 1 to {MAX_CRATE_LAYERS} layers")
         return SwapCell("crate", layers=int(crate[1]))
     if special := _SPECIAL.fullmatch(name):
-        if special[1] in _SYMBOLS:
+        if special[1] in _SYMBOLS or special[1].isspace():
             raise ValueError(f"{name!r}: a laser or bomb needs a colour, as in 3{special[2]}")
         return SwapCell(_SUFFIXES[special[2]], special[1])
     return SwapCell("plain", name)

@@ -1,26 +1,96 @@
 """Grids, as users write them."""
 
-from typing import Any
+from collections.abc import Callable, Sequence
+from itertools import chain
+from statistics import mode
+from typing import Any, TypeVar
 
-from tilelab._level.cells import as_name
+from tilelab._level.cells import read_cell
+from tilelab._level.options import Family
+from tilelab._level.rows import split_line, tidy_rows
+from tilelab._level.values import as_list, refusal
 
 Grid = tuple[tuple[str, ...], ...]
+Value = TypeVar("Value")
+
+MAX_SIDE: dict[Family, int] = {"swap": 32, "tap": 32, "link": 1000}
 
 
-def read_grid(given: Any) -> Grid:
-    """Read one string, a list of row strings, a list of lists or a NumPy array."""
-    if hasattr(given, "tolist"):
-        given = given.tolist()
+def check_size(rows: int, cols: int, family: Family) -> None:
+    limit = MAX_SIDE[family]
+    if rows > limit or cols > limit:
+        raise ValueError(
+            f"a {family} board has at most {limit:,} rows and {limit:,} columns, "
+            + (f"not {rows:,} rows" if rows > limit else f"not {cols:,} columns")
+        )
+
+
+def _rows_of(given: Any, family: Family) -> Sequence[Sequence[Any]]:
+    if hasattr(given, "to_numpy"):  # a data frame
+        given = given.to_numpy()
+    if len(shape := getattr(given, "shape", ())) > 2:
+        raise ValueError(f"expected rows and columns, not an array of shape {tuple(shape)}")
+    if shape:
+        check_size(shape[0], shape[-1], family)
     if isinstance(given, str):
         given = [line for line in given.splitlines() if line.strip()]
-    spaced = any(isinstance(row, str) and len(row.split()) > 1 for row in given)
-    rows = [
-        (row.split() if spaced else row.strip()) if isinstance(row, str) else row for row in given
-    ]
-    grid = tuple(tuple(as_name(cell) for cell in row) for row in rows)
-    if not grid or not grid[0]:
+    rows = as_list(given, "a grid: text, a list of row strings or a list of lists")
+    check_size(len(rows), 0, family)
+    if set(map(type, rows)) <= {list, tuple}:
+        return rows
+    if all(isinstance(row, str) for row in rows):
+        return tidy_rows([split_line(row) for row in rows])
+    return [as_list(row, "every row to be a list of cells, or every row a string") for row in rows]
+
+
+def _check_shape(rows: Sequence[Sequence[Any]], family: Family) -> None:
+    widths = set(map(len, rows))
+    if not any(widths):
         raise ValueError("the grid has no cells")
-    for index, row in enumerate(grid):
-        if len(row) != len(grid[0]):
-            raise ValueError(f"row {index} has {len(row)} cells, but row 0 has {len(grid[0])}")
-    return grid
+    check_size(len(rows), max(widths), family)
+    if len(widths) > 1:
+        usual = mode(map(len, rows))
+        odd = next(index for index, row in enumerate(rows) if len(row) != usual)
+        model = next(index for index, row in enumerate(rows) if len(row) == usual)
+        count = f"{len(rows[odd])} cell" + "s" * (len(rows[odd]) != 1)
+        raise refusal("", f"row {odd} has {count}, but row {model} has {usual}", odd)
+
+
+def map_cells(
+    rows: Sequence[Sequence[Any]], read: Callable[[Any], Value]
+) -> tuple[tuple[Value, ...], ...]:
+    """`read` of every cell of a rectangle. An error names the first cell that it refuses."""
+    cells = list(chain.from_iterable(rows))
+    width = len(rows[0])
+    # Reading each distinct value once is far quicker, but a set takes True for 1.
+    if set(map(type, cells)) <= {int, str, float}:
+        try:
+            table = {cell: read(cell) for cell in set(cells)}
+            return tuple(zip(*[map(table.__getitem__, cells)] * width, strict=False))
+        except ValueError:
+            pass
+    values = []
+    for index, cell in enumerate(cells):
+        try:
+            values.append(read(cell))
+        except ValueError as error:
+            row, col = divmod(index, width)
+            raise refusal("", f"cell ({row}, {col}): {error}", row) from None
+    return tuple(zip(*[iter(values)] * width, strict=False))
+
+
+_COMMON_CELLS = {
+    value: read_cell(value, None) for number in range(-1, 256) for value in (number, str(number))
+}
+
+
+def read_grid(given: Any, family: Family, empty: str | None = None) -> Grid:
+    """Read one string, a list of row strings, a list of lists or an array as canonical cells."""
+    rows = _rows_of(given, family)
+    _check_shape(rows, family)
+    if empty is None and set(map(type, chain.from_iterable(rows))) <= {int, str}:
+        try:  # the boards of a batch are nearly always small numbers
+            return tuple(tuple(map(_COMMON_CELLS.__getitem__, row)) for row in rows)
+        except KeyError:
+            pass
+    return map_cells(rows, lambda value: read_cell(value, empty))

@@ -1,101 +1,153 @@
 """`Level`: one validated, unchangeable description of any game."""
 
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from itertools import chain
-from typing import Annotated, Any, Literal
+from typing import Any
 
-from pydantic import BeforeValidator, Field, ValidationError, model_validator
+from tilelab._level.cells import EMPTY, HOLE, RANDOM, name_order, read_swap_cell
+from tilelab._level.grid import MAX_SIDE as MAX_SIDE
+from tilelab._level.grid import Grid
+from tilelab._level.keys import MAX_COLORS as MAX_COLORS
+from tilelab._level.keys import MAX_LAYERS as MAX_LAYERS
+from tilelab._level.keys import Cell as Cell
+from tilelab._level.keys import Goals as Goals
+from tilelab._level.keys import Ingredients as Ingredients
+from tilelab._level.keys import (
+    Layers,
+    read_board,
+    read_colors,
+    read_empty,
+    read_goals,
+    read_layers,
+    read_moves,
+    read_refill,
+    read_size,
+)
+from tilelab._level.keys import Move as Move
+from tilelab._level.options import PRESETS, Family, settings_of
+from tilelab._level.values import (
+    MAX_COUNT,
+    Section,
+    as_choice,
+    as_data,
+    as_integer,
+    as_table,
+    as_text,
+    as_weight,
+    as_whole,
+    each,
+    refusal,
+    refuse_unknown,
+    shown,
+    under,
+)
 
-from tilelab._errors import LevelError
-from tilelab._level.cells import EMPTY, HOLE, RANDOM, Name, canonical, name_order, read_swap_cell
-from tilelab._level.grid import Grid, read_grid
-from tilelab._level.options import MAX_COUNT, OPTION_MODELS, PRESETS, Family, Section
-
-MAX_SIDE: dict[Family, int] = {"swap": 32, "tap": 32, "link": 1000}
-MAX_COLORS = 9
-MAX_LAYERS = 9
+VERSION = 1
 MAX_SEED = 2**63 - 1
-
-Cell = tuple[int, int]
-Move = tuple[Cell, Cell] | Cell | Literal["shuffle"]
-
-Count = Annotated[int, Field(ge=1, le=MAX_COUNT)]
-Amount = Count | Literal["all"]
-Layers = Annotated[
-    tuple[tuple[Annotated[int, Field(ge=0, le=MAX_LAYERS)], ...], ...], BeforeValidator(read_grid)
-]
+LAYER_KEYS = ("jelly", "locks", "spawners", "exits")
+_SWAP_KEYS = frozenset(("move_limit", "goals", "ingredients", "refill", *LAYER_KEYS))
 
 
-class Goals(Section):
-    score: Annotated[int, Field(ge=1, le=2**53)] | None = None
-    colors: dict[Name, Count] | None = None
-    jelly: Amount | None = None
-    crates: Amount | None = None
-    locks: Amount | None = None
-    chocolate: Amount | None = None
-    ingredients: Count | None = None
-    lasers: Count | None = None
-    bombs: Count | None = None
-    rainbows: Count | None = None
+@dataclass(frozen=True, init=False, repr=False)
+class Level:
+    """A board, its rules and its goals; with `moves`, a record. See docs/levels.md for the keys.
 
+    Raises `LevelError`, naming the key and cell, if they do not make a level.
+    """
 
-class Ingredients(Section):
-    total: Count
-    max_on_board: Count = 1
-    min_gap: Annotated[int, Field(ge=0, le=MAX_COUNT)] = 0
-
-
-class Level(Section):
-    """A board, its rules and its goals; with `moves`, a record. See docs/levels.md for the keys."""
-
-    version: Literal[1] = 1
+    version: int = VERSION
     name: str | None = None
-    rules: str
-    options: dict[str, Any] = Field(default_factory=dict)
-    size: tuple[Count, Count] | None = None
-    colors: Count | tuple[Name, ...] | None = None
-    weights: tuple[Annotated[float, Field(ge=0, allow_inf_nan=False)], ...] | None = None
-    seed: Annotated[int, Field(ge=0, le=MAX_SEED)] | None = None
-    move_limit: Count | None = None
-    goals: Goals | None = None
+    rules: str = ""
+    options: dict[str, Any] = field(default_factory=dict, hash=False)
+    size: tuple[int, int] | None = None
+    colors: int | tuple[str, ...] | None = None
+    weights: tuple[float, ...] | None = None
+    seed: int | None = None
+    move_limit: int | None = None
+    goals: Goals | None = field(default=None, hash=False)
     ingredients: Ingredients | None = None
-    empty: Name | None = None
+    empty: str | None = None
     board: Grid | None = None
     jelly: Layers | None = None
     locks: Layers | None = None
     spawners: Layers | None = None
     exits: Layers | None = None
-    refill: tuple[Name, ...] = ()
+    refill: tuple[str, ...] = ()
     moves: tuple[Move, ...] | None = None
-    meta: dict[str, Any] = Field(default_factory=dict)
+    meta: dict[str, Any] = field(default_factory=dict, hash=False)
 
-    def __init__(self, board: Any = None, **keys: Any) -> None:
-        try:
-            super().__init__(**{**keys, "board": board})
-        except ValidationError as error:
-            raise LevelError(str(error)) from None
+    def __init__(self, /, board: Any = None, **keys: Any) -> None:
+        keys["board"] = board
 
-    @model_validator(mode="before")
-    @classmethod
-    def _read_board(cls, keys: dict[str, Any]) -> dict[str, Any]:
-        if keys.get("board") is None:
-            return keys
-        empty = None if keys.get("empty") is None else str(keys["empty"])
-        rows = read_grid(keys["board"])
-        return {**keys, "board": tuple(tuple(canonical(c, empty) for c in row) for row in rows)}
+        def take(key: str, read: Callable[..., Any], *context: Any) -> None:
+            if (given := keys.get(key)) is not None:
+                try:
+                    vars(self)[key] = read(given, *context)
+                except ValueError as error:
+                    raise under(key, error) from None
 
-    @model_validator(mode="after")
-    def _check(self) -> "Level":
-        if self.rules not in PRESETS:
-            raise ValueError(f"unknown rules {self.rules!r}")
-        if (self.board is None) == (self.size is None):
-            raise ValueError("give either board or size")
-        if max(self.shape) > MAX_SIDE[self.family]:
-            raise ValueError(f"a {self.family} board has at most {MAX_SIDE[self.family]} a side")
-        self._settings  # noqa: B018
+        vars(self).update(options={}, meta={})
+        take("version", _read_version)  # first, since a newer level may have newer keys
+        refuse_unknown(keys, KEYS)
+        take("rules", as_choice, PRESETS)
+        if not self.rules:
+            raise refusal("rules", "this key is needed; choose from " + ", ".join(PRESETS))
+        family = self.family
+        take("options", lambda given: {k: v for k, v in as_table(given).items() if v is not None})
+        if self.options:
+            checked = dict(self._settings)
+            vars(self)["options"] = {key: as_data(checked[key]) for key in self.options}
+        take("empty", read_empty)
+        take("size", read_size, family)
+        take("board", read_board, family, self.empty)
+        self._check_shape()
+        take("name", as_text)
+        take("colors", read_colors, family, self.empty)
+        take("weights", each, as_weight)
+        take("seed", as_whole, 0, MAX_SEED)
+        take("moves", read_moves, family)
+        take("meta", lambda given: as_data(as_table(given)))
+        if family == "swap":
+            take("move_limit", as_whole, 1, MAX_COUNT)
+            take("goals", read_goals)
+            take("ingredients", Ingredients.model_validate)
+            take("refill", read_refill, self.empty)
+            for key in LAYER_KEYS:
+                take(key, read_layers, self._cells, key == "locks")
+        else:
+            for key in sorted(_SWAP_KEYS.intersection(keys)):
+                take(key, _refuse_outside_swap, family)
+        self._check_colors()
+
+    def _check_shape(self) -> None:
+        if self.board is None and self.size is None:
+            raise refusal("", "a level needs a board, or a size such as [8, 8]")
+        if self.board is not None and self.size is not None:
+            rows, cols = len(self.board), len(self.board[0])
+            if self.size != (rows, cols):
+                raise refusal("size", f"the board is {rows}x{cols}; give a board or a size")
+            del vars(self)["size"]
+
+    def _check_colors(self) -> None:
         if self.family != "link" and len(self._palette) > MAX_COLORS:
-            raise ValueError(f"at most {MAX_COLORS} colours")
-        return self
+            raise refusal(
+                "board" if len(self._colors_in(chain(*self._cells))) > MAX_COLORS else "colors",
+                f"a {self.family} level has at most {MAX_COLORS} colours, but this one has "
+                f"{len(self._palette)}: {_listed(self._palette)}",
+            )
+        if self.weights is not None:
+            if len(self.weights) != len(self._drawn_colors):
+                colors = _listed(self._drawn_colors)
+                problem = f"expected one for each of the colours {colors}, not {len(self.weights)}"
+                raise refusal("weights", problem)
+            if not any(self.weights):
+                raise refusal("weights", "at least one must be above 0")
+        for color in (self.goals and self.goals.colors) or ():
+            if color not in self._palette:
+                problem = f"no colour {color!r} in this level, which has {_listed(self._palette)}"
+                raise refusal("goals.colors", problem)
 
     @property
     def family(self) -> Family:
@@ -107,14 +159,36 @@ class Level(Section):
         """(rows, columns)."""
         return self.size or (len(self._cells), len(self._cells[0]))
 
-    def replace(self, **changes: Any) -> "Level":
+    def replace(self, /, **changes: Any) -> "Level":
         """A copy with some keys changed, validated anew. None removes a key."""
-        keys = {**{key: getattr(self, key) for key in type(self).model_fields}, **changes}
-        return Level(**{key: value for key, value in keys.items() if value is not None})
+        keys = self._given()
+        if changes.get("board") is not None:
+            keys.pop("size", None)
+        return Level(**{**keys, **changes})
 
     def to_dict(self) -> dict[str, Any]:
         """The level as JSON data, without the keys that are at their defaults."""
-        return {"version": self.version, **self.model_dump(mode="json", exclude_defaults=True)}
+        data = self._given()
+        for key, value in data.items():
+            if key == "board":
+                data[key] = list(map(list, value))
+            elif isinstance(value, Section):
+                data[key] = value.model_dump(mode="json", exclude_defaults=True)
+            else:
+                data[key] = as_data(value)
+        return data
+
+    def _given(self) -> dict[str, Any]:
+        values = ((key, getattr(self, key)) for key in KEYS)
+        return {key: value for key, value in values if value or (key, value) in _SET_YET_FALSE}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if key in KEYS}
+
+    def __repr__(self) -> str:
+        return (
+            "Level(" + ", ".join(f"{key}={value!r}" for key, value in self._given().items()) + ")"
+        )
 
     # The rest is what the engines read.
 
@@ -129,9 +203,9 @@ class Level(Section):
     @cached_property
     def _settings(self) -> Any:
         """The preset's options with this level's overrides, as the family's options model."""
-        return OPTION_MODELS[self.family](**{**PRESETS[self.rules].options, **self.options})
+        return settings_of(self.rules, self.options)
 
-    def _colors_in(self, cells: Any) -> list[str]:
+    def _colors_in(self, cells: Iterable[str]) -> list[str]:
         names = set(cells) - {EMPTY, HOLE, RANDOM}
         if self.family == "swap":
             names = {color for name in names if (color := read_swap_cell(name).color)}
@@ -148,10 +222,35 @@ class Level(Section):
             if not randoms and (found := self._colors_in(chain(*self._cells))):
                 return tuple(found)
             count = PRESETS[self.rules].colors or max(1, -(-randoms // 4))
-        return tuple(str(number) for number in range(1, count + 1))
+        names = (str(number) for number in range(1, count + 2))
+        return tuple(name for name in names if name != self.empty)[:count]
 
     @cached_property
     def _palette(self) -> tuple[str, ...]:
         """Every colour or kind that can appear: the drawn ones, then those only authored."""
-        authored = self._colors_in(chain(*self._cells, self.refill))
-        return tuple(dict.fromkeys([*self._drawn_colors, *authored]))
+        others = set(chain(*self._cells, self.refill)).difference(self._drawn_colors)
+        return tuple(dict.fromkeys([*self._drawn_colors, *self._colors_in(others)]))
+
+
+KEYS = dict.fromkeys(key.name for key in fields(Level)).keys()
+_SET_YET_FALSE = [("name", ""), ("seed", 0), ("moves", ())]
+
+
+def _read_version(given: Any) -> int:
+    version = as_integer(given)
+    if version is None or version < 1:
+        raise ValueError(f"expected {VERSION}, not {shown(given)}")
+    if version > VERSION:
+        raise ValueError(
+            f"this level is version {shown(version)}, but this tilelab reads only up to "
+            f"version {VERSION}; upgrade tilelab"
+        )
+    return version
+
+
+def _refuse_outside_swap(given: Any, family: Family) -> None:
+    raise ValueError(f"only swap levels have this key, and this is a {family} level")
+
+
+def _listed(names: tuple[str, ...]) -> str:
+    return ", ".join(map(shown, names[:12])) + ", ..." * (len(names) > 12)

@@ -1,65 +1,70 @@
 """Each family's options, and the presets that name a set of them."""
 
-from typing import Annotated, Any, Literal, NamedTuple
+from functools import lru_cache
+from typing import Annotated, Any, Literal, NamedTuple, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic import BeforeValidator, model_validator
 
-from tilelab._level.cells import Name
+from tilelab._level.cells import as_name
+from tilelab._level.values import Section, as_choice, as_flag, each, refusal, under, whole
 
 Family = Literal["swap", "tap", "link"]
+Match = Literal["region", "line"]
+Chain = Literal["breadth", "depth"]
+Holes = Literal["open", "solid"]
+Scoring = Literal["samegame", "popstar", "tatham1", "tatham2"]
 Gravity = Literal[
     "none", "down", "up", "left", "right", "rows-in", "rows-out", "cols-in", "cols-out"
 ]
+Flag = Annotated[bool, BeforeValidator(as_flag)]
 
-MAX_COUNT = 1_000_000_000  # counts are 32-bit in the kernels
+
+def _one_of(words: Any) -> BeforeValidator:
+    return BeforeValidator(lambda value: as_choice(value, get_args(words)))
 
 
-class Section(BaseModel):
-    """An unchangeable part of a level, which refuses unknown keys."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
+def _as_alike(given: Any) -> tuple[tuple[str, ...], ...]:
+    if isinstance(given, str) and given == "none":
+        return ()
+    alike = each(given, lambda kinds: each(kinds, as_name), "list")
+    seen: set[str] = set()
+    for kinds in alike:
+        if repeated := seen.intersection(kinds):
+            raise ValueError(f"kind {min(repeated)!r} is in two lists")
+        seen.update(kinds)
+    return alike
 
 
 class SwapOptions(Section):
-    match: Literal["region", "line"]
-    min_match: Annotated[int, Field(ge=3, le=6)] = 3
-    specials: bool = False
-    bomb_blasts: Literal[1, 2] = 1
-    chain: Literal["breadth", "depth"] = "breadth"
-    holes: Literal["open", "solid"] = "open"
-    slide: bool = True
-    shuffle: bool = True
-    max_waves: Annotated[int, Field(ge=1, le=10_000)] = 1000
-    move_bonus: Annotated[int, Field(ge=0, le=MAX_COUNT)] = 0
+    match: Annotated[Match, _one_of(Match)]
+    min_match: Annotated[int, whole(3, 6)] = 3
+    specials: Flag = False
+    bomb_blasts: Annotated[int, whole(1, 2)] = 1
+    chain: Annotated[Chain, _one_of(Chain)] = "breadth"
+    holes: Annotated[Holes, _one_of(Holes)] = "open"
+    slide: Flag = True
+    shuffle: Flag = True
+    max_waves: Annotated[int, whole(1, 10_000)] = 1000
+    move_bonus: Annotated[int, whole(0)] = 0
 
     @model_validator(mode="after")
     def _specials_need_three(self) -> "SwapOptions":
         if self.specials and self.min_match != 3:
-            raise ValueError("min_match must be 3 when specials is on")
+            raise refusal("min_match", "must be 3 when specials is on")
         return self
 
 
 class TapOptions(Section):
-    scoring: Literal["samegame", "popstar", "tatham1", "tatham2"]
-    min_group: Annotated[int, Field(ge=1, le=1024)] = 2
+    scoring: Annotated[Scoring, _one_of(Scoring)]
+    min_group: Annotated[int, whole(1, 1024)] = 2
 
 
 class LinkOptions(Section):
-    max_turns: Annotated[int, Field(ge=0, le=MAX_COUNT)] | Literal["any"] = 2
-    ring: bool = True
-    gravity: Gravity = "none"
-    alike: tuple[tuple[Name, ...], ...] = ()
-    shuffles: Annotated[int, Field(ge=0, le=MAX_COUNT)] = 0
-
-    @field_validator("alike")
-    @classmethod
-    def _disjoint(cls, alike: tuple[tuple[str, ...], ...]) -> tuple[tuple[str, ...], ...]:
-        seen: set[str] = set()
-        for kinds in alike:
-            if repeated := seen.intersection(kinds):
-                raise ValueError(f"kind {min(repeated)!r} is in two lists")
-            seen.update(kinds)
-        return alike
+    max_turns: Annotated[int | Literal["any"], whole(0, word="any")] = 2
+    ring: Flag = True
+    gravity: Annotated[Gravity, _one_of(Gravity)] = "none"
+    alike: Annotated[tuple[tuple[str, ...], ...], BeforeValidator(_as_alike)] = ()
+    shuffles: Annotated[int, whole(0)] = 0
 
 
 class Preset(NamedTuple):
@@ -84,3 +89,23 @@ OPTION_MODELS: dict[Family, type[Section]] = {
     "tap": TapOptions,
     "link": LinkOptions,
 }
+
+
+@lru_cache
+def _preset_settings(rules: str) -> Section:
+    return OPTION_MODELS[PRESETS[rules].family].model_validate(PRESETS[rules].options)
+
+
+def settings_of(rules: str, options: dict[str, Any]) -> Section:
+    """A preset's options with a level's overrides."""
+    if not options:
+        return _preset_settings(rules)
+    preset = PRESETS[rules]
+    for family, model in OPTION_MODELS.items():
+        if family != preset.family and (foreign := options.keys() & model.model_fields):
+            problem = f"an option of {family} games, but {rules!r} is a {preset.family} game"
+            raise refusal(f"options.{min(foreign)}", problem)
+    try:
+        return OPTION_MODELS[preset.family].model_validate({**preset.options, **options})
+    except ValueError as error:
+        raise under("options", error) from None

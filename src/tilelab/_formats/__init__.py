@@ -1,0 +1,1 @@
+"""Level files, bare grids and game IDs. Nothing here loads Numba."""

@@ -1,0 +1,154 @@
+"""Saving levels."""
+
+import json
+import os
+import re
+from collections.abc import MutableMapping
+from pathlib import Path
+from typing import Any
+
+from rich.cells import cell_len
+
+from tilelab._errors import LevelError
+from tilelab._files import write_atomically
+from tilelab._level import Level
+from tilelab._level.grid import read_grid
+from tilelab._level.model import LAYER_KEYS
+from tilelab._level.values import as_choice
+
+FORMATS = ("toml", "json", "jsonl")
+_GRID_KEYS = ("board", *LAYER_KEYS)
+_LINE_WIDTH = 100
+
+
+def _json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _toml(value: Any) -> str:
+    """A value on one line. JSON's strings are TOML's, except that TOML escapes DEL."""
+    if isinstance(value, dict):
+        pairs = ", ".join(_toml_pair(key, item) for key, item in value.items())
+        return f"{{ {pairs} }}" if pairs else "{}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(_toml, value)) + "]"
+    if value is None:
+        raise LevelError("meta: TOML cannot store None; save the level as JSON")
+    return _json(value).replace("\x7f", "\\u007f")
+
+
+def _toml_pair(key: str, value: Any) -> str:
+    return f"{key if re.fullmatch('[A-Za-z0-9_-]+', key) else _toml(key)} = {_toml(value)}"
+
+
+def _aligned(grid: list[list[Any]]) -> str | None:
+    """A grid as lines of text, or None if its names would not read back from them."""
+    rows = [[str(cell) for cell in row] for row in grid]
+    widths = {name: cell_len(name) for row in rows for name in set(row)}
+    widest = max(widths.values())
+    padded = {name: name + " " * (widest - width) for name, width in widths.items()}
+    lines = [" ".join(padded[name] for name in row).rstrip() for row in rows]
+    if not all(line.isprintable() and '"' not in line and "\\" not in line for line in lines):
+        return None
+    try:
+        same = list(map(list, read_grid(lines, "link", "."))) == rows
+    except ValueError:
+        return None
+    return "\n".join(lines) if same else None
+
+
+def _wrapped(items: list[str], indent: str, one_a_line: bool) -> str:
+    """A list over several lines, in the syntax that TOML and JSON share."""
+    lines: list[str] = []
+    for item in items:
+        if one_a_line or not lines or len(indent + lines[-1] + item) + 5 > _LINE_WIDTH:
+            lines.append(item)
+        else:
+            lines[-1] += f", {item}"
+    return "[\n" + ",\n".join(f"{indent}  {line}" for line in lines) + f"\n{indent}]"
+
+
+def _is_long_list(key: str, value: Any) -> bool:
+    return key in _GRID_KEYS or (isinstance(value, list) and len(_json(value)) > _LINE_WIDTH - 20)
+
+
+def _toml_value(key: str, value: Any) -> str:
+    if key in _GRID_KEYS and (text := _aligned(value)):
+        return f'"""\n{text}\n"""'
+    if _is_long_list(key, value):
+        return _wrapped([_toml(item) for item in value], "", key in _GRID_KEYS)
+    return _toml(value)
+
+
+def _json_value(key: str, value: Any) -> str:
+    if _is_long_list(key, value):
+        return _wrapped([_json(item) for item in value], "  ", key in _GRID_KEYS)
+    return _json(value)
+
+
+def dumps(level: Level, format: str = "toml") -> str:
+    """The text of a level file: `toml`, `json`, or `jsonl` for one line."""
+    data = level.to_dict()
+    if as_choice(format, FORMATS) == "jsonl":
+        return _json(data) + "\n"
+    if format == "json":
+        pairs = (f'  "{key}": {_json_value(key, value)}' for key, value in data.items())
+        return "{\n" + ",\n".join(pairs) + "\n}\n"
+    meta = data.pop("meta", {})
+    lines = [f"{key} = {_toml_value(key, value)}" for key, value in data.items()]
+    if meta:
+        lines += ["", "[meta]", *(_toml_pair(key, value) for key, value in meta.items())]
+    return "\n".join(lines) + "\n"
+
+
+def format_of(path: str | os.PathLike[str]) -> str:
+    """The format that `save` would write. Raises `LevelError` for an unknown suffix."""
+    format = Path(path).suffix.lower().removeprefix(".")
+    if format not in FORMATS:
+        raise LevelError(f"{os.fspath(path)}: a level is saved as .toml, .json or .jsonl")
+    return format
+
+
+def save(level: Level, path: str | os.PathLike[str]) -> None:
+    """Write a level as TOML, JSON or one JSON line, by the path's suffix.
+
+    The file is replaced whole or not at all.
+    """
+    if not isinstance(level, Level):
+        raise TypeError("save takes a Level and then a path; for a game, save game.record()")
+    write_atomically(path, dumps(level, format_of(path)))
+
+
+def _update(table: MutableMapping[str, Any], old: Any, new: Any, *, top: bool = False) -> None:
+    """Change the keys of a parsed table that differ between `old` and `new`."""
+    import tomlkit
+
+    for key in old.keys() - new.keys():
+        table.pop(key, None)
+    for key, value in new.items():
+        if value == old.get(key):
+            continue
+        if isinstance(value, dict) and isinstance(table.get(key), dict) and key in old:
+            _update(table[key], old[key], value)
+        else:
+            text = _toml_value(key, value) if top else _toml(value)
+            table[key] = tomlkit.value(text)
+
+
+def rewrite(original: str, level: Level) -> str:
+    """The TOML text of another level, edited to describe `level`. Comments and layout stay."""
+    import tomlkit  # slow to import, and needed only here
+
+    text = original.removeprefix("\ufeff").replace("\r\n", "\n")
+    try:
+        document = tomlkit.parse(text)
+    except tomlkit.exceptions.TOMLKitError as error:
+        raise LevelError(f"not valid TOML: {error}") from None
+    keys = document.unwrap()
+    try:
+        old = Level(**keys).to_dict()
+    except LevelError:  # it was read with rules or options from outside
+        old = keys
+    _update(document, old, level.to_dict(), top=True)
+    edited = tomlkit.dumps(document)
+    return edited.replace("\n", "\r\n") if "\r\n" in original else edited

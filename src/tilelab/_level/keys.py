@@ -1,0 +1,204 @@
+"""Reading each key of a level by itself."""
+
+import re
+from collections.abc import Callable
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator
+
+from tilelab._level.cells import EMPTY, HOLE, RANDOM, as_name, plain_text, read_cell, read_swap_cell
+from tilelab._level.grid import Grid, check_size, map_cells, read_grid
+from tilelab._level.options import Family
+from tilelab._level.values import (
+    MAX_COUNT,
+    Section,
+    as_integer,
+    as_list,
+    as_table,
+    as_whole,
+    each,
+    refusal,
+    shown,
+    unwrapped,
+    whole,
+)
+
+MAX_COLORS = 9
+MAX_KINDS = 1_000_000
+MAX_LAYERS = 9
+
+Cell = tuple[int, int]
+Move = tuple[Cell, Cell] | Cell | Literal["shuffle"]
+Layers = tuple[tuple[int, ...], ...]
+Count = Annotated[int, whole(1)]
+Amount = Annotated[int | Literal["all"], whole(1, word="all")]
+
+
+def _color_counts(given: Any) -> dict[str, int] | None:
+    counts = {}
+    for color, count in as_table(given).items():
+        name = as_name(color)
+        if name in counts:
+            raise ValueError(f"colour {shown(name)} is given twice")
+        try:
+            counts[name] = as_whole(count, 1, MAX_COUNT)
+        except ValueError as error:
+            raise ValueError(f"colour {shown(name)}: {error}") from None
+    return counts or None
+
+
+class Goals(Section):
+    score: Annotated[int, whole(1, 2**53)] | None = None
+    colors: Annotated[dict[str, int] | None, BeforeValidator(_color_counts)] = None
+    jelly: Amount | None = None
+    crates: Amount | None = None
+    locks: Amount | None = None
+    chocolate: Amount | None = None
+    ingredients: Count | None = None
+    lasers: Count | None = None
+    bombs: Count | None = None
+    rainbows: Count | None = None
+
+
+class Ingredients(Section):
+    total: Count
+    max_on_board: Count = 1
+    min_gap: Annotated[int, whole(0)] = 0
+
+
+def read_goals(given: Any) -> Goals | None:
+    goals = Goals.model_validate(given)
+    return goals if any(value is not None for _, value in goals) else None
+
+
+def read_empty(given: Any) -> str | None:
+    name = as_name(given)
+    if name in (RANDOM, HOLE):
+        raise ValueError(f"{name!r} has its own meaning, and cannot be the empty cell")
+    return None if name == "0" else name or EMPTY
+
+
+def read_size(given: Any, family: Family) -> tuple[int, int]:
+    expected = "[rows, columns], such as [8, 18]"
+    sides = re.split("[xX×]", plain_text(given)) if isinstance(given, str) else given
+    numbers = [as_integer(side) or 0 for side in as_list(sides, expected)]
+    if len(numbers) != 2 or not all(0 < number < 2**64 for number in numbers):
+        raise ValueError(f"expected {expected}, not {shown(given)}")
+    check_size(numbers[0], numbers[1], family)
+    return numbers[0], numbers[1]
+
+
+def is_color(name: str, family: Family, empty: str | None) -> bool:
+    """Whether a board would read `name` as a plain tile."""
+    if read_cell(name, empty) in (EMPTY, HOLE, RANDOM):
+        return False
+    return family != "swap" or read_swap_cell(name).occupant == "plain"
+
+
+def read_colors(given: Any, family: Family, empty: str | None) -> int | tuple[str, ...]:
+    most, noun = (MAX_KINDS, "kinds") if family == "link" else (MAX_COLORS, "colours")
+    count = as_integer(given)
+    listed = () if count is not None else as_list(given, "a count or a list of names")
+    if not 1 <= (count or len(listed)) <= most:
+        found = shown(count or len(listed))
+        raise ValueError(f"a {family} level has 1 to {most:,} {noun}, not {found}")
+    if count is not None:
+        if 1 <= (as_integer(empty) or 0) <= count:
+            raise ValueError(f"1 to {count} takes in {empty}, which is the empty cell")
+        return count
+    names = each(listed, as_name)
+    seen = set()
+    for name in names:
+        if not is_color(name, family, empty):
+            advice = '; to number from 0, set empty = "."' if name == "0" else ""
+            raise ValueError(f"{name!r} does not spell a plain tile on a board{advice}")
+        if name in seen:
+            raise ValueError(f"{name!r} is listed twice")
+        seen.add(name)
+    return names
+
+
+def _swap_cell(name: str, empty: str | None) -> str:
+    color = read_swap_cell(name).color
+    if color is not None and not is_color(color, "swap", empty):
+        raise ValueError(f"{name!r}: {color!r} is not a colour")
+    return name
+
+
+def read_board(given: Any, family: Family, empty: str | None) -> Grid:
+    def tap_cell(name: str) -> str:
+        if name == HOLE:
+            raise ValueError("a tap board cannot have holes")
+        return name
+
+    board = read_grid(given, family, empty)
+    if family == "link":
+        return board
+    return map_cells(board, tap_cell if family == "tap" else lambda name: _swap_cell(name, empty))
+
+
+def read_refill(given: Any, empty: str | None) -> tuple[str, ...]:
+    def spawned(value: Any) -> str:
+        name = _swap_cell(read_cell(value, empty), empty)
+        if read_swap_cell(name).occupant in ("empty", "random", "hole", "crate", "chocolate"):
+            raise ValueError(f"{shown(value)} cannot spawn; only tiles, specials and $ can")
+        return name
+
+    return each(given.replace(",", " ").split() if isinstance(given, str) else given, spawned)
+
+
+def read_layers(given: Any, board: Grid, locks: bool) -> Layers:
+    """A grid of counts over a swap board. `.` is 0, and so is `#` where the board has a hole."""
+    grid = read_grid(given, "swap")
+    if (len(grid), len(grid[0])) != (len(board), len(board[0])):
+        raise ValueError(
+            f"the grid is {len(grid)}x{len(grid[0])}, but the board is {len(board)}x{len(board[0])}"
+        )
+    counts = map_cells(grid, lambda n: 0 if n in (EMPTY, HOLE) else as_whole(n, 0, MAX_LAYERS))
+    for row, line in enumerate(counts):
+        for col, count in enumerate(line):
+            below, problem = board[row][col], ""
+            if grid[row][col] == HOLE and below != HOLE:
+                problem = "'#' marks a hole, but the board has none here; write a number"
+            elif count and below == HOLE:
+                problem = "the board has a hole here"
+            elif count and locks and not _can_be_locked(below):
+                problem = f"only a tile or a random cell can be locked, not {below!r}"
+            if problem:
+                raise refusal("", f"cell ({row}, {col}): {problem}", row)
+    return counts
+
+
+def _can_be_locked(name: str) -> bool:
+    return read_swap_cell(name).occupant not in ("empty", "crate", "chocolate", "ingredient")
+
+
+def _two(given: Any, read: Callable[[Any], Any]) -> Any:
+    """Both items of a pair, or None if it is not a pair or `read` gives None."""
+    items = unwrapped(given)
+    if not isinstance(items, list | tuple) or len(items) != 2:
+        return None
+    pair = read(items[0]), read(items[1])
+    return None if None in pair else pair
+
+
+def _coordinate(given: Any) -> int | None:
+    number = as_integer(given)
+    return None if number is None or number.bit_length() > 256 else number
+
+
+def read_moves(given: Any, family: Family) -> tuple[Move, ...]:
+    """Only the form of a move is checked. Whether it can be played is for a replay to say."""
+
+    def cell(value: Any) -> Any:
+        return _two(value, _coordinate)
+
+    def move(value: Any) -> Any:
+        if family == "link" and isinstance(value, str) and value == "shuffle":
+            return "shuffle"
+        if (read := cell(value) if family == "tap" else _two(value, cell)) is None:
+            form = "[row, col]" if family == "tap" else "[[row, col], [row, col]]"
+            raise ValueError(f"a {family} move is {form}, not {shown(value)}")
+        return read
+
+    return each(given, move, "move")
