@@ -1,0 +1,155 @@
+"""Colouring cells so that no group forms: the deal, shuffles, and the end of a capped turn.
+
+Stored records depend on every draw made here. docs/randomness.md gives their order.
+"""
+
+import numpy as np
+
+from tilelab._core.cells import around, assigned, cell_at, equal_to, nth_spot
+from tilelab._core.jit import inline, kernel
+from tilelab._core.planes import Plane, count, down, left, nonzero, nothing, right, up
+from tilelab._core.records import Layout, Ref, local
+from tilelab._core.rng import below
+from tilelab._swap.layout import COLOUR_SLOTS, movable
+from tilelab._swap.matching import would_match
+from tilelab._swap.moves import find_swaps
+
+# How a deal can end, from worst to best.
+FAILED, NO_MOVE, DEALT = range(3)
+
+_ATTEMPTS = 48
+_UNPLANTED_ATTEMPTS = 4
+_PLANTING_TRIES = 128
+
+#: The colours' weights. In a `finite` bag they are counts of tiles, and each is used once.
+_BAG = Layout("SwapBag", {"finite": np.int64, "weights": (np.int32, COLOUR_SLOTS)})
+
+
+@kernel
+def _pick_colour(state: Ref, bag: Ref, refused: int, heaviest: bool) -> int:
+    """A colour whose bit in `refused` is clear, by weight or the heaviest; 0 if there is none."""
+    total = best = 0
+    for colour in range(1, COLOUR_SLOTS):
+        if not refused >> colour & 1:
+            total += bag.weights[colour]
+            if bag.weights[colour] > bag.weights[best]:
+                best = colour
+    if heaviest or total == 0:
+        return best
+    chance, colour = below(state, total), 0
+    while chance >= 0:
+        colour += 1
+        if not refused >> colour & 1:
+            chance -= bag.weights[colour]
+    return colour
+
+
+@kernel
+def _put(rules: Ref, state: Ref, bag: Ref, cell: Plane, colour: int) -> bool:
+    """Colour a blank cell, unless that makes a group or the bag has no such tile."""
+    if bag.weights[colour] == 0 or would_match(rules, equal_to(state.colour, colour), cell):
+        return False
+    state.colour = assigned(state.colour, cell, colour)
+    bag.weights[colour] -= bag.finite
+    return True
+
+
+@kernel
+def _take_back(state: Ref, bag: Ref, cells: Plane) -> None:
+    for colour in range(1, COLOUR_SLOTS if bag.finite else 0):
+        bag.weights[colour] += count(cells & equal_to(state.colour, colour))
+    state.colour &= ~cells
+
+
+@kernel
+def _random_cell(state: Ref, cells: Plane) -> Plane:
+    return cell_at(cells, nth_spot(cells, below(state, count(cells)))) if cells else cells
+
+
+@inline
+def _plant(rules: Ref, state: Ref, bag: Ref, free: Plane, loose: Plane) -> bool:
+    """Try once to lay out a legal move: a group with a gap, and the missing tile beside the gap."""
+    colour = _pick_colour(state, bag, 0, False)
+    usable = free | equal_to(state.colour, colour)
+    gap = _random_cell(state, loose & around(loose & usable))
+    mover = _random_cell(state, around(gap) & loose & usable)
+    upright = below(state, 2) == 0
+    group = gap
+    for _ in range(rules.min_match - 1):
+        if rules.region:
+            ends = around(group)
+        else:
+            ends = up(group) | down(group) if upright else left(group) | right(group)
+        cell = _random_cell(state, ends & usable & ~(group | mover))
+        if not cell:
+            return False
+        group |= cell
+    blank = (group ^ gap | mover) & free
+    while blank:
+        cell = cell_at(blank, nth_spot(blank, 0))
+        if not _put(rules, state, bag, cell, colour):
+            _take_back(state, bag, free)
+            return False
+        blank ^= cell
+    return True
+
+
+@inline
+def _fill(rules: Ref, state: Ref, bag: Ref, free: Plane, chequered: bool) -> bool:
+    """Colour the blank cells of `free` one by one. Where no colour fits, redo the neighbours.
+
+    Two colours, or a bag that is mostly one, seldom work out by chance. A `chequered` fill gives
+    alternate cells the heaviest colour first, since those cells never touch.
+    """
+    blank = free & ~nonzero(state.colour)
+    repairs = 2 * count(free) + 16
+    while blank:
+        first = blank & rules.chequer if chequered and blank & rules.chequer else blank
+        cell = cell_at(blank, nth_spot(first, 0))
+        refused = 0
+        while True:
+            colour = _pick_colour(state, bag, refused, chequered)
+            if colour == 0:
+                neighbours = around(cell) & free & ~blank
+                repairs -= 1
+                if repairs < 0 or not neighbours:
+                    return False
+                _take_back(state, bag, neighbours)
+                blank |= neighbours
+                refused = 0
+            elif _put(rules, state, bag, cell, colour):
+                break
+            else:
+                refused |= 1 << colour
+        blank ^= cell
+    return True
+
+
+@kernel
+def deal(rules: Ref, state: Ref, free: Plane, permute: bool, needs_move: bool) -> int:
+    """Colour `free` anew, by the level's weights or by permuting the colours that it holds.
+
+    After NO_MOVE the board has no group, and no legal move. After FAILED it is as it was.
+    """
+    loose = movable(state) | (free & ~state.fixed)
+    kept, result = state.colour, FAILED
+    bag = local(_BAG)
+    bag.finite = permute
+    for colour in range(COLOUR_SLOTS):
+        bag.weights[colour] = 0 if permute else rules.weights[colour]
+    for attempt in range(_ATTEMPTS):
+        _take_back(state, bag, free)
+        # Where moves are rare, waiting for one to appear by chance would take without bound.
+        if result == NO_MOVE and attempt >= _UNPLANTED_ATTEMPTS:
+            tries = 0
+            while tries < _PLANTING_TRIES and not _plant(rules, state, bag, free, loose):
+                tries += 1
+            if tries == _PLANTING_TRIES:
+                continue
+        if _fill(rules, state, bag, free, attempt % _UNPLANTED_ATTEMPTS == 3):
+            if find_swaps(rules, state) or not needs_move:
+                return DEALT
+            kept, result = state.colour, NO_MOVE
+    state.colour = kept
+    state.upright_swaps = state.level_swaps = nothing(free)
+    return result

@@ -1,0 +1,100 @@
+"""Groups, under the region rule and the line rule."""
+
+from tilelab._core.cells import cell_at, first_spot, flood
+from tilelab._core.jit import inline, kernel
+from tilelab._core.planes import Plane, count, down, left, nonzero, nothing, right, up
+from tilelab._core.records import Ref
+from tilelab._swap.log import MATCH, note
+
+
+@inline
+def alike(colour: Plane, other: Plane) -> Plane:
+    """The cells that have a colour, and the same one in `other`."""
+    return nonzero(colour) & ~nonzero(colour ^ other)
+
+
+@inline
+def like_neighbours(colour: Plane) -> tuple[Plane, Plane]:
+    """The tiles whose colour is that of the tile above; those like the one on their right."""
+    return alike(colour, down(colour)), alike(colour, left(colour))
+
+
+@inline
+def runs(like_above: Plane, like_right: Plane, length: int) -> tuple[Plane, Plane]:
+    """The cells in upright runs of `length` or more; those in level runs."""
+    upright, level = like_above, like_right
+    for _ in range(length - 2):
+        upright &= down(upright)
+        level &= left(level)
+    for _ in range(length - 1):
+        upright |= up(upright)
+        level |= right(level)
+    return upright, level
+
+
+@inline
+def _in_regions_of_three(like_above: Plane, like_right: Plane) -> Plane:
+    """A region has three cells exactly when one of them has two like neighbours."""
+    like_below, like_left = up(like_above), right(like_right)
+    hubs = (like_above & like_below) | (like_left & like_right)
+    hubs |= (like_above | like_below) & (like_left | like_right)
+    upright = up(hubs & like_above) | down(hubs & like_below)
+    return hubs | upright | right(hubs & like_right) | left(hubs & like_left)
+
+
+@inline
+def first_group(cells: Plane, joined_up: Plane, joined_right: Plane) -> Plane:
+    """The group that holds the first of `cells` in reading order."""
+    return flood(cell_at(cells, first_spot(cells)), joined_up, joined_right)
+
+
+@kernel
+def _in_long_groups(rules: Ref, like_above: Plane, like_right: Plane) -> Plane:
+    if not rules.region:
+        upright, level = runs(like_above, like_right, rules.min_match)
+        return upright | level
+    found = nothing(like_above)
+    candidates = _in_regions_of_three(like_above, like_right)
+    while candidates:
+        region = first_group(candidates, like_above, like_right)
+        if count(region) >= rules.min_match:
+            found |= region
+        candidates &= ~region
+    return found
+
+
+@inline
+def in_groups(rules: Ref, colour: Plane) -> Plane:
+    """Every cell of every group."""
+    like_above, like_right = like_neighbours(colour)
+    if rules.min_match > 3:
+        return _in_long_groups(rules, like_above, like_right)
+    if rules.region:
+        return _in_regions_of_three(like_above, like_right)
+    upright, level = runs(like_above, like_right, 3)
+    return upright | level
+
+
+@inline
+def would_match(rules: Ref, same_colour: Plane, cell: Plane) -> bool:
+    """Whether a tile in `cell` would be in a group with the tiles of its colour."""
+    same_colour |= cell
+    like_above, like_right = same_colour & down(same_colour), same_colour & left(same_colour)
+    if rules.region:
+        return bool(count(flood(cell, like_above, like_right)) >= rules.min_match)
+    upright, level = runs(like_above, like_right, rules.min_match)
+    return bool((upright | level) & cell)
+
+
+@kernel
+def note_groups(rules: Ref, colour: Plane, matched: Plane, log: Ref) -> None:
+    """Note each group by itself."""
+    joined_up, joined_right = like_neighbours(colour)
+    if not rules.region:  # runs that only touch stay apart
+        upright, level = runs(joined_up, joined_right, rules.min_match)
+        joined_up &= upright
+        joined_right &= level
+    while matched:
+        group = first_group(matched, joined_up, joined_right)
+        note(log, MATCH, group)
+        matched &= ~group

@@ -1,0 +1,159 @@
+"""Legal swaps: finding them all at once, listing them, and picking one."""
+
+from typing import Any
+
+import numpy as np
+
+from tilelab._core.bits import lowest_bit, without_lowest
+from tilelab._core.cells import cell_at, equal_to, first_spot, nth_spot
+from tilelab._core.jit import entry, inline, kernel
+from tilelab._core.planes import Plane, count, down, left, nothing, right, up, width, word
+from tilelab._core.records import Ref
+from tilelab._core.rng import scale
+from tilelab._swap.layout import (
+    RAINBOW,
+    SPOT_BITS,
+    coloured_specials,
+    loose_plain_tiles,
+    loose_specials,
+    movable,
+)
+from tilelab._swap.matching import alike, in_groups, like_neighbours
+
+
+@inline
+def exchanged(numbers: Plane, pair: Plane) -> Plane:
+    """The numbers, with those in two neighbouring cells exchanged."""
+    upright = (numbers ^ down(numbers)) & (pair & down(pair))
+    level = (numbers ^ left(numbers)) & (pair & left(pair))
+    return numbers ^ (upright | up(upright) | level | right(level))
+
+
+@inline
+def _joins_three(ahead: Plane, one_side: Plane, other_side: Plane, may_bend: Plane) -> Plane:
+    """The tiles that a step brings between two like tiles, given where those lie."""
+    return (one_side & other_side) | (ahead & (one_side | other_side) & may_bend)
+
+
+@inline
+def _swaps_making_three(rules: Ref, colour: Plane) -> tuple[Plane, Plane]:
+    """A tile that steps to a neighbouring cell meets three others: one ahead and one each side.
+
+    It makes three if two of those are like it, or if one is and already has a like neighbour.
+    Under the line rule, only straight arrangements count.
+    """
+    like_up, like_right = like_neighbours(colour)
+    like_down, like_left = up(like_up), right(like_right)
+    may_bend = nothing(like_up)
+    if rules.region:
+        like_up = like_down = like_left = like_right = like_up | like_down | like_left | like_right
+        may_bend = ~may_bend
+
+    beside = left(colour)
+    two_up, two_right = alike(colour, down(down(colour))), alike(colour, left(beside))
+    up_right, down_right = alike(colour, down(beside)), alike(colour, up(beside))
+    two_down, two_left = up(up(two_up)), right(right(two_right))
+    down_left, up_left = up(right(up_right)), down(right(down_right))
+
+    pair_right, pair_left = left(like_right), right(like_left)
+    rising = _joins_three(two_up, up_left, up_right, may_bend) | (two_up & down(down(like_up)))
+    rising |= (up_left & down(pair_left)) | (up_right & down(pair_right))
+    sinking = _joins_three(two_down, down_left, down_right, may_bend)
+    sinking |= (two_down & up(up(like_down))) | (down_left & up(pair_left))
+    sinking |= down_right & up(pair_right)
+
+    pair_up, pair_down = down(like_up), up(like_down)
+    rightward = _joins_three(two_right, up_right, down_right, may_bend)
+    rightward |= (two_right & left(pair_right)) | (up_right & left(pair_up))
+    rightward |= down_right & left(pair_down)
+    leftward = _joins_three(two_left, up_left, down_left, may_bend) | (two_left & right(pair_left))
+    leftward |= (up_left & right(pair_up)) | (down_left & right(pair_down))
+    return rising | down(sinking), rightward | left(leftward)
+
+
+@kernel
+def _confirmed(rules: Ref, colour: Plane, swaps: Plane, upright: bool) -> Plane:
+    """Those of `swaps` that make a group, found by trying each."""
+    untried = swaps
+    while untried:
+        cell = cell_at(swaps, first_spot(untried))
+        untried ^= cell
+        pair = cell | (up(cell) if upright else right(cell))
+        if not in_groups(rules, exchanged(colour, pair)):
+            swaps ^= cell
+    return swaps
+
+
+@inline
+def find_swaps(rules: Ref, state: Ref) -> bool:
+    """Store the legal swaps of a board with no group, and say whether there is one."""
+    upright, level = _swaps_making_three(rules, state.colour)
+    loose = movable(state)
+    upright &= loose & down(loose)
+    level &= loose & left(loose)
+    if rules.min_match > 3:
+        upright = _confirmed(rules, state.colour, upright, True)
+        level = _confirmed(rules, state.colour, level, False)
+    if rules.has_kinds:
+        special = loose_specials(state)
+        rainbow, plain = special & equal_to(state.kind, RAINBOW), loose_plain_tiles(state)
+        upright |= (special & down(special)) | (rainbow & down(plain)) | (plain & down(rainbow))
+        level |= (special & left(special)) | (rainbow & left(plain)) | (plain & left(rainbow))
+    state.upright_swaps, state.level_swaps = upright, level
+    return bool(upright | level)
+
+
+@inline
+def _reversible(state: Ref) -> tuple[Plane, Plane]:
+    """The swaps of two lasers or bombs, which differ by direction."""
+    both = coloured_specials(state.kind) & ~state.fixed
+    return both & down(both), both & left(both)
+
+
+@inline
+def _code(spot: int, upright: bool, reverse: bool, plane_width: int) -> int:
+    first = spot + upright
+    second = spot if upright else spot + plane_width
+    return second | first << SPOT_BITS if reverse else first | second << SPOT_BITS
+
+
+@kernel
+def _list(swaps: Plane, upright: bool, reverse: bool, out: Any, used: int) -> int:
+    for at in range(width(swaps) * width(swaps) // 64):
+        spots = word(swaps, at)
+        while spots and used < len(out):
+            out[used] = _code(at * 64 + lowest_bit(spots), upright, reverse, width(swaps))
+            used += 1
+            spots = without_lowest(spots)
+    return used
+
+
+@entry
+def legal(rules: Ref, state: Ref, out: Any) -> int:
+    used = _list(state.upright_swaps, True, False, out, 0)
+    used = _list(state.level_swaps, False, False, out, used)
+    upright, level = _reversible(state)
+    if upright | level:
+        used = _list(level, False, True, out, _list(upright, True, True, out, used))
+    return used
+
+
+@inline
+def _nth_code(upright: Plane, level: Plane, index: int, reverse: bool) -> int:
+    past_upright = index - count(upright)
+    is_upright = past_upright < 0
+    spot = nth_spot(upright if is_upright else level, index if is_upright else past_upright)
+    return _code(spot, is_upright, reverse, width(upright))
+
+
+@entry
+def random_move(rules: Ref, state: Ref, chance: np.uint64) -> int:
+    forward = count(state.upright_swaps) + count(state.level_swaps)
+    total = forward
+    upright, level = _reversible(state)
+    if rules.has_kinds and upright | level:
+        total += count(upright) + count(level)
+    index = scale(chance, total)
+    if index >= forward:
+        return _nth_code(upright, level, index - forward, True)
+    return _nth_code(state.upright_swaps, state.level_swaps, index, False)

@@ -1,0 +1,139 @@
+"""New tiles: from the level's script, as ingredients, and at random."""
+
+from typing import Any
+
+from llvmlite import ir
+
+from tilelab._core.cells import assigned, cell_at, equal_to, nth_spot
+from tilelab._core.jit import Emitter, inline, instruction, kernel
+from tilelab._core.planes import (
+    Plane,
+    broadcast,
+    constant,
+    count,
+    lowest,
+    nothing,
+    stacked,
+    width,
+)
+from tilelab._core.records import Ref, view
+from tilelab._core.rng import draw
+from tilelab._swap.layout import INGREDIENT, SCRIPT
+from tilelab._swap.log import SPAWN, note_tiles
+
+#: The colours' weights add up to 2 ** CHANCE_BITS.
+CHANCE_BITS = 16
+
+# These four treat a plane as one number for each column.
+
+
+@instruction
+def _with_word(lanes: Any, index: Any, word: Any) -> tuple[Any, Emitter]:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        words = builder.bitcast(values[0], ir.VectorType(ir.IntType(64), lanes.width**2 // 64))
+        return builder.bitcast(builder.insert_element(words, values[2], values[1]), lanes.vector)
+
+    return lanes, emit
+
+
+def _chances(builder: Any, lanes: Any) -> Any:
+    return builder.lshr(lanes, constant(lanes.type, lanes.type.count - CHANCE_BITS))
+
+
+@instruction
+def _even_share(lanes: Any, shares: Any) -> tuple[Any, Emitter]:
+    """Which of so many equal shares, from 1, each column's chance falls in."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        wide = ir.VectorType(ir.IntType(32), lanes.width)
+        factors = (_chances(builder, values[0]), broadcast(builder, lanes.vector, values[1]))
+        product = builder.mul(*(builder.zext(factor, wide) for factor in factors))
+        share = builder.trunc(builder.lshr(product, constant(wide, CHANCE_BITS)), lanes.vector)
+        return builder.add(share, constant(lanes.vector, 1))
+
+    return lanes, emit
+
+
+@instruction
+def _reaches(lanes: Any, threshold: Any) -> tuple[Any, Emitter]:
+    """1 for each column whose chance is at least `threshold`, which is below 2 ** CHANCE_BITS."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        limit = broadcast(builder, lanes.vector, values[1])
+        reached = builder.icmp_unsigned(">=", _chances(builder, values[0]), limit)
+        return builder.zext(reached, lanes.vector)
+
+    return lanes, emit
+
+
+@instruction
+def _in_every_row(like: Any, numbers: Any) -> tuple[Any, Emitter]:
+    """A stack like `like`, in which each cell holds its column's number."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        top = like.width - 1
+        raised = [builder.shl(values[1], constant(like.vector, top - i)) for i in range(like.depth)]
+        return stacked(builder, [builder.ashr(x, constant(like.vector, top)) for x in raised])
+
+    return like, emit
+
+
+@inline
+def _random_colours(rules: Ref, state: Ref) -> Plane:
+    """A colour for each column, by weight. Draws a plane's worth of random words."""
+    lanes = nothing(state.fed)
+    for index in range(width(lanes) * width(lanes) // 64):
+        lanes = _with_word(lanes, index, draw(state))
+    if not rules.weighted:
+        return _in_every_row(state.colour, _even_share(lanes, rules.drawn_colours))
+    numbers, threshold = nothing(lanes), 0
+    for colour in range(1, rules.drawn_colours + 1):
+        if threshold < 1 << CHANCE_BITS:
+            numbers = numbers + _reaches(lanes, threshold)
+        threshold += rules.weights[colour]
+    return _in_every_row(state.colour, numbers)
+
+
+@inline
+def _place_first(rules: Ref, state: Ref, empty: Plane, colour: int, kind: int) -> Plane:
+    """Fill the first empty cell in spawning order, and return the others."""
+    cell = cell_at(empty, nth_spot(empty, 0))
+    state.colour = assigned(state.colour, cell, colour)
+    state.kind = assigned(state.kind, cell, kind)
+    if kind == INGREDIENT:
+        state.ingredients_entered += 1
+        state.next_ingredient = state.moves_played + rules.ingredient_gap
+    return empty ^ cell
+
+
+@kernel
+def _spawn_planned(rules: Ref, state: Ref, empty: Plane) -> Plane:
+    """Spawn what is not left to chance, and return the cells that remain."""
+    script = view(rules.script, SCRIPT)
+    while empty and state.script_at < rules.script_length:
+        code = script.cells[state.script_at]
+        state.script_at += 1
+        empty = _place_first(rules, state, empty, code & 15, code >> 4)
+    if empty and state.last_random_spawn < state.moves_played:
+        state.last_random_spawn = state.moves_played
+        if (
+            state.ingredients_entered < rules.ingredient_total
+            and state.moves_played >= state.next_ingredient
+            and count(equal_to(state.kind, INGREDIENT)) < rules.ingredient_most
+        ):
+            empty = _place_first(rules, state, empty, 0, INGREDIENT)
+    return empty
+
+
+@inline
+def spawn(rules: Ref, state: Ref, cells: Plane, log: Ref) -> None:
+    """Fill `cells`, which are empty. Each round of chance gives a tile to every column in need."""
+    empty = cells
+    if state.script_at < rules.script_length or state.ingredients_entered < rules.ingredient_total:
+        empty = _spawn_planned(rules, state, empty)
+    colour = state.colour
+    while empty:
+        colour |= _random_colours(rules, state) & lowest(empty)
+        empty ^= lowest(empty)
+    state.colour = colour
+    note_tiles(log, SPAWN, state, cells)

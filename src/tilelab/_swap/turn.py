@@ -1,0 +1,159 @@
+"""A game's start, and a whole turn."""
+
+import numpy as np
+
+from tilelab._core.cells import around, cell_at, nth_spot
+from tilelab._core.jit import entry, inline, kernel
+from tilelab._core.machine import OUT_OF_MOVES, STUCK, WON
+from tilelab._core.planes import Plane, count, nonzero, nothing
+from tilelab._core.records import Ref, copy, view
+from tilelab._core.rng import below
+from tilelab._swap.dealing import DEALT, FAILED, deal
+from tilelab._swap.goals import goals_met
+from tilelab._swap.layout import (
+    CHOCOLATE,
+    CHOCOLATE_NET,
+    SPOT_BITS,
+    SPOT_MASK,
+    fuses,
+    loose_plain_tiles,
+    tiles,
+)
+from tilelab._swap.log import (
+    BURN,
+    LOG,
+    RECOLOUR,
+    SCORED,
+    SHUFFLE,
+    SPREAD,
+    WAVE,
+    note,
+    note_tiles,
+    note_with,
+)
+from tilelab._swap.matching import in_groups
+from tilelab._swap.moves import exchanged, find_swaps
+from tilelab._swap.settling import refresh_fixed, settle
+from tilelab._swap.wave import run_wave
+
+
+@kernel
+def _revive(rules: Ref, state: Ref, log: Ref) -> None:
+    """Shuffle a board that has no legal move, or end the game."""
+    plain, before = loose_plain_tiles(state), state.colour
+    if rules.shuffle and plain:
+        for permute in (True, False):
+            if deal(rules, state, plain, permute, True) == DEALT:
+                state.shuffles += 1
+                note_tiles(log, SHUFFLE, state, plain)
+                return
+            state.colour = before
+    state.outcome = STUCK
+
+
+@kernel
+def _break_groups(rules: Ref, state: Ref, matched: Plane, log: Ref) -> None:
+    """Recolour the groups of a capped turn; failing that, every tile."""
+    for free in (matched, nonzero(state.colour)):
+        if deal(rules, state, free, False, False) == DEALT:
+            note_tiles(log, RECOLOUR, state, free)
+            return
+    # Only one colour can be drawn, so the groups can only be taken away.
+    state.colour &= ~matched
+    state.kind &= ~matched
+    state.locks &= ~matched
+    refresh_fixed(rules, state)
+    note_tiles(log, RECOLOUR, state, matched)
+
+
+@kernel
+def _spread_chocolate(rules: Ref, state: Ref, log: Ref) -> None:
+    prey = around(state.chocolate) & tiles(state) & ~state.fixed
+    if prey:
+        cell = cell_at(prey, nth_spot(prey, below(state, count(prey))))
+        state.colour &= ~cell
+        state.kind &= ~cell
+        state.chocolate |= cell
+        state.tally[CHOCOLATE_NET] -= 1
+        refresh_fixed(rules, state)
+        note(log, SPREAD, cell)
+
+
+@inline
+def _cascade(rules: Ref, state: Ref, swapped: Plane, to: int, log: Ref) -> int:
+    """Run waves until the board is at rest, and return how many ran."""
+    matched = in_groups(rules, state.colour)
+    wave, capped = 0, False
+    while True:
+        if capped:
+            note(log, BURN, fuses(state))
+            state.kind &= ~fuses(state)
+        else:
+            wave += 1
+            note_with(log, WAVE, wave, 0, matched)
+            run_wave(rules, state, wave, matched, swapped, to, log)
+            swapped = nothing(swapped)
+        settle(rules, state, log)
+        matched = in_groups(rules, state.colour)
+        if capped or not matched | fuses(state):
+            break
+        if wave == rules.max_waves:
+            capped = True
+            note_with(log, WAVE, 0, 0, matched)
+    if capped:
+        state.capped += 1
+        if matched:
+            _break_groups(rules, state, matched, log)
+    return wave
+
+
+@inline
+def _end_turn(rules: Ref, state: Ref, chocolate_before: int, log: Ref) -> None:
+    note_with(log, WAVE, 0, 0, state.fixed)
+    if rules.goal_count and goals_met(rules, state):
+        state.outcome = WON
+        bonus = rules.move_bonus * max(0, state.move_limit - state.moves_played)
+        state.score += bonus
+        note_with(log, SCORED, bonus, 0, nothing(state.fixed))
+        return
+    if rules.has_layers and state.chocolate and state.tally[CHOCOLATE] == chocolate_before:
+        _spread_chocolate(rules, state, log)
+    if state.moves_played == state.move_limit:
+        state.outcome = OUT_OF_MOVES
+    elif not find_swaps(rules, state):
+        _revive(rules, state, log)
+
+
+@entry
+def play(rules: Ref, state: Ref, move: int, log_address: int) -> int:
+    log = view(log_address, LOG)
+    to = move >> SPOT_BITS
+    swapped = cell_at(state.fixed, move & SPOT_MASK) | cell_at(state.fixed, to)
+    state.colour = exchanged(state.colour, swapped)
+    if rules.has_kinds:
+        state.kind = exchanged(state.kind, swapped)
+    state.moves_played += 1
+    chocolate_before = state.tally[CHOCOLATE]
+    state.combo = _cascade(rules, state, swapped, to, log)
+    state.max_combo = max(state.max_combo, state.combo)
+    _end_turn(rules, state, chocolate_before, log)
+    return 0
+
+
+@entry
+def start(rules: Ref, state: Ref, seed: np.uint64) -> int:
+    copy(state, rules.authored)
+    state.rng = seed
+    refresh_fixed(rules, state)
+    if rules.random and deal(rules, state, rules.random, False, True) == FAILED:
+        return 1
+    if not find_swaps(rules, state):
+        _revive(rules, state, view(0, LOG))
+    return 0
+
+
+@entry
+def blind(rules: Ref, state: Ref, seed: np.uint64) -> int:
+    state.rng = seed
+    state.script_at = rules.script_length
+    return 0
