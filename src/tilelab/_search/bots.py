@@ -1,0 +1,52 @@
+"""The built-in bots, ready to run on a level."""
+
+import numpy as np
+
+from tilelab._core.machine import HEAD
+from tilelab._core.records import Record
+from tilelab._engine.base import Engine
+from tilelab._errors import IllegalMoveError, TilelabError
+from tilelab._game.game import Game, position_of
+from tilelab._level.model import Move
+from tilelab._search.choosing import BOT, RANDOM, choose_move
+
+#: In the order of the kernels' codes.
+BOTS = ("random", "greedy", "expert")
+
+#: The expert's (budget, horizon). Refills soon hide a swap game's future; the others have none.
+_EXPERT = {"swap": (4000, 1), "tap": (40_000, 1 << 20), "link": (20_000, 1 << 20)}
+
+
+class Player:
+    """A built-in bot at one level, with its working memory. Each thread needs its own."""
+
+    def __init__(self, engine: Engine, bot: str) -> None:
+        if bot not in BOTS:
+            raise TilelabError(f"unknown bot {bot!r}; the bots are {', '.join(BOTS)}")
+        self.engine = engine
+        self.bot = Record(BOT)
+        self.bot["kind"] = BOTS.index(bot)
+        self.bot["budget"], self.bot["horizon"] = _EXPERT[engine.level.family]
+        self._spares = Record(engine.layout), Record(engine.layout)
+        self.bot["glance"], self.bot["trial"] = (spare.address for spare in self._spares)
+        if self.bot["kind"] == RANDOM:
+            self.machine = engine.machine("random_move")
+        else:
+            own_rating = {"rate"} & set(engine.kernels)
+            self.machine = engine.machine("legal", "play", "blind", "value", *own_rating)
+        self.codes = np.empty(engine.max_moves, np.int32)
+
+    def choose(self, state: Record, seed: int) -> int:
+        """The code of the bot's move. It depends on what a player can see, and on `seed`."""
+        self.bot["rng"] = seed
+        return choose_move(self.machine, self.bot, Record(HEAD, state.bytes), self.codes)
+
+
+def choose(game: Game, bot: str, seed: int = 0) -> Move:
+    """The move that a built-in bot would play now."""
+    engine, state = position_of(game)
+    player = Player(engine, bot)
+    if game.outcome != "playing":
+        raise IllegalMoveError(f"the game is over: {game.outcome.replace('_', ' ')}")
+    # Each move of a game gets chance of its own from the one seed.
+    return engine.decode(player.choose(state, (seed + (int(state["moves_played"]) << 40)) % 2**64))

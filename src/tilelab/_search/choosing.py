@@ -1,0 +1,143 @@
+"""How the built-in bots choose a move, in any family.
+
+They play fair: every position that they try has first been blinded, so that its refills come from
+the bot's own chance and never from the game's.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from tilelab._core import machine as family
+from tilelab._core.jit import entry, inline, kernel
+from tilelab._core.machine import HEAD, PLAYING, copy_state
+from tilelab._core.records import Layout, Ref, local, view
+from tilelab._core.rng import below, derive, draw
+
+RANDOM, GREEDY, EXPERT = range(3)
+
+#: A bot and its working memory. `glance` and `trial` are the addresses of two spare states.
+BOT = Layout(
+    "Bot",
+    {
+        "rng": np.uint64,
+        "kind": np.int64,
+        "budget": np.int64,  # of the expert: the waves that it may simulate for one choice
+        "horizon": np.int64,  # of the expert: how many greedy moves follow a candidate
+        "work": np.int64,  # waves simulated so far
+        "glance": np.int64,
+        "trial": np.int64,
+    },
+)
+
+_MOST_CANDIDATES = 16
+_CANDIDATES = Layout(
+    "Candidates",
+    {"moves": (np.int32, _MOST_CANDIDATES), "totals": (np.float64, _MOST_CANDIDATES)},
+)
+
+
+@inline
+def _try(machine: Ref, bot: Ref, trial: Ref, move: int) -> None:
+    family.play(machine, trial, move, 0)
+    bot.work += trial.combo
+
+
+@kernel
+def _rating(machine: Ref, bot: Ref, state: Ref, move: int, chance: Any) -> int:
+    """The family's own opinion of a move, or else the value of one sample of its result."""
+    if machine.rate:
+        bot.work += 1
+        return int(family.rate(machine, state, move, chance))
+    glance = view(bot.glance, HEAD)
+    copy_state(machine, glance, state)
+    family.blind(machine, glance, chance)
+    _try(machine, bot, glance, move)
+    return int(family.value(machine, glance))
+
+
+@kernel
+def _greedy_move(machine: Ref, bot: Ref, state: Ref, codes: Any, chance: Any) -> int:
+    """The move with the best rating; among equals, one at random."""
+    best = best_rating = equals = 0
+    for index in range(family.legal(machine, state, codes)):
+        rating = _rating(machine, bot, state, codes[index], chance)
+        if index == 0 or rating > best_rating:
+            best, best_rating, equals = index, rating, 1
+        elif rating == best_rating:
+            equals += 1
+            if below(bot, equals) == 0:
+                best = index
+    return int(codes[best])
+
+
+@kernel
+def _rank(candidates: Ref, at: int, move: int, total: float) -> None:
+    """Insert a move among the first `at` candidates, which are best first."""
+    while at > 0 and candidates.totals[at - 1] < total:
+        if at < _MOST_CANDIDATES:
+            candidates.moves[at] = candidates.moves[at - 1]
+            candidates.totals[at] = candidates.totals[at - 1]
+        at -= 1
+    if at < _MOST_CANDIDATES:
+        candidates.moves[at], candidates.totals[at] = move, total
+
+
+@inline
+def _playout_value(machine: Ref, bot: Ref, state: Ref, move: int, codes: Any, chance: Any) -> int:
+    trial = view(bot.trial, HEAD)
+    copy_state(machine, trial, state)
+    family.blind(machine, trial, chance)
+    _try(machine, bot, trial, move)
+    for step in range(bot.horizon):
+        if trial.outcome != PLAYING:
+            break
+        _try(machine, bot, trial, _greedy_move(machine, bot, trial, codes, derive(chance, step)))
+    return int(family.value(machine, trial))
+
+
+@inline
+def _expert_move(machine: Ref, bot: Ref, state: Ref, codes: Any) -> int:
+    """Sequential halving: play out every candidate, drop the worse half, and repeat.
+
+    All candidates meet the same samples of chance, so luck cancels out of their comparison.
+    """
+    candidates = local(_CANDIDATES)
+    count, chance = family.legal(machine, state, codes), draw(bot)
+    for index in range(count):
+        rating = _rating(machine, bot, state, codes[index], chance)
+        _rank(candidates, min(index, _MOST_CANDIDATES), codes[index], float(rating))
+    count = min(count, _MOST_CANDIDATES)
+    for index in range(count):
+        candidates.totals[index] = 0.0
+    while count > 1:
+        round_ends = bot.work + bot.budget // 4
+        while bot.work < round_ends:
+            chance = draw(bot)
+            for index in range(count):
+                move = candidates.moves[index]
+                candidates.totals[index] += _playout_value(machine, bot, state, move, codes, chance)
+        for index in range(1, count):
+            _rank(candidates, index, candidates.moves[index], candidates.totals[index])
+        count = (count + 1) // 2
+    return int(candidates.moves[0])
+
+
+@kernel
+def _considered_move(machine: Ref, bot: Ref, state: Ref, codes: Any) -> int:
+    if bot.kind == GREEDY:
+        return _greedy_move(machine, bot, state, codes, draw(bot))
+    return _expert_move(machine, bot, state, codes)
+
+
+@inline
+def bot_move(machine: Ref, bot: Ref, state: Ref, codes: Any) -> int:
+    """The bot's move in a game that is being played. `codes` is room for the legal moves."""
+    if bot.kind == RANDOM:
+        return int(family.random_move(machine, state, draw(bot)))
+    return _considered_move(machine, bot, state, codes)
+
+
+@entry
+def choose_move(machine: Ref, bot: Ref, state: Ref, codes: Any) -> int:
+    return bot_move(machine, bot, state, codes)
