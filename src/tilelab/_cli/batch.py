@@ -1,5 +1,6 @@
 """Reading a command's levels, and answering each in order, in bounded memory."""
 
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -11,11 +12,12 @@ import typer
 
 from tilelab._cli import interrupt
 from tilelab._cli.options import read_settings
-from tilelab._cli.output import counted, emit, explain, tell
+from tilelab._cli.output import counted, emit, tell
 from tilelab._cli.status import status_line
 from tilelab._errors import TilelabError
 
 if TYPE_CHECKING:
+    from tilelab._formats.reading import Entry
     from tilelab._level import Level
 
 R = TypeVar("R")
@@ -25,34 +27,24 @@ FOUND_FAULT, BAD_LEVEL = 1, 2
 _AHEAD = 32
 
 
-@dataclass(frozen=True, slots=True)
-class Item:
-    """One place in the input: a level, or a message that says why there is none, and where."""
-
-    where: str
-    level: "Level | str"
-
-
 def read_items(
     files: Iterable[str], rules: str | None, settings: list[str] | None, empty: str | None
-) -> Iterator[Item]:
+) -> Iterator["Entry"]:
     """Stream the levels of `files`, printing their warnings."""
     from tilelab._formats.reading import read_entries
 
     options = read_settings(settings)
     for file in files:
-        try:
-            for entry in read_entries(file, rules=rules, options=options, empty=empty):
-                for warning in entry.warnings:
-                    tell(f"warning: {warning}")
-                yield Item(entry.where, str(entry.error) if entry.level is None else entry.level)
-        except BrokenPipeError:
-            raise
-        except (TilelabError, OSError) as error:
-            yield Item(file, explain(error))
+        if file == "-" and sys.stdin is None:
+            raise TilelabError("standard input is closed")
+        source = sys.stdin if file == "-" else file
+        for entry in read_entries(source, rules=rules, options=options, empty=empty):
+            for warning in entry.warnings:
+                tell(f"warning: {warning}")
+            yield entry
 
 
-def look_ahead(items: Iterator[Item]) -> tuple[Iterator[Item], bool]:
+def look_ahead(items: Iterator["Entry"]) -> tuple[Iterator["Entry"], bool]:
     """The same items, and whether there are several. It waits for the second one."""
     first = list(islice(items, 2))
     return chain(first, items), len(first) > 1
@@ -63,9 +55,9 @@ def read_one(
 ) -> "Level":
     """The level of a file that must hold just one."""
     items, several = look_ahead(read_items([file], rules, settings, empty))
-    item = next(items, Item(file, f"{file} holds no level"))
-    if isinstance(item.level, str):
-        raise TilelabError(item.level)
+    item = next(items)
+    if item.level is None:
+        raise TilelabError(item.error)
     if several:
         raise TilelabError(f"{file} holds several levels, and this takes one")
     return item.level
@@ -76,7 +68,7 @@ class _Refusal:
     message: str
 
 
-def _until_interrupted(items: Iterator[Item]) -> Iterator[Item]:
+def _until_interrupted(items: Iterator["Entry"]) -> Iterator["Entry"]:
     while not interrupt.requested.is_set():
         try:
             with interrupt.deferred(False):  # reading may wait for ever on standard input
@@ -87,10 +79,10 @@ def _until_interrupted(items: Iterator[Item]) -> Iterator[Item]:
 
 
 def _on_threads(
-    answer: Callable[[Item], R], items: Iterator[Item], jobs: int
-) -> Iterator[tuple[Item, R]]:
+    answer: Callable[["Entry"], R], items: Iterator["Entry"], jobs: int
+) -> Iterator[tuple["Entry", R]]:
     """Like `map`, on threads. After Ctrl-C it ends with the last item that had been started."""
-    pending: deque[tuple[Item, Future[R]]] = deque()
+    pending: deque[tuple[Entry, Future[R]]] = deque()
     pool = ThreadPoolExecutor(jobs)
     try:
         while True:
@@ -107,7 +99,7 @@ def _on_threads(
 
 
 def run_batch(
-    items: Iterator[Item],
+    items: Iterator["Entry"],
     work: Callable[["Level"], R],
     *,
     as_json: bool,
@@ -127,9 +119,9 @@ def run_batch(
     """
     done = status = 0
 
-    def answer(item: Item) -> R | _Refusal:
-        if isinstance(item.level, str):
-            return _Refusal(item.level)
+    def answer(item: "Entry") -> R | _Refusal:
+        if item.level is None:
+            return _Refusal(str(item.error))
         try:
             return work(item.level)
         except TilelabError as error:

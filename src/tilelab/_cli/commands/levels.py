@@ -1,0 +1,38 @@
+"""`tilelab levels`."""
+
+from typing import TYPE_CHECKING
+
+from tilelab._cli import options
+from tilelab._cli.output import emit, say
+
+if TYPE_CHECKING:
+    from tilelab._level import Level
+
+COMPILES = False
+
+
+def _aim(level: "Level") -> str:
+    if level.goals is None:
+        return "clear the board" if level.family == "link" else "best score"
+    goals = ", ".join(level.to_dict()["goals"])
+    return f"{goals} in {level.move_limit} moves" if level.move_limit else goals
+
+
+def command(as_json: options.Json = False) -> None:
+    """List the bundled levels. Any command takes one's name as its FILE."""
+    from tilelab._formats import bundled
+    from tilelab._formats.reading import load
+
+    levels = {name: load(bundled.path(name)) for name in bundled.names()}
+    if as_json:
+        for name, level in levels.items():
+            emit({"file": name, "name": level.name, "rules": level.rules, "size": level.shape})
+        return
+    rows = [("FILE", "RULES", "SIZE", "AIM")]
+    rows += [
+        (name, level.rules, "x".join(map(str, level.shape)), _aim(level))
+        for name, level in levels.items()
+    ]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        say("  ".join(map(str.ljust, row, widths)).rstrip())

@@ -1,0 +1,91 @@
+"""`tilelab moves`."""
+
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from tilelab._cli import options
+from tilelab._cli.batch import read_items, run_batch
+from tilelab._cli.output import counted, say, show
+
+if TYPE_CHECKING:
+    from tilelab._game.game import Game
+    from tilelab._level import Level
+
+_LARGEST_DRAWN_SIDE = 62
+
+
+class _Listing(NamedTuple):
+    level: "Level"
+    #: None for a link board as written, which may be too large to play.
+    game: "Game | None"
+    data: dict[str, Any]
+
+
+def _list_moves(level: "Level", seed: int | None, resume: bool) -> _Listing:
+    from tilelab._game.game import Game, position_of, seed_for
+
+    game = Game(level, seed, resume=True) if resume and level.moves else None
+    if level.family != "link":
+        if game is None and level.family == "swap":
+            level = level.replace(options={**level.options, "shuffle": False})
+        game = game or Game(level, seed)
+        return _Listing(level, game, {"moves": game.legal_moves()})
+
+    from tilelab._link.engine import LinkEngine
+    from tilelab._link.index import links_of
+
+    if game is None:
+        links = links_of(level, seed_for(level, seed))
+    else:
+        engine, state = position_of(game)
+        assert isinstance(engine, LinkEngine)
+        links = engine.links(state)
+    data = {
+        "moves": [link.move for link in links],
+        "turns": [link.turns for link in links],
+        "paths": [link.path for link in links],
+    }
+    return _Listing(level, game, data)
+
+
+def _show(where: str, listing: _Listing, seed: int | None) -> None:
+    from rich.text import Text
+
+    from tilelab._cli.drawing import flowed, heading, lines, move_text, show_scene
+    from tilelab._game.deal import deal
+    from tilelab._level.cells import RANDOM
+    from tilelab._render.scene import scene_as_written, scene_of
+
+    level, game, data = listing
+    show(heading(f"{where}: {counted(len(data['moves']), 'legal move')}"))
+    if game is not None:
+        show_scene(level, scene_of(game))
+    elif max(level.shape) <= _LARGEST_DRAWN_SIDE:
+        dealt = deal(level, seed) if any(RANDOM in row for row in level._cells) else level
+        show_scene(dealt, scene_as_written(dealt))
+    texts = [move_text(move) for move in data["moves"]]
+    width = max(map(len, texts), default=0)
+    if level.family == "link":
+        for text, turns, path in zip(texts, data["turns"], data["paths"], strict=True):
+            corners = f", at {' and '.join(map(move_text, path[1:-1]))}" if turns else ""
+            say(f"{text:{width}}   {counted(turns, 'turn')}{corners}")
+    elif texts:
+        show(lines(*flowed(Text(text.ljust(width + 1)) for text in texts)))
+
+
+def command(
+    files: options.Files,
+    rules: options.Rules = None,
+    settings: options.Settings = None,
+    empty: options.Empty = None,
+    seed: options.Seed = None,
+    resume: options.Resume = False,
+    as_json: options.Json = False,
+) -> None:
+    """List the legal moves of a board as given, never shuffled."""
+    run_batch(
+        read_items(files, rules, settings, empty),
+        lambda level: _list_moves(level, seed, resume),
+        as_json=as_json,
+        data=lambda listing: listing.data,
+        show=lambda where, listing: _show(where, listing, seed),
+    )

@@ -1,0 +1,93 @@
+"""`tilelab play`."""
+
+from math import isnan
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tilelab._cli import options
+from tilelab._cli.output import say, show, tell
+from tilelab._errors import TilelabError
+
+if TYPE_CHECKING:
+    from tilelab._level import Level
+
+#: How long a bot plays a swap level that has no move limit, and so may never end.
+_MOVES_WITHOUT_GOALS, _MOVES_WITH_GOALS = 20, 200
+#: More than any link or tap game has.
+_MOST_MOVES = 10_000
+
+
+def _bot_moves(level: "Level") -> int:
+    if level.family == "swap" and level.move_limit is None:
+        return _MOVES_WITH_GOALS if level.goals else _MOVES_WITHOUT_GOALS
+    return _MOST_MOVES
+
+
+def command(
+    file: options.OptionalFile = None,
+    bot: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Watch a bot play: random, greedy or expert."),
+    ] = None,
+    moves: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N",
+            min=1,
+            help="Stop a bot after this many moves. Without a move limit, a swap level gets "
+            f"{_MOVES_WITHOUT_GOALS}, or {_MOVES_WITH_GOALS} if it has goals.",
+        ),
+    ] = None,
+    delay: Annotated[
+        float,
+        typer.Option(metavar="S", min=0, max=10, help="Seconds a step of animation; 0 for none."),
+    ] = 0.08,
+    out: Annotated[
+        Path | None, typer.Option(metavar="PATH", help="Save the game as a record when it stops.")
+    ] = None,
+    resume: options.Resume = False,
+    rules: options.Rules = None,
+    size: options.Size = None,
+    colors: options.Colors = None,
+    settings: options.Settings = None,
+    empty: options.Empty = None,
+    seed: options.Seed = None,
+) -> None:
+    """Play in the terminal, or watch a bot play.
+
+    Without a FILE, a board is dealt from --rules (classic unless given), --size and --colors.
+    """
+    from tilelab._cli.drawing import heading, title_of
+    from tilelab._cli.saving import saving
+    from tilelab._cli.session import Session, watch_bot
+    from tilelab._cli.starting import starting_level
+    from tilelab._cli.table import Table
+    from tilelab._game.game import Game
+    from tilelab._search.bots import BOTS
+
+    if bot is not None and bot not in BOTS:
+        raise TilelabError(f"unknown bot {bot!r}: choose from {', '.join(BOTS)}")
+    if bot is None and moves is not None:
+        raise TilelabError("--moves stops a bot: give --bot too")
+    if isnan(delay):
+        raise TilelabError("--delay takes a number of seconds")
+    level = starting_level(file, rules, settings, empty, size, colors)
+    if seed is None and level.seed is None and not level.moves:
+        seed = options.fresh_seed()
+    with saving(out, several=False) as keep:
+        game = Game(level, seed, resume=resume)
+        show(heading(f"{title_of(level)}, seed {game.seed}" + (f", {bot} bot" if bot else "")))
+        if level.moves and not resume:
+            say("This is the record's start. With --resume, play goes on after its moves.")
+        table = Table(game, delay)
+        try:
+            if bot is None:
+                Session(table).run()
+            else:
+                watch_bot(table, bot, moves or _bot_moves(level))
+        finally:
+            if out is not None:
+                keep(game.record())
+                tell(f"Saved {out}.")

@@ -1,0 +1,85 @@
+"""`tilelab replay`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tilelab._cli import options
+from tilelab._cli.batch import look_ahead, read_items, run_batch
+from tilelab._cli.output import say, show, tell
+from tilelab._errors import TilelabError
+
+if TYPE_CHECKING:
+    from tilelab._game.replay import Replay
+    from tilelab._level import Level
+
+
+def _show(where: str, result: "Replay", briefly: bool) -> None:
+    from tilelab._cli.drawing import ending_of, heading, show_game
+
+    game, fault = result.game, result.fault
+    if fault is None:
+        verdict = f"{where}: valid. {ending_of(game)}"
+    else:
+        verdict = f"{where}: not valid. Move {fault.move} (counting from 0): {fault.reason}"
+    if briefly:
+        say(verdict)
+        return
+    show(heading(verdict))
+    if fault is not None:
+        say("The position before it:")
+    show_game(game)
+    if game.level.family == "swap":
+        say(f"tiles cleared {game.cleared:,}   highest combo {game.max_combo}")
+
+
+def command(
+    files: options.Files,
+    gif: Annotated[
+        Path | None, typer.Option(metavar="PATH", help="Draw the record as an animated GIF.")
+    ] = None,
+    rules: options.Rules = None,
+    settings: options.Settings = None,
+    empty: options.Empty = None,
+    seed: options.Seed = None,
+    as_json: options.Json = False,
+) -> None:
+    """Verify a record, move by move. The status is 1 if a move is illegal."""
+    from tilelab._cli.saving import check_writable
+    from tilelab._files import write_atomically
+    from tilelab._game.replay import replay
+
+    items, several = read_items(files, rules, settings, empty), False
+    if gif is not None or not as_json:
+        items, several = look_ahead(items)
+    if gif is not None:
+        if several:
+            raise TilelabError("--gif draws one record, and there are several")
+        if gif.suffix.lower() != ".gif":
+            raise TilelabError(f"{gif}: the name of a GIF ends in .gif")
+        check_writable(gif)
+    detail = ""
+
+    def note_frame(done: int, total: int) -> None:
+        nonlocal detail
+        detail = f"Drawing frame {done} of {total}"
+
+    def verify(level: "Level") -> "Replay":
+        result = replay(level, seed)
+        if gif is not None:
+            from tilelab._render.gif import gif_of
+
+            write_atomically(gif, gif_of(result.game, note_frame))
+            tell(f"Saved {gif}.")
+        return result
+
+    run_batch(
+        items,
+        verify,
+        as_json=as_json,
+        data=lambda result: result.to_dict(),
+        show=lambda where, result: _show(where, result, several),
+        faulty=lambda result: not result.valid,
+        detail=lambda: detail,
+    )

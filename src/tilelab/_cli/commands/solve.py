@@ -1,0 +1,123 @@
+"""`tilelab solve`."""
+
+from dataclasses import replace
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from tilelab._cli import interrupt, options
+from tilelab._cli.batch import look_ahead, read_items, run_batch
+from tilelab._cli.output import counted, say
+from tilelab._errors import TilelabError
+
+if TYPE_CHECKING:
+    from tilelab._level import Level
+
+
+class Method(StrEnum):
+    auto = "auto"
+    exact = "exact"
+    beam = "beam"
+
+
+def _refuse_to_replace(files: list[str], out: Path) -> None:
+    """A batch's records leave out its bad levels, and those that Ctrl-C cuts off."""
+    if out.exists() and any(Path(file).exists() and out.samefile(file) for file in files):
+        raise TilelabError(f"{out} is being read: give --out another name")
+
+
+def command(
+    files: options.Files,
+    time: Annotated[
+        float | None,
+        typer.Option(metavar="S", help="Seconds for each level.  [default: 10, without --nodes]"),
+    ] = None,
+    nodes: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, help="Positions for each level: the result repeats."),
+    ] = None,
+    depth: Annotated[
+        int | None, typer.Option(metavar="D", min=1, help="Swap: look this many moves ahead.")
+    ] = None,
+    jobs: options.Jobs = None,
+    method: Annotated[Method, typer.Option(help="Swap and tap: the search to use.")] = Method.auto,
+    shortest: Annotated[
+        bool, typer.Option("--shortest", help="Find the fewest moves that meet the goals.")
+    ] = False,
+    resume: options.Resume = False,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="PATH", help="Save the line as a record: .toml, .json or .jsonl."),
+    ] = None,
+    rules: options.Rules = None,
+    settings: options.Settings = None,
+    empty: options.Empty = None,
+    seed: options.Seed = None,
+    as_json: options.Json = False,
+) -> None:
+    """Clear a link board, meet a level's goals, or find the best score.
+
+    Ctrl-C stops the search, and gives the best line so far.
+    """
+    from tilelab._cli.saving import saving
+    from tilelab._cli.solutions import Solved, show_in_full, summary
+    from tilelab._search.solve import budget_for, solve_within
+
+    limits = budget_for(time, nodes)
+    threads = jobs or 1
+    items, several = read_items(files, rules, settings, empty), False
+    if threads > 1 or out is not None or not as_json:
+        items, several = look_ahead(items)
+    if several and out is not None:
+        _refuse_to_replace(files, out)
+    latest: tuple[int, int | None] | None = None
+
+    def search(level: "Level") -> Solved:
+        def note(searched: int, best: int) -> None:
+            nonlocal latest
+            latest = searched, None if level.family == "link" else best
+
+        solution = solve_within(
+            level,
+            replace(limits, cancel=interrupt.requested, progress=note),
+            seed=seed,
+            resume=resume,
+            depth=depth,
+            jobs=1 if several else threads,
+            method=method.value,
+            shortest=shortest,
+        )
+        return Solved(level, seed, resume, depth, solution)
+
+    def detail() -> str:
+        if latest is None or (several and threads > 1):
+            return ""
+        searched, best = latest
+        return counted(searched, "node") + ("" if best is None else f", best score {best:,}")
+
+    def data(solved: Solved) -> dict[str, Any]:
+        if out is not None:
+            keep(solved.record())
+        return solved.solution.to_dict()
+
+    def show(where: str, solved: Solved) -> None:
+        if out is not None:
+            keep(solved.record())
+        if several:
+            say(summary(where, solved))
+        else:
+            show_in_full(where, solved)
+
+    with saving(out, several) as keep:
+        run_batch(
+            items,
+            search,
+            as_json=as_json,
+            data=data,
+            show=show,
+            jobs=threads if several else 1,
+            detail=detail,
+            winds_up=True,
+        )

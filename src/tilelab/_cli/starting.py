@@ -1,0 +1,33 @@
+"""The level that `new` and `play` start from: a file, or just rules and a size."""
+
+from tilelab._cli.batch import read_one
+from tilelab._cli.options import read_colors, read_settings, read_size
+from tilelab._errors import TilelabError
+from tilelab._level import Level
+
+_USUAL_SIZES = {"link": (8, 18), "samegame": (15, 15), "popstar": (10, 10)}
+_USUAL_SWAP_SIZE = (9, 9)
+
+
+def starting_level(
+    file: str | None,
+    rules: str | None,
+    settings: list[str] | None,
+    empty: str | None,
+    size: str | None,
+    colors: str | None,
+) -> Level:
+    drawn = {} if colors is None else {"colors": read_colors(colors)}
+    if file is not None:
+        if size is not None:
+            raise TilelabError(f"{file} has its own size: give either a file or --size")
+        level = read_one(file, rules, settings, empty)
+        return level.replace(**drawn) if drawn else level
+    rules = rules or "classic"
+    return Level(
+        rules=rules,
+        size=_USUAL_SIZES.get(rules, _USUAL_SWAP_SIZE) if size is None else read_size(size),
+        options=read_settings(settings),
+        empty=empty,
+        **drawn,
+    )

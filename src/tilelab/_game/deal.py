@@ -1,0 +1,38 @@
+"""Turning a level's random cells into tiles."""
+
+from typing import Literal
+
+from tilelab._errors import TilelabError
+from tilelab._game.game import Game, seed_for
+from tilelab._level import Level
+from tilelab._level.cells import RANDOM
+
+Difficulty = Literal["easy", "medium", "hard"]
+
+
+def deal(level: Level, seed: int | None = None, *, difficulty: Difficulty | None = None) -> Level:
+    """The level with its random cells dealt, and with the seed that dealt them.
+
+    `seed` defaults to the level's, else to 0. A link board comes out solvable, with a solution in
+    `meta["solution"]`, and `difficulty` says how often random play may clear it. The result is a
+    level of its own: a record's moves are left out.
+    """
+    if not isinstance(level, Level):
+        raise TypeError("deal takes a Level: make one with tilelab.load or tilelab.Level")
+    seed = seed_for(level, seed)
+    if level.family == "link":
+        from tilelab._link.generate import generate
+
+        return generate(level, seed, difficulty)
+    if difficulty is not None:
+        raise TilelabError(f"difficulty is for link boards, and this is a {level.family} level")
+    if not any(RANDOM in row for row in level._cells):
+        return level.replace(seed=seed, moves=None)
+    return level.replace(
+        board=Game(level, seed).board,
+        size=None,
+        # Without this, refills would draw only from the colours that happened to be dealt.
+        colors=level.colors or len(level._drawn_colors),
+        seed=seed,
+        moves=None,
+    )

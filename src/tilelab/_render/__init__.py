@@ -1,0 +1,1 @@
+"""Drawing games: as terminal text, as pictures and as animations. Nothing here knows a rule."""

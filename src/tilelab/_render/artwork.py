@@ -1,0 +1,244 @@
+"""The picture of each occupant and layer. Colours differ in shape too.
+
+Everything is drawn in a unit square, several times too large, and shrunk to smooth its edges.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from math import cos, pi, sin
+
+from PIL import Image, ImageDraw, ImageFont
+
+from tilelab._render.scene import Occupant
+
+Point = tuple[float, float]
+Color = tuple[int, ...]
+
+BACKGROUND, FLOOR = (24, 27, 42), (44, 49, 73)
+WHITE, DARK, GLOW = (255, 255, 255), (30, 30, 40), (255, 214, 64)
+COLORS = (
+    (239, 83, 80),
+    (76, 187, 96),
+    (66, 153, 245),
+    (250, 200, 50),
+    (224, 104, 214),
+    (48, 204, 204),
+    (255, 143, 48),
+    (146, 112, 250),
+    (176, 184, 196),
+)
+_OVERSAMPLING = 4
+
+
+def _around(radii: Sequence[float], turn: float = 0.0, middle: float = 0.5) -> list[Point]:
+    """Corners at equal angles from straight up, each at its own distance from the middle."""
+    angles = (2 * pi * (number / len(radii) + turn) for number in range(len(radii)))
+    return [(0.5 + r * sin(a), middle - r * cos(a)) for r, a in zip(radii, angles, strict=True)]
+
+
+def _heart() -> list[Point]:
+    angles = [2 * pi * step / 60 for step in range(60)]
+    return [
+        (0.5 + 0.39 * sin(a) ** 3, 0.45 - 0.32 * cos(a) + 0.12 * cos(2 * a) + 0.05 * cos(3 * a))
+        for a in angles
+    ]
+
+
+_SHAPES = (
+    _around([0.37] * 48),
+    _around([0.46] * 3, middle=0.6),
+    _around([0.45] * 4, turn=1 / 8),
+    _around([0.43] * 4),
+    _heart(),
+    _around([0.26 + 0.15 * abs(cos(pi * step / 15)) for step in range(60)]),
+    _around([0.46] * 3, turn=1 / 2, middle=0.4),
+    _around([0.4] * 6),
+    _around([0.45, 0.22] * 5, middle=0.54),
+)
+
+
+@lru_cache(maxsize=32)
+def font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    """Pillow's built-in lettering, which has ASCII only."""
+    return ImageFont.load_default(max(size, 1))
+
+
+def _shade(color: Color, amount: float) -> Color:
+    """Toward white, or for a negative amount toward black."""
+    target = 255 if amount > 0 else 0
+    return tuple(round(part + (target - part) * abs(amount)) for part in color)
+
+
+class _Pen:
+    def __init__(self, pixels: int) -> None:
+        self._pixels, self._scale = pixels, pixels * _OVERSAMPLING
+        self._image = Image.new("RGBA", (self._scale, self._scale))
+        self._draw = ImageDraw.Draw(self._image)
+
+    def _points(self, points: Sequence[Point]) -> list[Point]:
+        return [(x * self._scale, y * self._scale) for x, y in points]
+
+    def polygon(self, points: Sequence[Point], color: Color) -> None:
+        self._draw.polygon(self._points(points), color)
+
+    def line(self, points: Sequence[Point], color: Color, width: float) -> None:
+        self._draw.line(self._points(points), color, round(width * self._scale), "curve")
+
+    def disc(self, x: float, y: float, radius: float, color: Color) -> None:
+        self._draw.circle((x * self._scale, y * self._scale), radius * self._scale, color)
+
+    def box(self, first: Point, last: Point, color: Color, radius: float = 0.1) -> None:
+        self._draw.rounded_rectangle(self._points([first, last]), radius * self._scale, color)
+
+    def square(self, inset: float, color: Color, radius: float = 0.1) -> None:
+        self.box((inset, inset), (1 - inset, 1 - inset), color, radius)
+
+    def text(self, x: float, y: float, text: str, height: float, color: Color) -> None:
+        self._draw.text(
+            (x * self._scale, y * self._scale),
+            text,
+            color,
+            font(round(height * self._scale)),
+            anchor="mm",
+            stroke_width=self._scale * height / 40,
+        )
+
+    def badge(self, x: float, y: float, number: int, color: Color) -> None:
+        self.disc(x, y, 0.18, color)
+        self.text(x, y, str(number), 0.32, DARK)
+
+    def gem(self, shape: Sequence[Point], color: Color, scale: float = 1, y: float = 0.5) -> None:
+        for size, shade in ((1, -0.3), (0.86, 0)):
+            size *= scale
+            corners = [(0.5 + (a - 0.5) * size, y + (b - 0.5) * size) for a, b in shape]
+            self.polygon(corners, _shade(color, shade))
+
+    def finish(self) -> Image.Image:
+        return self._image.resize((self._pixels, self._pixels), Image.Resampling.BOX)
+
+
+def _draw_special(pen: _Pen, kind: str) -> None:
+    if kind == "b":
+        pen.polygon(_around([0.27, 0.15] * 8), WHITE)
+        pen.disc(0.5, 0.5, 0.12, DARK)
+        return
+    half = [(0.06, 0.5), (0.27, 0.33), (0.27, 0.44), (0.73, 0.44), (0.73, 0.33), (0.94, 0.5)]
+    arrow = half + [(x, 1 - y) for x, y in reversed(half)]
+    if kind == "v":
+        arrow = [(y, x) for x, y in arrow]
+    pen.line(arrow, DARK, 0.06)
+    pen.polygon(arrow, WHITE)
+
+
+def _draw_rainbow(pen: _Pen) -> None:
+    pen.disc(0.5, 0.5, 0.42, WHITE)
+    rim = _around([0.38] * 48)
+    for slice_, number in enumerate((0, 6, 3, 1, 2, 7)):
+        pen.polygon([(0.5, 0.5), *(rim * 2)[slice_ * 8 : slice_ * 8 + 9]], COLORS[number])
+    pen.disc(0.5, 0.5, 0.11, WHITE)
+
+
+def _draw_crate(pen: _Pen, layers: int) -> None:
+    wood = _shade((214, 164, 96), -0.08 * (layers - 1))
+    pen.square(0.05, wood, 0.05)
+    pen.square(0.16, _shade(wood, -0.35), 0)
+    pen.line([(0.14, 0.14), (0.86, 0.86)], wood, 0.12)
+    pen.line([(0.14, 0.86), (0.86, 0.14)], wood, 0.12)
+    pen.badge(0.5, 0.5, layers, (255, 240, 210))
+
+
+def _draw_chocolate(pen: _Pen) -> None:
+    pen.square(0.04, (74, 42, 26), 0.06)
+    for x in (0.12, 0.54):
+        for y in (0.12, 0.54):
+            pen.box((x, y), (x + 0.34, y + 0.34), (126, 76, 46), 0.04)
+
+
+def _draw_ingredient(pen: _Pen) -> None:
+    pen.line([(0.3, 0.6), (0.56, 0.14), (0.7, 0.6)], (126, 200, 90), 0.06)
+    pen.polygon([(0.56, 0.14), (0.72, 0.06), (0.9, 0.16), (0.72, 0.26)], (126, 200, 90))
+    for x, y in ((0.3, 0.68), (0.69, 0.72)):
+        pen.disc(x, y, 0.19, (206, 32, 64))
+        pen.disc(x - 0.06, y - 0.06, 0.045, (255, 200, 205))
+
+
+def _draw_fuse(pen: _Pen, size: int) -> None:
+    pen.polygon(_around([0.47, 0.3] * 10), COLORS[6])
+    pen.badge(0.5, 0.5, size, GLOW)
+
+
+def _draw_wall(pen: _Pen) -> None:
+    mortar = (62, 66, 80)
+    pen.square(0.02, (116, 122, 138), 0.04)
+    for y in (0.34, 0.66):
+        pen.line([(0.02, y), (0.98, y)], mortar, 0.05)
+    for x, y in ((0.5, 0.02), (0.25, 0.34), (0.75, 0.34), (0.5, 0.66)):
+        pen.line([(x, y), (x, y + 0.32)], mortar, 0.05)
+
+
+@lru_cache(maxsize=256)
+def occupant_sprite(occupant: Occupant, number: int, pixels: int) -> Image.Image:
+    """`number` is the look of the occupant's colour, if it has one."""
+    pen = _Pen(pixels)
+    if occupant.color is not None:
+        pen.gem(_SHAPES[number], COLORS[number])
+    match occupant.kind:
+        case "h" | "v" | "b":
+            _draw_special(pen, occupant.kind)
+        case "rainbow":
+            _draw_rainbow(pen)
+        case "crate":
+            _draw_crate(pen, occupant.size)
+        case "chocolate":
+            _draw_chocolate(pen)
+        case "ingredient":
+            _draw_ingredient(pen)
+        case "fuse":
+            _draw_fuse(pen, occupant.size)
+        case "wall":
+            _draw_wall(pen)
+    return pen.finish()
+
+
+@lru_cache(maxsize=4096)
+def link_sprite(label: str, number: int, pixels: int) -> Image.Image:
+    """The first 81 kinds each have their own pair of shape and colour; the label tells the rest."""
+    pen = _Pen(pixels)
+    pen.square(0.04, (246, 241, 226))
+    lap, shape = divmod(number, len(_SHAPES))
+    pen.gem(_SHAPES[shape], _shade(COLORS[(shape + lap) % len(COLORS)], -0.1), 0.62, 0.34)
+    pen.text(0.5, 0.77, label, 0.36, DARK)
+    return pen.finish()
+
+
+@lru_cache(maxsize=64)
+def floor_sprite(jelly: int, is_exit: bool, pixels: int) -> Image.Image:
+    pen = _Pen(pixels)
+    pen.square(0.02, FLOOR)
+    if jelly:
+        pen.square(0.02, (226, 150, 204))
+        pen.square(0.07, (122, 70, 126) if jelly == 1 else (176, 96, 164), 0.07)
+    if is_exit:
+        pen.polygon([(0.3, 0.88), (0.7, 0.88), (0.5, 1)], (150, 236, 130))
+    return pen.finish()
+
+
+@lru_cache(maxsize=64)
+def cover_sprite(jelly: int, locks: int, lit: bool, pixels: int) -> Image.Image:
+    """What lies over an occupant: a lock's bars, counts of layers, and a highlight."""
+    pen = _Pen(pixels)
+    if lit:
+        pen.square(0.01, GLOW)
+        pen.square(0.08, (*WHITE, 80), 0.06)
+    if locks:
+        steel = (214, 220, 232)
+        for color, width in ((DARK, 0.1), (steel, 0.05)):
+            for x in (0.24, 0.5, 0.76):
+                pen.line([(x, 0.08), (x, 0.92)], color, width)
+            for y in (0.1, 0.9):
+                pen.line([(0.08, y), (0.92, y)], color, width)
+        if locks > 1:
+            pen.badge(0.81, 0.19, locks, steel)
+    if jelly > 1:
+        pen.badge(0.19, 0.81, jelly, (250, 196, 232))
+    return pen.finish()

@@ -1,0 +1,96 @@
+"""A position as a picture."""
+
+from itertools import product
+
+from PIL import Image, ImageDraw
+
+from tilelab._game.game import Game
+from tilelab._level.cells import EMPTY, HOLE
+from tilelab._level.model import Level
+from tilelab._render import artwork
+from tilelab._render.scene import Scene, color_numbers, read_occupant, scene_of
+
+_CELL_PIXELS, _LEAST_CELL_PIXELS = 40, 20
+#: Cells shrink until the board's longer side fits this.
+_BOARD_PIXELS = 720
+_CAPTION_PIXELS = 24
+
+
+class Painter:
+    """Draws the scenes of one level, all at one size."""
+
+    def __init__(self, level: Level, *, captioned: bool = False) -> None:
+        self._level = level
+        self._numbers = color_numbers(level._palette)
+        rows, cols = level.shape
+        self._cell = min(_CELL_PIXELS, max(_LEAST_CELL_PIXELS, _BOARD_PIXELS // max(rows, cols)))
+        # A link's path runs through the margin.
+        self._margin = self._cell // 2 if level.family == "link" else self._cell // 5
+        self._board_size = cols * self._cell, rows * self._cell
+        width, height = (side + 2 * self._margin for side in self._board_size)
+        self.size = width, height + (_CAPTION_PIXELS if captioned else 0)
+
+    def sprite(self, name: str) -> Image.Image:
+        occupant = read_occupant(name, self._level.family, self._numbers)
+        number = 0 if occupant.color is None else self._numbers[occupant.color]
+        if self._level.family == "link" and occupant.color is not None:
+            fits = len(name) <= 4 and name.isascii() and name.isprintable()
+            return artwork.link_sprite(name if fits else f"#{number + 1}", number, self._cell)
+        return artwork.occupant_sprite(occupant, number, self._cell)
+
+    def _paste(self, image: Image.Image, sprite: Image.Image, row: float, col: float) -> None:
+        image.paste(sprite, (round(col * self._cell), round(row * self._cell)), sprite)
+
+    def _board(self, scene: Scene, travelled: float) -> Image.Image:
+        image = Image.new("RGB", self._board_size, artwork.BACKGROUND)
+        exits, swap = self._level.exits, self._level.family == "swap"
+        cells = [
+            (row, col)
+            for row, col in product(*map(range, self._level.shape))
+            if not (swap and scene.board[row][col] == HOLE)
+        ]
+        for row, col in cells:
+            is_exit = bool(exits and exits[row][col])
+            floor = artwork.floor_sprite(scene.jelly[row][col], is_exit, self._cell)
+            self._paste(image, floor, row, col)
+        for row, col in cells:
+            if (name := scene.board[row][col]) != EMPTY:
+                from_row, from_col = scene.origins.get((row, col), (row, col))
+                y = from_row + (row - from_row) * travelled
+                x = from_col + (col - from_col) * travelled
+                self._paste(image, self.sprite(name), y, x)
+        for row, col in cells:
+            cover = scene.jelly[row][col], scene.locks[row][col], (row, col) in scene.lit
+            if any(cover):
+                self._paste(image, artwork.cover_sprite(*cover, self._cell), row, col)
+        return image
+
+    def _draw_path(self, draw: ImageDraw.ImageDraw, scene: Scene) -> None:
+        def middle(index: int, side: int) -> int:
+            place = self._margin + index * self._cell + self._cell // 2
+            return min(max(place, self._margin // 2), side + self._margin * 3 // 2)
+
+        width, height = self._board_size
+        points = [(middle(col, width), middle(row, height)) for row, col in scene.path]
+        draw.line(points, artwork.COLORS[6], self._cell // 8, "curve")
+        for end in (points[0], points[-1]):
+            draw.circle(end, self._cell // 8, artwork.COLORS[6])
+
+    def paint(self, scene: Scene, *, travelled: float = 1.0, caption: str = "") -> Image.Image:
+        """`travelled` is how far, from 0 to 1, the occupants that are moving have come."""
+        image = Image.new("RGB", self.size, artwork.BACKGROUND)
+        image.paste(self._board(scene, travelled), (self._margin, self._margin))
+        draw = ImageDraw.Draw(image)
+        if scene.path:
+            self._draw_path(draw, scene)
+        if caption:
+            room = self._board_size[0] / artwork.font(15).getlength(caption)
+            place = self._margin + 2, self.size[1] - _CAPTION_PIXELS // 2 - 2
+            lettering = artwork.font(int(15 * min(room, 1)))
+            draw.text(place, caption, artwork.WHITE, lettering, anchor="lm")
+        return image
+
+
+def board_image(game: Game) -> Image.Image:
+    """The game's position, as an RGB picture."""
+    return Painter(game.level).paint(scene_of(game))
