@@ -1,0 +1,1 @@
+"""The tap family: SameGame and its relatives."""

@@ -1,0 +1,118 @@
+"""`TapEngine`: translates between a level's cells and the kernels' planes."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from itertools import accumulate
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tilelab._core.planes import read_grid, width_for, write_grid
+from tilelab._core.records import Record
+from tilelab._engine.base import Engine
+from tilelab._engine.results import Event
+from tilelab._errors import IllegalMoveError
+from tilelab._level.cells import EMPTY, RANDOM
+from tilelab._level.model import Cell, Level, Move
+from tilelab._tap import judge, kernels
+from tilelab._tap.state import SCORINGS, rules_layout, state_layout
+
+
+def _thresholds(level: Level) -> list[int]:
+    """Each drawn colour's running share of 2³², in exact arithmetic."""
+    weights = level.weights or (1,) * len(level._drawn_colors)
+    totals = list(accumulate(map(Fraction, weights)))
+    return [total * 2**32 // totals[-1] for total in totals]
+
+
+def _rules(level: Level, width: int) -> Record:
+    rules = Record(rules_layout(width))
+    codes = {EMPTY: 0, RANDOM: 0} | {name: code for code, name in enumerate(level._palette, 1)}
+    write_grid(rules["authored"], [[codes[cell] for cell in row] for row in level._cells])
+    write_grid(rules["random_cells"], [[cell == RANDOM for cell in row] for row in level._cells])
+    thresholds = _thresholds(level)
+    rules["thresholds"][1 : len(thresholds) + 1] = thresholds
+    rules["colors"] = len(level._palette)
+    rules["min_group"] = level._settings.min_group
+    rules["scoring"], rules["factor"], rules["offset"] = SCORINGS[level._settings.scoring]
+    return rules
+
+
+def _cells_of(grid: NDArray[np.int64]) -> list[Cell]:
+    return [(row, col) for row, col in np.argwhere(grid).tolist()]
+
+
+def _by_columns(grid: NDArray[np.int64]) -> list[Cell]:
+    """The tiles column by column: an order that neither dropping nor closing up changes."""
+    return [(row, col) for col, row in _cells_of(grid.T)]
+
+
+class TapEngine(Engine):
+    kernels: ClassVar[Mapping[str, Any]] = {
+        "start": kernels.start,
+        "legal": kernels.legal,
+        "play": kernels.play,
+        "random_move": kernels.random_move,
+        "blind": kernels.blind,
+        "key": kernels.key,
+        "bound": kernels.bound,
+        "rate": judge.rate,
+        "value": judge.value,
+    }
+
+    def __init__(self, level: Level) -> None:
+        self._rows, self._cols = level.shape
+        self._width = width_for(*level.shape)
+        self._names = (EMPTY, *level._palette)
+        most_moves = max(1, self._rows * self._cols // level._settings.min_group)
+        super().__init__(level, _rules(level, self._width), state_layout(self._width), most_moves)
+
+    def start(self, seed: int) -> Record:
+        state = Record(self.layout)
+        kernels.start(self.rules, state, np.uint64(seed))
+        return state
+
+    def legal_moves(self, state: Record) -> list[Move]:
+        codes = np.empty(self.max_moves, np.int32)
+        found = kernels.legal(self.rules, state, codes)
+        return [self.decode(code) for code in codes[:found].tolist()]
+
+    def encode(self, state: Record, move: object) -> int:
+        row, col = cell = self.read_cell(move)
+        spot = col * self._width + self._rows - 1 - row
+        size, _ = kernels.isolate(self.rules, state.copy(), spot)
+        if not size:
+            raise IllegalMoveError(f"{cell} is empty")
+        if size < (needed := self.level._settings.min_group):
+            raise IllegalMoveError(f"{cell} is in a region of {size}, and a move needs {needed}")
+        return spot
+
+    def decode(self, code: int) -> Move:
+        col, height = divmod(int(code), self._width)
+        return self._rows - 1 - height, col
+
+    def events(self, state: Record, code: int) -> tuple[Event, ...]:
+        alone, after = state.copy(), state.copy()
+        size, points = kernels.isolate(self.rules, alone, code)
+        self.play(after, code)
+        group = self._grid(alone)
+        cells = tuple(_cells_of(group))
+        events = [
+            Event("match", 1, cells, name=self._names[group.max()]),
+            Event("clear", 1, cells, tiles=(EMPTY,) * size),
+            Event("score", 1, amount=points),
+        ]
+        places = _by_columns(self._grid(state) - group), _by_columns(self._grid(after))
+        if falls := [(old, new) for old, new in zip(*places, strict=True) if old != new]:
+            sources, targets = zip(*falls, strict=True)
+            events.append(Event("fall", 1, sources, targets))
+        if end_points := int(after["score"] - state["score"]) - points:
+            events.append(Event("score", 0, amount=end_points))
+        return tuple(events)
+
+    def board(self, state: Record) -> list[list[str]]:
+        return [[self._names[code] for code in row] for row in self._grid(state).tolist()]
+
+    def _grid(self, state: Record) -> NDArray[np.int64]:
+        return read_grid(state["tiles"], self._rows, self._cols)
