@@ -52,7 +52,7 @@ class Target(NamedTuple):
 def _whole_weights(level: Level) -> list[int]:
     """The drawn colours' shares of 2 ** CHANCE_BITS, in exact arithmetic."""
     given = level.weights or [1] * len(level._drawn_colors)
-    totals = [0, *accumulate(map(Fraction, given))]
+    totals = list(accumulate(map(Fraction, given), initial=Fraction(0)))
     bounds = [ceil(total * (1 << CHANCE_BITS) / totals[-1]) for total in totals]
     return [high - low for low, high in pairwise(bounds)]
 
