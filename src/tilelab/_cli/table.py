@@ -105,8 +105,10 @@ class Table:
             scenes.insert(0, replace(before, lit=frozenset(cells_of(move))))
         with self.in_place():
             for scene in scenes:
-                note = f"{move_text(move)}   combo x{scene.wave}" if scene.wave > 1 else ""
-                drawing = self._drawing(scene, standing, note or move_text(move))
+                note = f"Move {len(game.turns)}: {move_text(move)}"
+                if scene.wave > 1:
+                    note += f"   combo x{scene.wave}, score {scene.score - before.score:+,}"
+                drawing = self._drawing(scene, standing, note)
                 self._hold(drawing, _HIGHLIGHT if scene.lit else 1)
             self._hold(self._drawing(scene_of(game), self._view.standing(game), text), 1)
         return text

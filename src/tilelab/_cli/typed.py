@@ -10,9 +10,9 @@ from tilelab._level.options import Family
 from tilelab._render.scene import cells_of
 
 EXAMPLES: dict[Family, str] = {
-    "swap": "row and column of two neighbours (3 4 3 5), or of one and a direction (3 4 right)",
-    "link": "row and column of two tiles (0 2 3 5), or of one that has only one partner (0 2)",
-    "tap": "row and column of a tile in a group (3 4)",
+    "swap": "row and column of two neighbours, as in 3 4 3 5 or 3 4 right",
+    "link": "row and column of two tiles, as in 0 2 3 5",
+    "tap": "row and column of a tile in a group, as in 3 4",
 }
 _STEPS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 _ARROWS = {"↑": "up", "^": "up", "↓": "down", "v": "down", "←": "left", "<": "left"}
@@ -54,4 +54,4 @@ def read_move(line: str, game: Game) -> Move:
                 return _only_move_of((row, col), game)
             case [row, col, other_row, other_col] if family != "tap" and not direction:
                 return (row, col), (other_row, other_col)
-    raise IllegalMoveError(f"type the {EXAMPLES[family]}, or help")
+    raise IllegalMoveError(f"type the {EXAMPLES[family]}")

@@ -125,15 +125,18 @@ def _phase(event: Event) -> tuple[int, str]:
     return event.wave, event.kind if event.to or not event.wave else "change"
 
 
-def scenes_of(before: Scene, events: Iterable[Event]) -> Iterator[Scene]:
+def scenes_of(before: Scene, events: Sequence[Event]) -> Iterator[Scene]:
     """The moments of a turn, the last of which shows the board as the turn leaves it."""
     scene = before
+    # A special that a swap spends is in no group and no blast, yet it goes with them.
+    cleared = {event.wave: event.cells for event in events if event.kind == "clear"}
     for (wave, phase), group in groupby(events, _phase):
         together = list(group)
         if phase == "highlight":
             lit = frozenset(cell for event in together for cell in event.cells)
+            if together[0].kind != "collect":
+                lit = lit.union(cleared.get(wave, ()))
             path = next((event.path for event in together if event.kind == "link"), ())
-            lit = lit.union(path[:1], path[-1:])
             yield replace(scene, lit=lit, path=path, origins={}, wave=wave)
         scene = _after(scene, together)
         if phase != "highlight" or any(event.tiles for event in together):

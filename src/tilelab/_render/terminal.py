@@ -165,6 +165,12 @@ class TerminalView:
                 size = {"crate": 2, "fuse": 3}.get(kind, 0)
                 face = self._face(Occupant(kind, size=size))[0].strip()
                 entries.append(Text.assemble((face, style), f" {meaning}"))
+        if "hole" in present:
+            entries.append(Text("a gap is a hole"))
+        if self._level.exits:
+            marks = enumerate(self._level.exits)
+            exits = (f"{r},{c}" for r, row in marks for c, is_exit in enumerate(row) if is_exit)
+            entries.append(Text(f"exits: {' '.join(exits)}"))
         if locks := max(chain(*scene.locks)):
             meaning = "lock" if locks == 1 else "lock and its layers"
             entries.append(Text.assemble((f"[ {self._notes(0, locks)}", "bold"), f" {meaning}"))
