@@ -1,0 +1,74 @@
+"""What only a real process shows: its imports, signals, pipes and encodings."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+import tilelab
+
+PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and pipes")
+
+
+@contextmanager
+def started(line, *python, **variables):
+    command = [sys.executable, *python, "-m", "tilelab", *line.split()]
+    env = {**os.environ, "PYTHONPATH": str(Path(tilelab.__file__).parent.parent), **variables}
+    with subprocess.Popen(command, env=env, text=True, **PIPES) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+@pytest.mark.parametrize("line", ["--help", "--version", "solve --help"])
+def test_help_loads_nothing_heavy(line):
+    with started(line, "-X", "importtime") as process:
+        out, imports = process.communicate()
+    assert process.returncode == 0 and "tilelab" in out
+    loaded = {row.split("|")[-1].strip() for row in imports.splitlines()}
+    assert "typer" in loaded and not loaded & {"numba", "numpy", "pydantic", "PIL"}
+
+
+@posix_only
+def test_a_closed_pipe_ends_an_endless_stream_quietly():
+    with started("new --rules line --count 1000000000 --json") as process:
+        assert json.loads(process.stdout.readline())["rules"] == "line"
+        process.stdout.close()
+        assert process.wait(60) == 141
+        assert "Error" not in process.stderr.read()
+
+
+@posix_only
+def test_compilation_is_announced_and_can_be_interrupted(tmp_path):
+    with started("play --bot greedy", TILELAB_CACHE=str(tmp_path)) as process:
+        assert "Compiling" in process.stderr.readline()
+        process.send_signal(signal.SIGINT)
+        _, err = process.communicate(timeout=60)
+    assert (process.returncode, err) == (130, "Interrupted.\n")
+
+
+@posix_only
+def test_ctrl_c_gives_and_saves_the_best_line_so_far(tmp_path):
+    level, best = tmp_path / "level.json", tmp_path / "best.json"
+    tilelab.save(tilelab.Level(rules="samegame", size=(15, 15)), level)
+    tilelab.solve(tilelab.load(level), nodes=100_000)  # fills the cache
+    with started(f"solve {level} --time 600 --json --out {best}") as process:
+        assert any("best score" in line for line in process.stderr)
+        process.send_signal(signal.SIGINT)
+        out, _ = process.communicate(timeout=60)
+    found = json.loads(out)
+    assert (process.returncode, found["status"]) == (130, "best")
+    assert tilelab.replay(tilelab.load(best)).game.score == found["score"]
+
+
+def test_an_ascii_terminal_can_show_any_names():
+    with started("solve - --rules link", PYTHONIOENCODING="ascii") as process:
+        out, _ = process.communicate(json.dumps([["萬", "#", "萬"]]))
+    assert process.returncode == 0 and out.isascii() and "\\u842c" in out

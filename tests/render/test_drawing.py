@@ -1,0 +1,105 @@
+from dataclasses import replace
+from io import BytesIO
+from itertools import islice
+
+import pytest
+from PIL import Image, ImageChops, ImageStat
+from rich.cells import cell_len
+
+from tests.cases import cases
+from tilelab import Game, Level
+from tilelab._render import gif
+from tilelab._render.picture import Painter, board_image
+from tilelab._render.scene import Scene, scene_as_written, scene_of, scenes_of
+from tilelab._render.terminal import TerminalView
+
+SWAP = Level(rules="classic", board=["?"], colors=9, jelly=[[2]], locks=[[2]])
+OCCUPANTS = [color + suffix for color in "123456789" for suffix in ("", "h", "v", "b")]
+OCCUPANTS += [".", "#", "*", "~", "$", "@3", "@5", "x1", "x2", "x5"]
+ONE_CELL_SCENES = [Scene([[name]], [[0]], [[0]]) for name in OCCUPANTS] + [
+    Scene([["1"]], [[jelly]], [[locks]])
+    for jelly in range(3)
+    for locks in range(3)
+    if jelly + locks
+]
+
+
+def played(level, moves):
+    game = Game(level, 1)
+    while game.outcome == "playing" and len(game.turns) < moves:
+        game.play(game.legal_moves()[0])
+    return game
+
+
+@pytest.mark.parametrize("name", ["swap_specials", "swap_blockers", "link_variants", "tap_best"])
+def test_a_turns_last_scene_is_the_position(name):
+    turns = 0
+    for label, case in islice(cases(name), 0, None, 5):
+        game = Game(Level(**case["level"]))
+        while game.outcome == "playing" and len(game.turns) < 4:
+            before = scene_of(game)
+            *_, last = scenes_of(before, game.play(game.legal_moves()[-1]).events)
+            assert replace(last, origins={}, wave=0) == scene_of(game), label
+            turns += 1
+    assert turns > 10
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "ascii"])
+def test_every_cell_has_its_own_text_of_one_width(encoding):
+    view = TerminalView(SWAP, encoding=encoding, shapes=True)
+    texts = [view.board(scene).plain.splitlines()[1] for scene in ONE_CELL_SCENES]
+    assert len(set(texts)) == len(texts)
+    assert len({cell_len(text) for text in texts}) == 1
+    for scene in ONE_CELL_SCENES:
+        texts += [entry.plain for entry in view.legend(scene)]
+    assert "".join(texts).isascii() == (encoding == "ascii")
+    for word in ("laser", "bomb", "rainbow", "crate", "chocolate", "ingredient", "jelly", "lock"):
+        assert word in "".join(texts)
+
+
+def test_wide_names_keep_their_columns():
+    level = Level(rules="link", board=[["萬", "cat", "🍎"], ["7", "#", "."]])
+    rows = TerminalView(level).board(scene_as_written(level)).plain.splitlines()
+    assert len({cell_len(row) for row in rows}) == 1
+    assert rows[1].split() == ["0", "萬", "cat", "🍎"]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "top", "side"), [("utf-8", "┌───┐", "│"), ("ascii", "+---+", "|")]
+)
+def test_a_path_is_drawn_round_its_turns(encoding, top, side):
+    level = Level(rules="link", board=[".2.", "121"])
+    path = (1, 0), (-1, 0), (-1, 2), (1, 2)
+    scene = replace(scene_as_written(level), path=path, lit=frozenset({path[0], path[-1]}))
+    drawing = TerminalView(level, encoding=encoding).board(scene, ring=True).plain
+    assert [row.rstrip() for row in drawing.splitlines()[1:4]] == [
+        f"     {top}",
+        f"0    {side} 2 {side}",
+        "1   >1 2>1",
+    ]
+
+
+def test_every_cell_has_its_own_picture():
+    pictures = {Painter(SWAP).paint(scene).tobytes() for scene in ONE_CELL_SCENES}
+    assert len(pictures) == len(ONE_CELL_SCENES)
+
+
+def test_colours_differ_in_outline_and_link_kinds_in_grey():
+    outlines = {Painter(SWAP).sprite(name).getchannel("A").tobytes() for name in "123456789"}
+    assert len(outlines) == 9
+    names = [chr(0x4E00 + number) for number in range(120)]
+    painter = Painter(Level(rules="link", board=[names]))
+    assert len({painter.sprite(name).convert("L").tobytes() for name in names}) == len(names)
+
+
+@pytest.mark.parametrize("rules", ["classic", "link", "samegame"])
+@pytest.mark.parametrize(("moves", "most_frames"), [(0, 9), (3, 600), (30, 9)])
+def test_a_gif_is_bounded_and_ends_on_the_position(rules, moves, most_frames, monkeypatch):
+    monkeypatch.setattr(gif, "MAX_FRAMES", most_frames)
+    game = played(Level(rules=rules, size=(6, 6)), moves)
+    expected = board_image(game)
+    with Image.open(BytesIO(gif.gif_of(game))) as animation:
+        assert min(moves, 3) < animation.n_frames <= most_frames
+        animation.seek(animation.n_frames - 1)
+        last = animation.convert("RGB").crop((0, 0, *expected.size))
+    assert max(ImageStat.Stat(ImageChops.difference(last, expected)).mean) < 4
