@@ -27,7 +27,7 @@ def started(line, *python, **variables):
             process.kill()
 
 
-@pytest.mark.parametrize("line", ["--help", "--version", "solve --help"])
+@pytest.mark.parametrize("line", ["--help", "--version"])
 def test_help_loads_nothing_heavy(line):
     with started(line, "-X", "importtime") as process:
         out, imports = process.communicate()

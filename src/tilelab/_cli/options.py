@@ -14,8 +14,8 @@ MAX_JOBS = 256
 _FILE_HELP = "A level file, a bare grid, a bundled level's name, or - for standard input."
 
 File = Annotated[str, typer.Argument(metavar="FILE", help=_FILE_HELP)]
-OptionalFile = Annotated[str | None, typer.Argument(metavar="[FILE]", help=_FILE_HELP)]
-Files = Annotated[list[str], typer.Argument(metavar="FILE...", help=_FILE_HELP)]
+OptionalFile = Annotated[str | None, typer.Argument(metavar="FILE", help=_FILE_HELP)]
+Files = Annotated[list[str], typer.Argument(metavar="FILE", help=_FILE_HELP)]
 Rules = Annotated[
     str | None,
     typer.Option(

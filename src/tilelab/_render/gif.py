@@ -16,6 +16,8 @@ from tilelab._render.picture import Painter
 from tilelab._render.scene import Scene, scene_of, scenes_of
 
 MAX_FRAMES = 600
+#: Stills have little in common, so each costs many bytes.
+_MAX_STILLS = 60
 _MAX_PIXELS = 70_000_000
 _PALETTE_SIZE, _PALETTE_SAMPLES = 127, 8
 #: How far moving tiles have come in the frames between two scenes: they gather speed.
@@ -54,12 +56,13 @@ def _stills(game: Game, most: int) -> Iterator[_Frame]:
 def _storyboard(game: Game, most: int) -> list[_Frame]:
     """At most `most` frames, from the game's start to its position."""
     between = most - 2
-    for glide in (_GLIDE, ()):
+    waves = sum(turn.waves for turn in game.turns)
+    for glide in (_GLIDE, ()) if 2 * waves <= between else ():  # a wave is two scenes at least
         frames = list(islice(_animated(game, glide), between + 1))
         if len(frames) <= between:
             break
     else:
-        frames = list(_stills(game, between))
+        frames = list(_stills(game, min(between, _MAX_STILLS)))
     first = _Frame(scene_of(Game(game.level, game.seed)), 0, _START)
     return [first, *frames, _Frame(scene_of(game), len(game.turns), _END)]
 

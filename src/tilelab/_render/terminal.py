@@ -117,20 +117,21 @@ class TerminalView:
         inside = 0 <= row < rows and 0 <= col < cols
         jelly, locks = (scene.jelly[row][col], scene.locks[row][col]) if inside else (0, 0)
         leg = _PIPES["lr"][0 if self._unicode else 1] if "l" in sides else " "
-        if cell in scene.lit:
-            text.append(">", _PATH_STYLE)
-        else:
-            text.append("[" if locks else leg, _PATH_STYLE if sides else "bold")
-        began = len(text)
         if len(sides) == 2:
             pipe = _PIPES[sides][0 if self._unicode else 1]
-            text.append(pipe.rjust(self._name_width, leg), _PATH_STYLE)
+            face, style = pipe.rjust(self._name_width, leg), _PATH_STYLE
         elif inside:
-            text.append(*self._face(self._occupant(scene.board[row][col])))
+            face, style = self._face(self._occupant(scene.board[row][col]))
         else:
-            text.append(" " * self._name_width)
-        if cell in scene.lit:
-            text.stylize(_LIT_STYLE, began)
+            face, style = " " * self._name_width, ""
+        lit = cell in scene.lit
+        gutter = leg
+        if lit or locks:  # the mark goes right beside the name, so that it is no neighbour's
+            name = face.lstrip()
+            gutter, face = leg * (len(face) - len(name)) + (">" if lit else "["), name
+        text.append(gutter, _PATH_STYLE if lit or sides else "bold")
+        began = len(text)
+        text.append(face, f"{style} {_LIT_STYLE}" if lit else style)
         text.append(self._notes(jelly, locks).ljust(self._notes_width), "bold" if locks else "")
         if jelly:
             text.stylize_before(_JELLY_STYLES[min(jelly, 2)], began)

@@ -35,7 +35,7 @@ def _seeds(first: int, count: int) -> Iterator[int]:
 def command(
     template: Annotated[
         str | None,
-        typer.Argument(metavar="[TEMPLATE]", help="A level or a grid whose ? cells are dealt."),
+        typer.Argument(metavar="TEMPLATE", help="A level or a grid whose ? cells are dealt."),
     ] = None,
     rules: options.Rules = None,
     size: options.Size = None,
