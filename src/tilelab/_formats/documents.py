@@ -37,7 +37,13 @@ def _line_of(text: str, key: str, row: int | None) -> int | None:
     return rows[row][0] if one_row_a_line else line
 
 
+def _plain_spaces(match: re.Match[str]) -> str:
+    return re.sub("[\xa0\u3000]", " ", match[0])
+
+
 def read_toml(text: str) -> Draft | Unreadable:
+    # Web pages and word processors put other spaces around the equals sign.
+    text = re.sub(r"(?m)^(\w++)[ \xa0\u3000]*+=[ \xa0\u3000]*+", _plain_spaces, text)
     try:
         return Draft(tomllib.loads(text), locate=partial(_line_of, text))
     except tomllib.TOMLDecodeError as error:

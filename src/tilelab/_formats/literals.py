@@ -13,6 +13,7 @@ _TOKEN = re.compile(rf"""[\[\]{{}}()]|(?:{_STRING}|[^\[\]{{}}()"']++|["'])++""")
 _ITEM = re.compile(rf"{_STRING}|[^\s,;]+")
 _NOISE = re.compile(r"\bnew \w+ ?(?:\[,?\])+|\b(?:list|vec!)(?=[(\[])")
 _NUMPY_SCALAR = re.compile(r"\bnp\.\w+\(([^()]*)\)")
+_CODE = re.compile(r"[^\W\d]|=")
 _GAP = re.compile(r"(?:^|,)\s*,")
 _NESTED = re.compile(
     r"[\[{(]\s*+[\[{(](?!\s*[\]})])|^[ \t]*+[\[{(].*[\]})][ \t,;]*+$", re.MULTILINE
@@ -65,9 +66,9 @@ def _parse(code: str) -> _Group | Unreadable:
 
 
 def _arrays(group: _Group) -> Iterator[_Group]:
-    """Every group that holds nothing but rows."""
-    between = set(_ITEM.findall(group.text)) if group.groups else set()
-    if group.opener and any(inner.is_row for inner in group.groups) and between <= {"..."}:
+    """Every group that holds rows, other than a call or a block of code."""
+    is_code = _CODE.search(group.text)
+    if group.opener and any(inner.is_row for inner in group.groups) and not is_code:
         yield group
     else:
         for inner in group.groups:
@@ -89,6 +90,10 @@ def _grid(rows: list[_Group], between: str = "") -> Draft | Unreadable:
             return Unreadable(
                 f"the array was printed with '...' for some cells; {advice}", row.line
             )
+        if between.strip(" \t\n,;"):
+            return Unreadable("the array has cells outside its rows", row.line)
+        if not {"true", "false", "True", "False"}.isdisjoint(items):
+            return Unreadable("booleans are not cells; write numbers or names", row.line)
         if row.groups:
             return Unreadable("a row holds brackets, where cells were expected", row.line)
         if _GAP.search(re.sub(_STRING, "q", row.text)):

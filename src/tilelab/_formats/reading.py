@@ -13,10 +13,10 @@ from typing import IO, Any
 
 from tilelab._errors import LevelError
 from tilelab._formats import bundled
+from tilelab._formats.doubts import stray_name_warning, zeros_warning
 from tilelab._formats.drafts import Draft, Unreadable
 from tilelab._formats.sniffing import read_drafts
 from tilelab._formats.text import lines_of
-from tilelab._formats.zeros import zeros_warning
 from tilelab._level import Level
 from tilelab._level.options import PRESETS
 from tilelab._level.values import place_of, shown
@@ -100,6 +100,8 @@ class _Reader:
         notes: list[tuple[int | None, str]] = list(draft.guesses)
         if zeros := zeros_warning(level, draft.keys.get("board")):
             notes.append((draft.line, zeros))
+        if draft.bare and (stray := stray_name_warning(level)):
+            notes.append((draft.line, stray))
         messages = tuple(_message(_where(name, line), note) for line, note in notes)
         return Entry(_where(name, draft.line), level, warnings=messages)
 

@@ -22,6 +22,8 @@ from tilelab._level.cells import plain_text
 
 _TOO_LONG = f"a level has at most {MAX_BYTES // 2**20} MB"
 _JSON_OBJECT = re.compile(r"""\s*+(?:\[\s*+)?\{\s*+(?:\}|["']?[^"'\n:{}]*+["']?\s*+:)""")
+_FENCE = re.compile(r"```\w*\s*")  # around text that was copied from Markdown
+_COMMENT = re.compile(r"^[ \t]*+(?://|#).*", re.MULTILINE)
 _JSON_GRID = re.compile(r"\s*+\[\s*+\[")
 _TOML_KEY = re.compile(
     r"""^[ \t]*+(?:(?:rules|version)[ \t]*+=|board[ \t]*+=[ \t]*+["']|size[ \t]*+=[ \t]*+\[)""",
@@ -41,7 +43,7 @@ def _json_lines(lines: Iterable[str]) -> Iterator[Draft | Unreadable]:
         try:
             if size_of(line.rstrip("\n")) > MAX_BYTES:
                 yield Unreadable(_TOO_LONG, number)
-            elif (text := decoded(line)).strip():
+            elif (text := decoded(line)).strip() and not _COMMENT.match(text):
                 yield read_json_line(text, number)
         except LevelError as error:
             yield Unreadable(str(error), number)
@@ -50,8 +52,8 @@ def _json_lines(lines: Iterable[str]) -> Iterator[Draft | Unreadable]:
 def _whole_text(text: str, suffix: str) -> Iterable[Draft | Unreadable]:
     if not text.strip():
         return []
-    if suffix != ".toml" and _JSON_OBJECT.match(text):
-        return read_json(text)
+    if suffix != ".toml" and _JSON_OBJECT.match(code := _COMMENT.sub("", text)):
+        return read_json(code)
     if suffix == ".toml" or _TOML_KEY.search(text):
         return [read_toml(text)]
     if _JSON_GRID.match(text) and "\\" in text:  # only JSON's own parser knows its escapes
@@ -68,14 +70,17 @@ def read_drafts(lines: Iterator[str], suffix: str = "") -> Iterator[Draft | Unre
     """Every level in a text. JSON lines are read as they arrive; all else is read whole."""
     head: list[str] = []
     size = filled = 0
-    streams = suffix in (".jsonl", ".ndjson")
+    lines = ("\n" if _FENCE.fullmatch(line) else line for line in lines)
+    streams = False
     may_stream = suffix != ".toml"
     while not streams and (line := next(lines, None)) is not None:
         head.append(line)
         size += size_of(line)
-        if size > MAX_BYTES:
+        if suffix in (".jsonl", ".ndjson") and may_stream and line.strip() not in ("[", "{"):
+            streams = True
+        elif size > MAX_BYTES:
             raise LevelError(f"{_TOO_LONG}; a batch of any length goes in a .jsonl file")
-        if may_stream and line.strip():
+        elif may_stream and line.strip():
             # A batch may start with a bad line, so the next two have a say as well.
             filled += 1
             streams = _is_json_object(line)

@@ -20,7 +20,7 @@ from tilelab._level.values import place_of, shown
 Row = list[str]
 
 _MOST_TITLES = 5
-_DECORATION = re.compile(r"sep=.|[-=+|:─ ]*(?:---|===|───)[-=+|:─ ]*")
+_DECORATION = re.compile(r"sep=.|(?=.*(?:---|===|───))[-=+|:─ ]++")
 _LETTER = re.compile(r"[^\W\d_]")
 _SWAP_CELL = re.compile(r"[0-9]+[hvb]|x[1-5]")
 
@@ -39,7 +39,7 @@ def _title_verdict(line: Row, body: list[Row]) -> str:
         return "row"
     if all(map(is_unseparated, body)):
         body = [characters(row[0]) for row in body]
-        if len(filled) > 1 or " " in filled[0]:
+        if len(filled) > 1 or " " in filled[0] or ":" in filled[0]:
             worded = any(map(WORD.search, filled)) and set("".join(filled)) - set(chain(*body))
             return "title" if worded or _is_size(filled, body) else "row"
         line = filled = characters(filled[0])
@@ -92,7 +92,7 @@ def _is_labelled(rows: list[Row]) -> bool:
 def _count_titles(rows: list[Row]) -> tuple[int, list[int]]:
     """How many lines stand above the grid, and which of them could have been rows."""
     # The grid's lower part shows what a row looks like. Going up from it, find the first title.
-    for index in reversed(range(min(_MOST_TITLES, len(rows) // 2))):
+    for index in reversed(range(min(_MOST_TITLES, max(len(rows) - 2, len(rows) // 2)))):
         body = [row for row in rows[index + 1 :] if any(row)]
         verdict = _title_verdict(rows[index], body) if body else "row"
         if verdict != "row" and all(

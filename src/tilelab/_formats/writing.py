@@ -146,8 +146,9 @@ def rewrite(original: str, level: Level) -> str:
         raise LevelError(f"not valid TOML: {error}") from None
     keys = document.unwrap()
     try:
-        old = Level(**keys).to_dict()
-    except LevelError:  # it was read with rules or options from outside
+        # The file may have been read with rules from outside, which must now go into it.
+        old = Level(**{**keys, "rules": level.rules}).to_dict() | {"rules": keys.get("rules")}
+    except LevelError:
         old = keys
     _update(document, old, level.to_dict(), top=True)
     edited = tomlkit.dumps(document)

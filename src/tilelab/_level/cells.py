@@ -33,7 +33,7 @@ CHARACTER = re.compile(
 )
 _SPECIAL = re.compile(f"([0-9]+|{CHARACTER.pattern})([hvb])")
 _CRATE = re.compile(r"x([0-9]+)")
-_DECIMAL = re.compile(r"-?[0-9]+\.[0-9]*(e[-+][0-9]{1,2})?")
+_DECIMAL = re.compile(r"-?[0-9]+(\.[0-9]*|(\.[0-9]*)?[eE][-+][0-9]{1,2})")
 MAX_CRATE_LAYERS = 5
 MAX_NAME_LENGTH = 100
 
@@ -59,11 +59,13 @@ def plain_text(text: str) -> str:
 def as_name(value: Any) -> str:
     """A cell or colour, given as a whole number or as text, as text."""
     if isinstance(value, str):
+        if value.isascii() and value.isalnum() and len(value) <= MAX_NAME_LENGTH:
+            return str(value)
         name = plain_text(as_text(value)).strip()
         if len(name) > MAX_NAME_LENGTH:
             raise ValueError(f"a name has at most {MAX_NAME_LENGTH} characters: {shown(name)}")
         # Spreadsheets and NumPy write 3 as 3.0 or 3.000e+00.
-        if not ("." in name and _DECIMAL.fullmatch(name) and float(name).is_integer()):
+        if not (_DECIMAL.fullmatch(name) and float(name).is_integer()):
             return name
         value = float(name)
     number = as_integer(value)
@@ -84,7 +86,7 @@ def canonical(name: str, empty: str | None) -> str:
 
 def read_cell(value: Any, empty: str | None) -> str:
     """Any value of a grid, as a canonical cell. None and NaN are a spreadsheet's empty cells."""
-    value = unwrapped(value)
+    value = value if type(value) in (int, str) else unwrapped(value)
     if value is None or (isinstance(value, float) and math.isnan(value)):
         return EMPTY
     return canonical(as_name(value), empty)

@@ -1,16 +1,29 @@
-"""Noticing a board whose kinds are numbered from 0, though 0 is read as an empty cell."""
+"""Warnings about boards that are valid, but probably not what their author meant."""
 
 from collections import Counter
 from itertools import chain, pairwise
 from typing import Any
 
 from tilelab._level import Level
-from tilelab._level.cells import EMPTY, HOLE
+from tilelab._level.cells import EMPTY, HOLE, RANDOM
 from tilelab._level.grid import read_grid
 
 
+def stray_name_warning(level: Level) -> str | None:
+    """Whether a board of numbers has a few other names, such as the letter O for a zero."""
+    names = set(chain(*level._cells)) if level.family == "link" else set(level._palette)
+    strays = {name for name in names if not name.isdigit()} - {EMPTY, HOLE, RANDOM}
+    if not strays or 4 * len(strays) > len(names):
+        return None
+    for row, cells in enumerate(level._cells):
+        for col, name in enumerate(cells):
+            if name in strays:
+                return f"cell ({row}, {col}): {name!r}, among numbers, was read as a kind of tile"
+    return None
+
+
 def zeros_warning(level: Level, written: Any) -> str | None:
-    """`written` is the level's board as the user gave it."""
+    """Whether kinds seem numbered from 0. `written` is the board as the user gave it."""
     if level.empty is not None or not any(EMPTY in row for row in level.board or ()):
         return None
     board = read_grid(written, level.family, EMPTY)
