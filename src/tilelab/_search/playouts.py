@@ -1,59 +1,169 @@
-"""Whole games played by a built-in bot, inside one kernel."""
+"""Whole games played by a built-in bot, inside one kernel.
 
-from typing import Any
+Game i of a run depends only on the level, the bot, the run's seed and i. A game that runs out of
+moves can go into *overtime*: a copy of it is played on, to see how many moves it lacked.
+"""
+
+import time
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tilelab._core import machine as family
-from tilelab._core.jit import entry
-from tilelab._core.machine import HEAD, PLAYING, WON
-from tilelab._core.records import Layout, Record, Ref
+from tilelab._core.jit import entry, inline
+from tilelab._core.machine import HEAD, OUT_OF_MOVES, PLAYING, WON, copy_state
+from tilelab._core.records import Layout, Record, Ref, aligned_rows, row
 from tilelab._core.rng import derive
 from tilelab._engine.base import Engine
+from tilelab._errors import LevelError
 from tilelab._search.bots import Player
 from tilelab._search.choosing import bot_move
 
-_WAVES_A_CALL = 50_000
+#: What a game's entry in `Batch.late` holds if it is not the move of a win in overtime.
+NO_OVERTIME, NOT_WON = 0, -1
+#: More moves than any game can count.
+NO_CAP = 2**31 - 1
+
+# Overtime can double the length of a game, so in a long run only a sample of games have it.
+_ALL_SAMPLED, _THEN_EVERY = 1000, 20
+
+_BATCH_BYTES = 2 << 20
+_SECONDS_A_CALL = 0.02
+_FRESH, _REGULAR, _OVERTIME = range(3)
 
 _RUN = Layout(
     "Run",
     {
         "seed": np.uint64,
-        **dict.fromkeys(
-            ("game", "end", "under_way", "wins", "moves", "cleared", "score"), np.int64
-        ),
+        "cap": np.int64,  # a game is left unfinished after this many moves
+        "overtime_limit": np.int64,  # the move limit in overtime; 0 for no overtime
+        "first": np.int64,  # the game in the batch's first row
+        "game": np.int64,
+        "end": np.int64,
+        "phase": np.int64,
+        "last_move": np.int64,
     },
 )
 
 
+@inline
+def game_seed(seed: Any, game: int) -> Any:
+    """The seed of a game's deal and refills. Its 53 bits are exact in every JSON reader."""
+    return derive(seed, 2 * game) >> np.uint64(11)
+
+
+@inline
+def bot_seed(seed: Any, game: int) -> Any:
+    return derive(seed, 2 * game + 1)
+
+
+@inline
+def is_sampled(game: Any) -> Any:
+    """Whether a game goes into overtime if it runs out of moves."""
+    return (game < _ALL_SAMPLED) | (game % _THEN_EVERY == 0)
+
+
 @entry
-def _play_on(machine: Ref, bot: Ref, state: Ref, codes: Any, run: Ref) -> None:
-    pause = bot.work + _WAVES_A_CALL
+def _play_on(
+    machine: Ref, bot: Ref, codes: Any, run: Ref, endings: Any, late: Any, spare: Ref, pause: int
+) -> bool:
+    """Play until the batch is full or `bot.work` reaches `pause`. False if a deal fails."""
     while run.game < run.end:
-        if not run.under_way:
-            family.start(machine, state, derive(run.seed, 2 * run.game) >> np.uint64(11))
-            bot.rng = derive(run.seed, 2 * run.game + 1)
-            run.under_way = 1
-        while state.outcome == PLAYING:
+        at = run.game - run.first
+        state = spare if run.phase == _OVERTIME else row(endings, at, HEAD)
+        if run.phase == _FRESH:
+            if family.start(machine, state, game_seed(run.seed, run.game)):
+                return False
+            bot.rng = bot_seed(run.seed, run.game)
+            late[at] = NO_OVERTIME
+            run.phase = _REGULAR
+        may_overrun = run.phase == _REGULAR and run.overtime_limit > 0 and is_sampled(run.game)
+        while state.outcome == PLAYING and state.moves_played < run.cap:
             if bot.work >= pause:
-                return
-            family.play(machine, state, bot_move(machine, bot, state, codes), 0)
+                return True
+            move = bot_move(machine, bot, state, codes)
+            if may_overrun and state.moves_played + 1 == state.move_limit:
+                # A game that has ended cannot be reopened, so overtime repeats the last move.
+                copy_state(machine, spare, state)
+                spare.move_limit, run.last_move = run.overtime_limit, move
+            family.play(machine, state, move, 0)
             bot.work += state.combo
-        run.wins += state.outcome == WON
-        run.moves += state.moves_played
-        run.cleared += state.cleared
-        run.score += state.score
-        run.under_way = 0
+        if may_overrun and state.outcome == OUT_OF_MOVES:
+            family.play(machine, spare, run.last_move, 0)
+            run.phase = _OVERTIME
+            continue
+        if run.phase == _OVERTIME:
+            late[at] = state.moves_played if state.outcome == WON else NOT_WON
+        run.phase = _FRESH
         run.game += 1
+    return True
 
 
-def play_games(engine: Engine, bot: str, games: int, seed: int) -> Record:
-    """Totals over `games` games of a level that must end. Game i depends only on `seed` and i."""
-    player = Player(engine, bot)
-    machine = engine.machine("start", "play")
-    state = Record(HEAD, Record(engine.layout).bytes)
-    run = Record(_RUN)
-    run["seed"], run["end"] = seed, games
-    while run["game"] < games:
-        _play_on(machine, player.bot, state, player.codes, run)
-    return run
+class Batch(NamedTuple):
+    """Consecutive games. The arrays are valid until the next batch is played."""
+
+    first: int
+    #: The last state of each game, with the fields of the engine's layout.
+    states: NDArray[np.void]
+    late: NDArray[np.int64]
+
+
+def batch_size(engine: Engine) -> int:
+    return max(1, _BATCH_BYTES // engine.layout.size)
+
+
+class Playouts:
+    """A built-in bot's games of one level, with their working memory. Each thread needs its own."""
+
+    def __init__(
+        self, engine: Engine, bot: str, seed: int, cap: int = NO_CAP, overtime_limit: int = 0
+    ) -> None:
+        self._engine, self._player = engine, Player(engine, bot)
+        self._machine = engine.machine("start", "play")
+        self._spare = Record(HEAD, Record(engine.layout).bytes)
+        self._run = run = Record(_RUN)
+        run["seed"], run["cap"], run["overtime_limit"] = seed, cap, overtime_limit
+        self._endings, self._late = aligned_rows(1, engine.layout.size), np.empty(1, np.int64)
+        self._waves_a_call = 1000
+
+    def play(self, first: int, end: int, stopped: Callable[[], bool]) -> Batch:
+        """Games `first` up to `end`, or those that were over when `stopped` first held."""
+        run, bot, layout = self._run, self._player.bot, self._engine.layout
+        if len(self._late) < end - first:
+            self._endings = aligned_rows(end - first, layout.size)
+            self._late = np.empty(end - first, np.int64)
+        run["first"], run["game"], run["end"], run["phase"] = first, first, end, _FRESH
+        memory = self._player.codes, run, self._endings, self._late, self._spare
+        while True:
+            began = time.perf_counter()
+            if not _play_on(self._machine, bot, *memory, bot["work"] + self._waves_a_call):
+                raise LevelError(
+                    f"game {run['game']}: the random cells cannot be dealt without making a match; "
+                    "allow more colours, or change the tiles around them"
+                )
+            if run["game"] == end or stopped():
+                break
+            if time.perf_counter() - began < _SECONDS_A_CALL:
+                self._waves_a_call *= 2
+        played = int(run["game"]) - first
+        states = self._endings[:played, : layout.size].view(layout.dtype)[:, 0]
+        return Batch(first, states, self._late[:played])
+
+
+def play_games(engine: Engine, bot: str, games: int, seed: int) -> dict[str, int]:
+    """Only the totals over `games` games of a level that must end."""
+    playouts, size = Playouts(engine, bot, seed), batch_size(engine)
+    totals = dict.fromkeys(("wins", "moves", "cleared", "score"), 0)
+    for first in range(0, games, size):
+        states = playouts.play(first, min(games, first + size), lambda: False).states
+        columns = (
+            states["outcome"] == WON,
+            states["moves_played"],
+            states["cleared"],
+            states["score"],
+        )
+        for name, column in zip(totals, columns, strict=True):
+            totals[name] += int(column.sum(dtype=np.int64))
+    return totals

@@ -1,0 +1,1 @@
+"""The level lab: playtests, tuning, checks and reports."""

@@ -1,0 +1,53 @@
+"""Checks on the arguments that `playtest`, `tune` and `check` share."""
+
+from concurrent.futures import Executor
+from numbers import Integral, Real
+from typing import Any
+
+from tilelab._errors import TilelabError
+from tilelab._lab.trial import Bot
+from tilelab._level import Level
+from tilelab._level.values import MAX_COUNT, suggestion
+from tilelab._search.bots import BOTS
+
+MAX_GAMES = 10**12
+_MAX_THREADS = 256
+
+
+def check_level(function: str, level: object) -> None:
+    if not isinstance(level, Level):
+        raise TypeError(f"{function} takes a Level: make one with tilelab.load or tilelab.Level")
+
+
+def read_count(name: str, value: Any, most: int = MAX_COUNT) -> int | None:
+    if value is None:
+        return None
+    if isinstance(value, bool) or not isinstance(value, Integral) or not 1 <= int(value) <= most:
+        raise TilelabError(f"{name} must be a whole number from 1 to {most:,}, not {value!r}")
+    return int(value)
+
+
+def read_share(name: str, value: Any, least: float = 0) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real) or not least <= float(value) <= 1:
+        raise TilelabError(f"{name} must be a number from {least:g} to 1, not {value!r}")
+    return float(value)
+
+
+def read_bot(bot: Any) -> Bot:
+    if isinstance(bot, str) and bot not in BOTS:
+        raise TilelabError(f"unknown bot {bot!r}; {suggestion(bot, BOTS)}")
+    if not (isinstance(bot, str) or callable(bot)):
+        raise TilelabError(f"a bot is {', '.join(BOTS)} or a function, not {bot!r}")
+    checked: Bot = bot
+    return checked
+
+
+def read_jobs(jobs: Any, executor: Any, bots: list[Bot]) -> int | None:
+    if executor is not None:
+        if not isinstance(executor, Executor):
+            raise TypeError(
+                "executor takes a concurrent.futures.Executor; for Dask, client.get_executor()"
+            )
+        return read_count("jobs", jobs)
+    # A function holds the interpreter's lock, and may not expect to be called from two threads.
+    return read_count("jobs", jobs, _MAX_THREADS) or (1 if any(map(callable, bots)) else None)

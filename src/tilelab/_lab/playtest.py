@@ -1,0 +1,108 @@
+"""`playtest`: how hard a level is for a bot, and why."""
+
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
+from dataclasses import replace
+from threading import Event
+
+from tilelab._errors import TilelabError
+from tilelab._game.game import seed_for
+from tilelab._lab import arguments
+from tilelab._lab.intervals import games_for, wilson
+from tilelab._lab.results import Playtest, summarise
+from tilelab._lab.tally import Tally
+from tilelab._lab.trial import Bot, Trial
+from tilelab._lab.workers import Workers, workers_for
+from tilelab._level import Level
+
+DEFAULT_GAMES = 1000
+FINEST_PRECISION = 0.0001
+_FIRST_ROUND = 100
+_REPORT_SECONDS = 0.1
+
+
+def playtest(
+    level: Level,
+    *,
+    bot: Bot | Sequence[Bot] = "greedy",
+    games: int | None = None,
+    precision: float | None = None,
+    seed: int | None = None,
+    max_moves: int | None = None,
+    jobs: int | None = None,
+    executor: Executor | None = None,
+    progress: Callable[[Playtest], None] | None = None,
+    cancel: Event | None = None,
+) -> Playtest:
+    """Let a bot play a level many times, each time with a new deal and new refills.
+
+    `bot` is `random`, `greedy`, `expert`, or a function from a `Game` to a move; the game that it
+    is given has made-up refills. With a list of bots, the result is the first one's, and has the
+    rest in `others`.
+
+    It plays `games` games, 1,000 by default. With `precision` it plays until the win rate's
+    interval is at most that wide, or until `games` if that is given too. Games are cut off after
+    `max_moves`: by default 200 for a swap level with no move limit, and never otherwise.
+
+    The games run on `jobs` threads (by default one a processor, or one for a function), or on
+    `executor`, which has `jobs` workers. The result is the same either way: game i depends only on
+    the level, the bot, i and `seed`, which defaults to the level's, else to 0.
+
+    `progress` is called now and then with the result so far. Setting `cancel`, from any thread,
+    ends the playtest with the games that are done.
+    """
+    arguments.check_level("playtest", level)
+    several = isinstance(bot, Sequence) and not isinstance(bot, str)
+    bots = list(map(arguments.read_bot, bot if isinstance(bot, Sequence) and several else [bot]))
+    if not bots:
+        raise TilelabError("name at least one bot")
+    games = arguments.read_count("games", games, arguments.MAX_GAMES)
+    if precision is not None:
+        precision = arguments.read_share("precision", precision, FINEST_PRECISION)
+    most = games or (DEFAULT_GAMES if precision is None else arguments.MAX_GAMES)
+    seed, max_moves = seed_for(level, seed), arguments.read_count("max_moves", max_moves)
+
+    with workers_for(arguments.read_jobs(jobs, executor, bots), executor, cancel) as workers:
+        first, *others = (
+            _measure(workers, Trial(level, each, seed, max_moves), most, precision, progress)
+            for each in bots
+        )
+    complete = all(result.complete for result in (first, *others))
+    return replace(first, others=tuple(others), complete=complete)
+
+
+def _games_wanted(tally: Tally, most: int, precision: float | None) -> int:
+    """When to look again. It follows from the games so far alone, so the stop repeats."""
+    if precision is None:
+        return most
+    low, high = wilson(tally.win_rate, tally.games)
+    if tally.games and high - low <= precision:
+        return tally.games
+    # An early rate is rough, so approach what it asks for in steps.
+    wanted = min(games_for(tally.win_rate, precision), 8 * tally.games)
+    return min(most, max(wanted, tally.games + _FIRST_ROUND))
+
+
+def _measure(
+    workers: Workers,
+    trial: Trial,
+    most: int,
+    precision: float | None,
+    progress: Callable[[Playtest], None] | None,
+) -> Playtest:
+    workers.prepare(trial)
+    began = due = time.perf_counter()
+
+    def report(tally: Tally) -> None:
+        nonlocal due
+        if progress is not None and (now := time.perf_counter()) >= due:
+            progress(summarise(trial, tally, False, now - began))
+            due = time.perf_counter() + _REPORT_SECONDS
+
+    tally = Tally()
+    while tally.games < (wanted := _games_wanted(tally, most, precision)):
+        tally = workers.extend(trial, tally, wanted, report)
+        if tally.games < wanted:
+            break
+    return summarise(trial, tally, tally.games == wanted, time.perf_counter() - began)

@@ -1,0 +1,124 @@
+"""All that a playtest keeps of its games.
+
+It is whole numbers only, so tallies add up to the same result however the games were shared out,
+and its size does not grow with their number.
+"""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from tilelab._core.machine import OUT_OF_MOVES, PLAYING, STUCK, WON
+from tilelab._engine.base import Engine
+from tilelab._lab.endings import goals_of, undone
+from tilelab._lab.histogram import Histogram, three_figures
+from tilelab._search.playouts import NO_OVERTIME, Batch, is_sampled
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    games: int = 0
+    moves: int = 0
+    cleared: int = 0
+    score: int = 0
+    shuffles: int = 0
+    #: How many games had a shuffle, and how many a turn that hit the cap on waves.
+    shuffled: int = 0
+    capped: int = 0
+    #: How many games would have overtime if they needed it, and how many did.
+    sampled: int = 0
+    overran: int = 0
+
+    outcomes: Histogram = field(default_factory=Histogram)
+    scores: Histogram = field(default_factory=Histogram)
+    win_scores: Histogram = field(default_factory=Histogram)
+    win_moves: Histogram = field(default_factory=Histogram)
+    overtime_win_moves: Histogram = field(default_factory=Histogram)
+    #: The exact best score of each batch, of which adding keeps only the best.
+    top_score: Histogram = field(default_factory=Histogram)
+    #: Of each loss: the thousandths of its goals that it lacked, or in tap and link its tiles left.
+    distance: Histogram = field(default_factory=Histogram)
+
+    # Arrays, once there is a loss: for each goal the games that missed it and the sum of what
+    # they lacked, and for each cell the games that left it uncleared.
+    failed: Any = 0
+    short: Any = 0
+    uncleared: Any = 0
+
+    def __add__(self, other: "Tally") -> "Tally":
+        sums = {name: value + getattr(other, name) for name, value in vars(self).items()}
+        sums["top_score"] = Histogram(*(column[-1:] for column in vars(sums["top_score"]).values()))
+        return Tally(**sums)
+
+    def ended(self, outcome: int) -> int:
+        return self.outcomes.at_most(outcome) - self.outcomes.at_most(outcome - 1)
+
+    @property
+    def wins(self) -> int:
+        return self.ended(WON)
+
+    @property
+    def out_of_moves(self) -> int:
+        return self.ended(OUT_OF_MOVES)
+
+    @property
+    def stuck(self) -> int:
+        return self.ended(STUCK)
+
+    @property
+    def unfinished(self) -> int:
+        return self.ended(PLAYING)
+
+    @property
+    def win_rate(self) -> float:
+        return self.wins / self.games if self.games else 0.0
+
+
+def tally_of(engine: Engine, batch: Batch) -> Tally:
+    states = batch.states
+    if not len(states):
+        return Tally()
+    games = np.arange(batch.first, batch.first + len(states))
+    outcome, score, moves, shuffles = (
+        states[name].astype(np.int64) for name in ("outcome", "score", "moves_played", "shuffles")
+    )
+    won, late_win, best = outcome == WON, batch.late > 0, [score.argmax()]
+    rounded = three_figures(score)
+    return Tally(
+        games=len(states),
+        moves=int(moves.sum()),
+        cleared=int(states["cleared"].sum()),
+        score=int(score.sum()),
+        shuffles=int(shuffles.sum()),
+        shuffled=int(np.count_nonzero(shuffles)),
+        capped=int(np.count_nonzero(states["capped"])),
+        sampled=int(np.count_nonzero(is_sampled(games))),
+        overran=int(np.count_nonzero(batch.late != NO_OVERTIME)),
+        outcomes=Histogram.of(outcome, games),
+        scores=Histogram.of(rounded, games),
+        win_scores=Histogram.of(rounded[won], games[won]),
+        win_moves=Histogram.of(moves[won], games[won]),
+        overtime_win_moves=Histogram.of(batch.late[late_win], games[late_win]),
+        top_score=Histogram.of(score[best], games[best]),
+        **_losses(engine, batch, ~won),
+    )
+
+
+def _losses(engine: Engine, batch: Batch, lost: Any) -> dict[str, Any]:
+    goals = goals_of(engine)
+    if not (goals and lost.any()):
+        return {}
+    lacking, cells = undone(engine, batch.states, lost)
+    short = np.array(lacking)
+    distance = short[0]
+    if engine.level.family == "swap":
+        needed = np.array([[max(1, goal.needed)] for goal in goals])
+        distance = (short * 1000 // needed).sum(axis=0) // len(goals)
+    return {
+        "distance": Histogram.of(distance, batch.first + np.flatnonzero(lost)),
+        "failed": np.count_nonzero(short, axis=1),
+        # Python's integers, since a score goal may be near 2 ** 53.
+        "short": np.array([sum(row) for row in short.tolist()], object),
+        "uncleared": cells,
+    }
