@@ -38,3 +38,15 @@ def without_lowest(word: Any) -> tuple[Any, Emitter]:
     return word, lambda context, builder, _, values: builder.and_(
         values[0], builder.sub(values[0], values[0].type(1))
     )
+
+
+@instruction
+def either(condition: Any, if_true: Any, if_false: Any) -> tuple[Any, Emitter]:
+    """One of two values of a type, without a branch: for conditions that cannot be predicted."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        chosen = builder.select(context.is_true(builder, condition, values[0]), *values[1:])
+        chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return chosen
+
+    return if_true, emit

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from tilelab._core.bits import count_bits, highest_bit, lowest_bit, without_lowest
+from tilelab._core.bits import count_bits, either, highest_bit, lowest_bit, without_lowest
 from tilelab._core.jit import inline
 from tilelab._core.planes import (
     Plane,
@@ -72,11 +72,17 @@ def nth_spot(cells: Plane, index: int) -> int:
     start = skip = 0
     for at in range(width(cells) * width(cells) // 64):
         bits = word(cells, at)
-        if index >= 0:
-            found, start, skip = bits, at * 64, index
+        found, start = either(index >= 0, bits, found), either(index >= 0, at * 64, start)
+        skip = either(index >= 0, index, skip)
         index -= count_bits(bits)
-    for _ in range(skip):
-        found = without_lowest(found)
+    # Up to seven cells are skipped by selection, since a loop's end would be mispredicted.
+    while skip >= 8:
+        found, skip = without_lowest(found), skip - 1
+    for stride in (1, 2, 4):
+        further = found
+        for _ in range(stride):
+            further = without_lowest(further)
+        found = either(skip & stride, further, found)
     return int(start + lowest_bit(found))
 
 

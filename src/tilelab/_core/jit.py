@@ -1,6 +1,6 @@
 """How Python functions become machine code.
 
-`@entry` marks a kernel that Python calls; `@inline` and `@kernel` mark its parts. Numba's `njit`
+`@entry` marks a kernel that Python calls; `@inline`, `@kernel` and `@rare` mark its parts. `njit`
 would optimise and assemble every part again at each level of the call tree, and once more for each
 literal argument. Here a part is only translated, and its entry optimises the whole once.
 
@@ -62,29 +62,30 @@ class _PartLibrary(codegen.JITCodeLibrary):
         self._finalized = True
 
 
-def _translate(function: Callable[..., Any], arguments: Any, attribute: str) -> Any:
+def _translate(function: Callable[..., Any], arguments: Any, attributes: tuple[str, ...]) -> Any:
     flags = compiler.Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
     flags.nrt = False
     flags.error_model = "numpy"
-    flags.forceinline = attribute == "alwaysinline"
+    flags.forceinline = "alwaysinline" in attributes
     target = cpu_target.target_context
     library = _PartLibrary(target.codegen(), function.__qualname__)
     result = compiler.compile_extra(
         cpu_target.typing_context, target, function, arguments, None, flags, {}, library=library
     )
-    library.get_function(result.fndesc.llvm_func_name).add_function_attribute(attribute)
+    for attribute in attributes:
+        library.get_function(result.fndesc.llvm_func_name).add_function_attribute(attribute)
     library.finalize()
     return result
 
 
-def _part(function: F, attribute: str) -> F:
+def _part(function: F, *attributes: str) -> F:
     translated: dict[Any, Any] = {}
 
     def resolve(*arguments: Any) -> Any:
         arguments = tuple(types.unliteral(argument) for argument in arguments)
         if arguments not in translated:
-            translated[arguments] = _translate(function, arguments, attribute)
+            translated[arguments] = _translate(function, arguments, attributes)
         return translated[arguments].signature
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -102,8 +103,13 @@ def inline(function: F) -> F:
 
 
 def kernel(function: F) -> F:
-    """A part that stays one function: for large or rare work with several callers."""
+    """A part that stays one function: for large work with several callers."""
     return _part(function, "noinline")
+
+
+def rare(function: F) -> F:
+    """A part that is seldom called, so its callers keep their registers for the usual path."""
+    return _part(function, "noinline", "cold")
 
 
 def entry(function: F) -> F:

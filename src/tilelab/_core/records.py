@@ -69,10 +69,12 @@ class Layout(types.Type):
     """The fields of a record, in order. `name` must be unique.
 
     A field is a NumPy scalar type, a `Planes`, another `Layout`, or a tuple `(field, *shape)`,
-    which kernels index one axis at a time: `record.grid[row][col]`.
+    which kernels index one axis at a time: `record.grid[row][col]`. If no kernel ever writes
+    to a record, `constant` lets the compiler remember what it has read from its fields.
     """
 
-    def __init__(self, name: str, fields: Mapping[str, Any]) -> None:
+    def __init__(self, name: str, fields: Mapping[str, Any], *, constant: bool = False) -> None:
+        self.constant = constant
         self.fields = {key: _field_type(spec) for key, spec in fields.items()}
         self.alignment = max(map(_alignment, self.fields.values()))
         self.offsets: dict[str, int] = {}
@@ -154,11 +156,14 @@ def _read_as(kind: Any) -> Any:
     return types.int64 if isinstance(kind, types.Integer) and kind.bitwidth < 64 else kind
 
 
-def _load(context: Any, builder: Any, kind: Any, pointer: Any) -> Any:
+def _load(context: Any, builder: Any, kind: Any, pointer: Any, constant: bool = False) -> Any:
     if isinstance(kind, Layout | _Span):
         return pointer
     typed = builder.bitcast(pointer, context.get_data_type(kind).as_pointer())
-    value = context.unpack_value(builder, kind, typed, align=1)
+    stored = builder.load(typed, align=1)
+    if constant:
+        stored.set_metadata("invariant.load", builder.module.add_metadata([]))
+    value = context.data_model_manager[kind].from_data(builder, stored)
     return context.cast(builder, value, kind, _read_as(kind))
 
 
@@ -185,7 +190,7 @@ def _field_pointer(builder: Any, layout: Layout, record: Any, field: str) -> Any
 @lower_getattr_generic(Layout)
 def _get_field(context: Any, builder: Any, layout: Layout, record: Any, field: str) -> Any:
     pointer = _field_pointer(builder, layout, record, field)
-    return _load(context, builder, layout.fields[field], pointer)
+    return _load(context, builder, layout.fields[field], pointer, layout.constant)
 
 
 @lower_setattr_generic(Layout)

@@ -1,6 +1,5 @@
 """Specials going off: a swap's own blast, and the chain reaction."""
 
-
 import numpy as np
 
 from tilelab._core.cells import assigned, cell_at, equal_to, first_spot

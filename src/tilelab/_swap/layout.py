@@ -48,6 +48,7 @@ def rules_layout(width: int) -> Layout:
         "has_layers": np.bool_,
         "has_ingredients": np.bool_,
         "has_colour_goals": np.bool_,
+        "has_planned_spawns": np.bool_,
         "weighted": np.bool_,
         "min_match": np.int32,
         "max_waves": np.int32,
@@ -72,7 +73,7 @@ def rules_layout(width: int) -> Layout:
         "chequer": plane,
         "authored": state_layout(width),
     }
-    return Layout(f"SwapRules{width}", fields)
+    return Layout(f"SwapRules{width}", fields, constant=True)
 
 
 @cache

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tilelab._core.jit import inline, kernel
+from tilelab._core.jit import inline, rare
 from tilelab._core.planes import Plane, layer, width, word
 from tilelab._core.records import Layout, Ref, present
 
@@ -18,7 +18,7 @@ LOG = Layout("SwapLog", {"used": np.int64, "capacity": np.int64, "words": (np.in
 ENTRY_HEAD = 3
 
 
-@kernel
+@rare
 def _write(log: Ref, what: int, first: int, second: int, cells: Plane) -> None:
     at = log.used
     plane_words = width(cells) * width(cells) // 64
@@ -29,7 +29,7 @@ def _write(log: Ref, what: int, first: int, second: int, cells: Plane) -> None:
             log.words[at + ENTRY_HEAD + index] = word(cells, index)
 
 
-@kernel
+@rare
 def _write_tiles(log: Ref, what: int, state: Ref, cells: Plane) -> None:
     for digit in range(7):
         plane = layer(state.colour, digit) if digit < 4 else layer(state.kind, digit - 4)

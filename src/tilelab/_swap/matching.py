@@ -1,7 +1,7 @@
 """Groups, under the region rule and the line rule."""
 
 from tilelab._core.cells import cell_at, first_spot, flood
-from tilelab._core.jit import inline, kernel
+from tilelab._core.jit import inline, rare
 from tilelab._core.planes import Plane, count, down, left, nonzero, nothing, right, up
 from tilelab._core.records import Ref
 from tilelab._swap.log import MATCH, note
@@ -48,7 +48,7 @@ def first_group(cells: Plane, joined_up: Plane, joined_right: Plane) -> Plane:
     return flood(cell_at(cells, first_spot(cells)), joined_up, joined_right)
 
 
-@kernel
+@rare
 def _in_long_groups(rules: Ref, like_above: Plane, like_right: Plane) -> Plane:
     if not rules.region:
         upright, level = runs(like_above, like_right, rules.min_match)
@@ -86,7 +86,7 @@ def would_match(rules: Ref, same_colour: Plane, cell: Plane) -> bool:
     return bool((upright | level) & cell)
 
 
-@kernel
+@rare
 def note_groups(rules: Ref, colour: Plane, matched: Plane, log: Ref) -> None:
     """Note each group by itself."""
     joined_up, joined_right = like_neighbours(colour)

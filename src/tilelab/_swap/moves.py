@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from tilelab._core.bits import lowest_bit, without_lowest
+from tilelab._core.bits import either, lowest_bit, without_lowest
 from tilelab._core.cells import cell_at, equal_to, first_spot, nth_spot
-from tilelab._core.jit import entry, inline, kernel
+from tilelab._core.jit import entry, inline, kernel, rare
 from tilelab._core.planes import Plane, count, down, left, nothing, right, up, width, word
 from tilelab._core.records import Ref
 from tilelab._core.rng import scale
@@ -71,7 +71,7 @@ def _swaps_making_three(rules: Ref, colour: Plane) -> tuple[Plane, Plane]:
     return rising | down(sinking), rightward | left(leftward)
 
 
-@kernel
+@rare
 def _confirmed(rules: Ref, colour: Plane, swaps: Plane, upright: bool) -> Plane:
     """Those of `swaps` that make a group, found by trying each."""
     untried = swaps
@@ -113,7 +113,7 @@ def _reversible(state: Ref) -> tuple[Plane, Plane]:
 @inline
 def _code(spot: int, upright: bool, reverse: bool, plane_width: int) -> int:
     first = spot + upright
-    second = spot if upright else spot + plane_width
+    second = either(upright, spot, spot + plane_width)
     return second | first << SPOT_BITS if reverse else first | second << SPOT_BITS
 
 
@@ -142,7 +142,7 @@ def legal(rules: Ref, state: Ref, out: Any) -> int:
 def _nth_code(upright: Plane, level: Plane, index: int, reverse: bool) -> int:
     past_upright = index - count(upright)
     is_upright = past_upright < 0
-    spot = nth_spot(upright if is_upright else level, index if is_upright else past_upright)
+    spot = nth_spot(either(is_upright, upright, level), either(is_upright, index, past_upright))
     return _code(spot, is_upright, reverse, width(upright))
 
 

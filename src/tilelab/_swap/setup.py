@@ -145,6 +145,7 @@ class Setup:
             rules["ingredient_gap"] = level.ingredients.min_gap
         rules["has_kinds"] = options.specials or bool(kinds)
         rules["has_ingredients"] = layout.INGREDIENT in kinds
+        rules["has_planned_spawns"] = bool(level.refill or level.ingredients)
         rules["has_layers"] = any(grids[n].any() for n in ("jelly", "locks", "crates", "chocolate"))
 
         rules["goal_count"] = len(self.targets)

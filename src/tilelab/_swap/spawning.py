@@ -5,7 +5,7 @@ from typing import Any
 from llvmlite import ir
 
 from tilelab._core.cells import assigned, cell_at, equal_to, nth_spot
-from tilelab._core.jit import Emitter, inline, instruction, kernel
+from tilelab._core.jit import Emitter, inline, instruction, rare
 from tilelab._core.planes import (
     Plane,
     broadcast,
@@ -106,7 +106,7 @@ def _place_first(rules: Ref, state: Ref, empty: Plane, colour: int, kind: int) -
     return empty ^ cell
 
 
-@kernel
+@rare
 def _spawn_planned(rules: Ref, state: Ref, empty: Plane) -> Plane:
     """Spawn what is not left to chance, and return the cells that remain."""
     script = view(rules.script, SCRIPT)
@@ -129,7 +129,7 @@ def _spawn_planned(rules: Ref, state: Ref, empty: Plane) -> Plane:
 def spawn(rules: Ref, state: Ref, cells: Plane, log: Ref) -> None:
     """Fill `cells`, which are empty. Each round of chance gives a tile to every column in need."""
     empty = cells
-    if state.script_at < rules.script_length or state.ingredients_entered < rules.ingredient_total:
+    if rules.has_planned_spawns:
         empty = _spawn_planned(rules, state, empty)
     colour = state.colour
     while empty:

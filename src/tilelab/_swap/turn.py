@@ -3,7 +3,7 @@
 import numpy as np
 
 from tilelab._core.cells import around, cell_at, nth_spot
-from tilelab._core.jit import entry, inline, kernel
+from tilelab._core.jit import entry, inline, rare
 from tilelab._core.machine import OUT_OF_MOVES, STUCK, WON
 from tilelab._core.planes import Plane, count, nonzero, nothing
 from tilelab._core.records import Ref, copy, view
@@ -37,7 +37,7 @@ from tilelab._swap.settling import refresh_fixed, settle
 from tilelab._swap.wave import run_wave
 
 
-@kernel
+@rare
 def _revive(rules: Ref, state: Ref, log: Ref) -> None:
     """Shuffle a board that has no legal move, or end the game."""
     plain, before = loose_plain_tiles(state), state.colour
@@ -51,7 +51,7 @@ def _revive(rules: Ref, state: Ref, log: Ref) -> None:
     state.outcome = STUCK
 
 
-@kernel
+@rare
 def _break_groups(rules: Ref, state: Ref, matched: Plane, log: Ref) -> None:
     """Recolour the groups of a capped turn; failing that, every tile."""
     for free in (matched, nonzero(state.colour)):
@@ -66,7 +66,7 @@ def _break_groups(rules: Ref, state: Ref, matched: Plane, log: Ref) -> None:
     note_tiles(log, RECOLOUR, state, matched)
 
 
-@kernel
+@rare
 def _spread_chocolate(rules: Ref, state: Ref, log: Ref) -> None:
     prey = around(state.chocolate) & tiles(state) & ~state.fixed
     if prey:
@@ -80,14 +80,20 @@ def _spread_chocolate(rules: Ref, state: Ref, log: Ref) -> None:
 
 
 @inline
-def _cascade(rules: Ref, state: Ref, swapped: Plane, to: int, log: Ref) -> int:
-    """Run waves until the board is at rest, and return how many ran."""
+def _swap_and_cascade(rules: Ref, state: Ref, move: int, log: Ref) -> Plane:
+    """Run a move's waves, and return the cells of any groups that the cap on waves left."""
+    to = move >> SPOT_BITS
+    swapped = cell_at(state.fixed, move & SPOT_MASK) | cell_at(state.fixed, to)
+    state.colour = exchanged(state.colour, swapped)
+    if rules.has_kinds:
+        state.kind = exchanged(state.kind, swapped)
     matched = in_groups(rules, state.colour)
     wave, capped = 0, False
     while True:
         if capped:
             note(log, BURN, fuses(state))
             state.kind &= ~fuses(state)
+            state.capped += 1
         else:
             wave += 1
             note_with(log, WAVE, wave, 0, matched)
@@ -95,16 +101,29 @@ def _cascade(rules: Ref, state: Ref, swapped: Plane, to: int, log: Ref) -> int:
             swapped = nothing(swapped)
         settle(rules, state, log)
         matched = in_groups(rules, state.colour)
-        if capped or not matched | fuses(state):
-            break
+        if capped or not (matched or (rules.has_kinds and fuses(state))):
+            state.combo, state.max_combo = wave, max(wave, state.max_combo)
+            return matched
         if wave == rules.max_waves:
             capped = True
             note_with(log, WAVE, 0, 0, matched)
-    if capped:
-        state.capped += 1
-        if matched:
-            _break_groups(rules, state, matched, log)
-    return wave
+
+
+@inline
+def _is_simple(rules: Ref) -> bool:
+    """Whether a level has only plain tiles, dealt evenly, that fall straight down."""
+    if rules.has_kinds or rules.has_layers or rules.has_ingredients or rules.has_planned_spawns:
+        return False
+    return not (rules.weighted or rules.longest_gap > 0 or rules.min_match > 3)
+
+
+@inline
+def _simple_cascade(rules: Ref, state: Ref, move: int) -> Plane:
+    """A second copy of the same code, from which the compiler drops what `_is_simple` rules out.
+
+    What remains makes no calls, so the board stays in registers.
+    """
+    return _swap_and_cascade(rules, state, move, view(0, LOG))
 
 
 @inline
@@ -127,15 +146,14 @@ def _end_turn(rules: Ref, state: Ref, chocolate_before: int, log: Ref) -> None:
 @entry
 def play(rules: Ref, state: Ref, move: int, log_address: int) -> int:
     log = view(log_address, LOG)
-    to = move >> SPOT_BITS
-    swapped = cell_at(state.fixed, move & SPOT_MASK) | cell_at(state.fixed, to)
-    state.colour = exchanged(state.colour, swapped)
-    if rules.has_kinds:
-        state.kind = exchanged(state.kind, swapped)
     state.moves_played += 1
     chocolate_before = state.tally[CHOCOLATE]
-    state.combo = _cascade(rules, state, swapped, to, log)
-    state.max_combo = max(state.max_combo, state.combo)
+    if not log_address and _is_simple(rules):
+        matched = _simple_cascade(rules, state, move)
+    else:
+        matched = _swap_and_cascade(rules, state, move, log)
+    if matched:
+        _break_groups(rules, state, matched, log)
     _end_turn(rules, state, chocolate_before, log)
     return 0
 
