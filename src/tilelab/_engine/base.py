@@ -73,6 +73,10 @@ class Engine(ABC):
     def goals(self, state: Record) -> list[Goal]:
         return []
 
+    def styles(self, state: Record) -> list[int]:
+        """The varieties of `expand` that are worth a beam's while, the most promising first."""
+        return [0]
+
     def read_cell(self, given: Any) -> Cell:
         """A user's (row, col), which must be on the board."""
         try:

@@ -68,6 +68,14 @@ def region_at(tiles: Plane, spot: int) -> Plane:
 
 
 @inline
+def color_of(tiles: Plane, group: Plane) -> int:
+    color = 0
+    for digit in range(COLOR_DIGITS):
+        color |= int(bool(layer(tiles, digit) & group)) << digit
+    return color
+
+
+@inline
 def has_move(rules: Ref, tiles: Plane) -> bool:
     unseen = candidates(rules, tiles)
     if rules.min_group <= 2:
@@ -110,7 +118,8 @@ def without(tiles: Plane, group: Plane) -> Plane:
 
 @inline
 def take_census(rules: Ref, tiles: Plane, census: Ref) -> None:
-    """Fill in `census`."""
+    """Fill in `census`. Colour 0 stands for none, and has no tiles."""
+    census.of[0] = 0
     for color in range(1, rules.colors + 1):
         census.of[color] = count(equal_to(tiles, color))
 

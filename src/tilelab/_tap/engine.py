@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
-from itertools import accumulate
+from itertools import accumulate, permutations
 from typing import Any, ClassVar
 
 import numpy as np
@@ -16,7 +16,9 @@ from tilelab._errors import IllegalMoveError
 from tilelab._level.cells import EMPTY, RANDOM
 from tilelab._level.model import Cell, Level, Move
 from tilelab._tap import judge, kernels
-from tilelab._tap.state import SCORINGS, rules_layout, state_layout
+from tilelab._tap.features import plan_of
+from tilelab._tap.network import trained
+from tilelab._tap.state import CENSUS, SAMEGAME, SCORINGS, rules_layout, state_layout
 
 
 def _thresholds(level: Level) -> list[int]:
@@ -36,6 +38,13 @@ def _rules(level: Level, width: int) -> Record:
     rules["colors"] = len(level._palette)
     rules["min_group"] = level._settings.min_group
     rules["scoring"], rules["factor"], rules["offset"] = SCORINGS[level._settings.scoring]
+    standard = (rules["scoring"], rules["min_group"], rules["colors"], width) == (
+        SAMEGAME,
+        2,
+        5,
+        16,
+    )
+    rules["network"] = trained("samegame" if standard else "general").address
     return rules
 
 
@@ -59,6 +68,7 @@ class TapEngine(Engine):
         "bound": kernels.bound,
         "rate": judge.rate,
         "value": judge.value,
+        "expand": judge.expand,
     }
 
     def __init__(self, level: Level) -> None:
@@ -113,6 +123,18 @@ class TapEngine(Engine):
 
     def board(self, state: Record) -> list[list[str]]:
         return [[self._names[code] for code in row] for row in self._grid(state).tolist()]
+
+    def styles(self, state: Record) -> list[int]:
+        """Plans for which two colours to save. The main one's size matters most."""
+        counts = dict(enumerate(self.census(state), 1))
+        pairs = sorted(permutations(counts, 2), key=lambda p: -4 * counts[p[0]] - counts[p[1]])
+        return [plan_of(*pair) | 20 << 8 for pair in pairs] or [0]
+
+    def census(self, state: Record) -> list[int]:
+        """How many tiles there are of each colour."""
+        census = Record(CENSUS)
+        kernels.count_colors(self.rules, state, census)
+        return list(census["of"][1 : len(self._names)].tolist())
 
     def _grid(self, state: Record) -> NDArray[np.int64]:
         return read_grid(state["tiles"], self._rows, self._cols)

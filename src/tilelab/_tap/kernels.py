@@ -10,7 +10,15 @@ from tilelab._core.machine import PLAYING, STUCK, WON
 from tilelab._core.planes import Plane, count, nonzero
 from tilelab._core.records import Ref, local
 from tilelab._core.rng import draw, scale
-from tilelab._tap.board import candidates, fingerprint, has_move, joins, region_at, without
+from tilelab._tap.board import (
+    candidates,
+    fingerprint,
+    has_move,
+    joins,
+    region_at,
+    take_census,
+    without,
+)
 from tilelab._tap.scoring import end_points, most_points, points
 from tilelab._tap.state import MOST_MOVES, MOVES
 
@@ -108,3 +116,8 @@ def isolate(rules: Ref, state: Ref, spot: int) -> tuple[int, int]:
     state.tiles &= region
     size = count(nonzero(state.tiles))
     return size, points(rules, size)
+
+
+@entry
+def count_colors(rules: Ref, state: Ref, census: Ref) -> None:
+    take_census(rules, state.tiles, census)

@@ -1,0 +1,158 @@
+"""What a search is asked, what it has found, and how its kernels are run within a budget."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from math import inf
+from threading import Event
+from time import perf_counter
+
+from tilelab._core.records import Record
+from tilelab._engine.base import Engine
+from tilelab._engine.budget import Budget
+
+#: Below any score or rank.
+LOWEST = -(1 << 62)
+
+#: The bytes that one search's tables may take, on all of its threads together.
+MEMORY = 160 << 20
+
+_PAUSE_SECONDS = 0.004
+
+
+@dataclass(frozen=True)
+class Problem:
+    engine: Engine
+    #: The position to search from, which is being played. It is never changed.
+    root: Record
+    #: Whether a win is wanted; if not, the best score is.
+    to_win: bool
+    #: No line is followed for more moves.
+    horizon: int
+
+    def has(self, slot: str) -> bool:
+        return slot in self.engine.kernels
+
+    def after(self, moves: Sequence[int]) -> Record:
+        state = self.root.copy()
+        for move in moves:
+            self.engine.play(state, move)
+        return state
+
+
+@dataclass(frozen=True)
+class Line:
+    """Move codes from the root, and the game's score after them."""
+
+    moves: tuple[int, ...]
+    score: int
+
+
+class Task(ABC):
+    """One run of a kernel that can pause. `work` has the fields `nodes`, `best` and `done`."""
+
+    def __init__(self, work: Record) -> None:
+        self.work = work
+        work["best"] = LOWEST
+        self._stride = 1
+
+    @abstractmethod
+    def advance(self, until: int) -> None:
+        """Go on to the end, or to the first place to pause with this many nodes searched."""
+
+    @property
+    def nodes(self) -> int:
+        return int(self.work["nodes"])
+
+    @property
+    def done(self) -> bool:
+        return bool(self.work["done"])
+
+    def step(self, limit: float) -> bool:
+        """Work for a few milliseconds, and say whether there is more to do within `limit` nodes.
+
+        A node takes from nanoseconds to milliseconds, so the stride follows the clock.
+        """
+        began = perf_counter()
+        self.advance(int(min(self.nodes + self._stride, limit)))
+        quick = perf_counter() - began < _PAUSE_SECONDS
+        self._stride = self._stride * 2 if quick else max(1, self._stride // 2)
+        return not self.done and self.nodes < limit
+
+
+class Runner:
+    """Runs tasks, and keeps the account of one budget."""
+
+    def __init__(self, budget: Budget, jobs: int) -> None:
+        self.budget, self.jobs = budget, jobs
+        self.nodes = 0
+        #: For the budget's progress reports.
+        self.best_score = LOWEST
+        self._busy_nodes, self._busy_seconds = 0.0, 0.0
+
+    @property
+    def interrupted(self) -> bool:
+        return self.budget.cancel.is_set() or self.seconds_left <= 0
+
+    @property
+    def seconds_left(self) -> float:
+        return inf if self.budget.seconds is None else self.budget.seconds - self.budget.elapsed
+
+    @property
+    def nodes_left(self) -> float:
+        return inf if self.budget.nodes is None else self.budget.nodes - self.nodes
+
+    @property
+    def spent(self) -> bool:
+        return self.interrupted or self.nodes_left <= 0
+
+    def affordable(self) -> float:
+        """About how many more nodes the budget allows, on all threads at the pace of late."""
+        if self.budget.seconds is None or not self._busy_seconds:
+            return self.nodes_left
+        pace = self.jobs * self._busy_nodes / self._busy_seconds
+        return min(self.nodes_left, pace * max(self.seconds_left, 0))
+
+    def run(self, tasks: Sequence[Task], *, nodes: float = inf, seconds: float = inf) -> None:
+        """Run tasks to their ends, or until they have used these nodes or seconds, or the budget.
+
+        Each task gets an equal part of the nodes beforehand, so threads cannot change a result.
+        """
+        began, before = perf_counter(), sum(task.nodes for task in tasks)
+        share = min(nodes, self.nodes_left) / len(tasks)
+        abandoned = Event()
+
+        def report() -> None:
+            if self.budget.progress is not None:
+                best = max(self.best_score, *(int(task.work["best"]) for task in tasks))
+                searched = self.nodes + sum(task.nodes for task in tasks) - before
+                self.budget.progress(searched, best if best > LOWEST else 0)
+
+        def finish(task: Task, reporting: bool) -> None:
+            limit = task.nodes + (share if share == inf else max(1, int(share)))
+            while task.step(limit):
+                if reporting:
+                    report()
+                if abandoned.is_set() or self.interrupted or perf_counter() - began >= seconds:
+                    return
+
+        threads = min(self.jobs, len(tasks))
+        if threads == 1:
+            for task in tasks:
+                finish(task, True)
+        else:
+            with ThreadPoolExecutor(threads) as pool:
+                try:
+                    futures = [pool.submit(finish, task, False) for task in tasks]
+                    while wait(futures, 0.05).not_done:
+                        report()
+                finally:  # on Ctrl-C too
+                    abandoned.set()
+            for future in futures:
+                future.result()
+        report()
+        searched = sum(task.nodes for task in tasks) - before
+        self.nodes += searched
+        self._busy_nodes = self._busy_nodes / 2 + searched
+        self._busy_seconds = self._busy_seconds / 2 + threads * (perf_counter() - began)

@@ -1,0 +1,122 @@
+"""Breadth-first search for the win with the fewest moves."""
+
+from typing import Any
+
+import numpy as np
+
+from tilelab._core import machine as slots
+from tilelab._core.jit import entry, inline
+from tilelab._core.machine import HEAD, PLAYING, WON
+from tilelab._core.records import Layout, Record, Ref, aligned_rows, row
+from tilelab._search.positions import IDENTITY, place, position_key, same_position, set_identity
+from tilelab._search.problem import MEMORY, Line, Problem, Task
+
+_WORK = Layout(
+    "BreadthWork",
+    {
+        "nodes": np.int64,
+        "best": np.int64,
+        "done": np.bool_,
+        "won": np.bool_,  # by the last move tried
+        "full": np.bool_,
+        "cut_short": np.bool_,  # whether the horizon ended a game that could have gone on
+        "identity": IDENTITY,
+        "horizon": np.int64,
+        "queued": np.int64,
+        "current": np.int64,  # the queued position whose moves are being tried
+        "next_move": np.int64,
+        "move_count": np.int64,
+    },
+)
+
+
+@inline
+def _place_of(machine: Ref, work: Ref, state: Ref, queue: Any, index: Any) -> int:
+    """Where `index` names this position, or else the free place for it, which holds 0."""
+    at = position_key(machine, work.identity, state) % len(index)
+    while index[at] and not same_position(
+        machine, work.identity, state, row(queue, index[at], HEAD)
+    ):
+        at = (at + 1) % len(index)
+    return at
+
+
+@entry
+def _spread(
+    machine: Ref, work: Ref, queue: Any, links: Any, index: Any, moves: Any, until: int
+) -> None:
+    """`links` holds each queued position's parent and move."""
+    while not work.done:
+        if work.next_move == work.move_count:
+            work.current += 1
+            if work.current == work.queued:
+                work.done = True
+                return
+            work.next_move = 0
+            work.move_count = slots.legal(machine, row(queue, work.current, HEAD), moves)
+        if work.nodes >= until:
+            return
+
+        child = row(queue, work.queued, HEAD)
+        links[work.queued, 0], links[work.queued, 1] = work.current, moves[work.next_move]
+        slots.copy_state(machine, child, row(queue, work.current, HEAD))
+        slots.play(machine, child, moves[work.next_move], 0)
+        work.next_move += 1
+        work.nodes += 1
+        if child.outcome != PLAYING:
+            work.won = work.done = child.outcome == WON
+        elif child.moves_played - row(queue, 0, HEAD).moves_played == work.horizon:
+            work.cut_short = True
+        else:
+            at = _place_of(machine, work, child, queue, index)
+            if not index[at]:
+                index[at] = work.queued
+                work.queued += 1
+                work.full = work.done = work.queued == len(queue)
+
+
+class BreadthFirst(Task):
+    """Ends at a shortest win, when there is none, or when its queue is `full`."""
+
+    def __init__(self, problem: Problem, nodes: float) -> None:
+        super().__init__(Record(_WORK))
+        engine, work = problem.engine, self.work
+        work["horizon"], work["queued"], work["current"] = problem.horizon, 1, -1
+        set_identity(work["identity"], problem)
+        self._problem = problem
+        self._machine = engine.machine("legal", "play", "key")
+        room = 2 + int(min(nodes, MEMORY / (engine.layout.size + 80)))
+        self._queue = aligned_rows(room, engine.layout.size)
+        place(self._queue, problem.root)
+        self._links = np.empty((room, 2), np.int32)
+        self._index = np.zeros(2 * room, np.int32)
+        self._moves = np.empty(engine.max_moves, np.int32)
+
+    def advance(self, until: int) -> None:
+        _spread(self._machine, self.work, self._queue, self._links, self._index, self._moves, until)
+
+    @property
+    def cut_short(self) -> bool:
+        return bool(self.work["cut_short"])
+
+    @property
+    def full(self) -> bool:
+        return bool(self.work["full"])
+
+    def _moves_to(self, at: int) -> tuple[int, ...]:
+        moves = []
+        while at:
+            at, move = self._links[at].tolist()
+            moves.append(move)
+        return tuple(reversed(moves))
+
+    @property
+    def ruled_out(self) -> int:
+        """Once the queue is full: no win has this many moves, or fewer."""
+        return len(self._moves_to(self.work["current"]))
+
+    def line(self) -> Line | None:
+        if not self.work["won"]:
+            return None
+        moves = self._moves_to(self.work["queued"])
+        return Line(moves, int(self._problem.after(moves)["score"]))

@@ -1,0 +1,168 @@
+"""A small network that foretells the points still to come from a board. See docs/search.md.
+
+A column's *summary* is the rectified sum of its tiles' pattern weights. The summaries' sum, the
+measures and the facts feed two dense layers, which give a share of each prize. A move changes few
+columns, so a child's sum is its parent's with those columns exchanged.
+"""
+
+from functools import cache
+from importlib import resources
+from typing import Any
+
+import numpy as np
+
+from tilelab._core.bits import count_bits, lowest_bit, without_lowest
+from tilelab._core.jit import Emitter, inline, instruction, kernel
+from tilelab._core.planes import Plane, columns_used, nonzero, nothing, width
+from tilelab._core.records import Layout, Record, Ref, local, view
+from tilelab._tap.features import FACTS, MEASURES, PATTERN_BITS, PRIZES, describe, features_layout
+from tilelab._tap.vectors import (
+    as_floats,
+    column_bits,
+    load,
+    plus,
+    rectified,
+    store,
+    times,
+    total,
+    unpack,
+)
+
+WIDE, NARROW = 32, 16
+
+NETWORK = Layout(
+    "TapNetwork",
+    {
+        "shapes": (np.int16, 1 << PATTERN_BITS, WIDE),
+        "settings": (np.int16, 1 << PATTERN_BITS, WIDE),
+        "column_bias": (np.int16, WIDE),
+        "from_summaries": (np.float32, WIDE, WIDE),
+        "from_measures": (np.float32, MEASURES, WIDE),
+        "from_facts": (np.float32, FACTS, WIDE),
+        "second_layer": (np.float32, WIDE, NARROW),
+        "second_bias": (np.float32, NARROW),
+        "shares": (np.float32, PRIZES, NARROW),
+    },
+)
+
+_UNITS = Layout("TapUnits", {"of": (np.float32, WIDE)})
+
+#: Foretold points are counted in these parts of a point.
+PARTS = 16
+
+
+@cache
+def trained(name: str) -> Record:
+    """The weights that tools/fit_tap_network.py made: `samegame` or `general`."""
+    network = Record(NETWORK)
+    with resources.files(__package__).joinpath(f"{name}.npz").open("rb") as file:
+        for field, weights in np.load(file).items():
+            network[field] = weights
+    return network
+
+
+@cache
+def reading_layout(size: int) -> Layout:
+    """The network's work on one board."""
+    patterns = (np.dtype(f"u{size // 8}").type, size, size)
+    return Layout(
+        f"TapReading{size}",
+        {
+            "features": features_layout(size),
+            "shapes": patterns,
+            "settings": patterns,
+            "summaries": (np.float32, size, WIDE),
+            "summed": (np.float32, WIDE),
+        },
+    )
+
+
+@instruction
+def new_reading(tiles: Any) -> tuple[Any, Emitter]:
+    """An uninitialised reading on the stack, for boards like this one."""
+    return local(reading_layout(tiles.width))  # type: ignore[no-any-return]
+
+
+@inline
+def _summary(network: Ref, reading: Ref, column: int, height: int) -> Any:
+    summed = load(network.column_bias)
+    for row in range(height):
+        shape = load(network.shapes[reading.shapes[row][column]])
+        summed = plus(summed, plus(shape, load(network.settings[reading.settings[row][column]])))
+    return times(as_floats(rectified(summed)), height > 0)
+
+
+@inline
+def _weighted(start: Any, weights: Ref, inputs: Ref, number: int) -> Any:
+    """`start` plus each row of weights times its input. Two sums keep the processor busy."""
+    odd = times(start, 0)
+    for at in range(0, number, 2):
+        start = plus(start, times(load(weights[at]), inputs[at]))
+        odd = plus(odd, times(load(weights[at + 1]), inputs[at + 1]))
+    return plus(start, odd)
+
+
+@inline
+def _foretold(network: Ref, features: Ref, summed: Ref) -> Any:
+    first = times(load(network.from_measures[0]), 0)
+    first = _weighted(first, network.from_measures, features.measures, MEASURES)
+    first = times(_weighted(first, network.from_summaries, summed, WIDE), features.shrink)
+    for at in range(features.fact_count):
+        first = plus(first, load(network.from_facts[features.facts[at]]))
+    units = local(_UNITS).of
+    store(units, rectified(first))
+    second = rectified(_weighted(load(network.second_bias), network.second_layer, units, WIDE))
+    return total(
+        times(second, _weighted(times(second, 0), network.shares, features.prizes, PRIZES))
+    )
+
+
+@inline
+def forget(reading: Ref) -> None:
+    """Make `reading` that of an empty board."""
+    features = reading.features
+    features.tiles = nothing(features.tiles)
+    features.shapes = features.settings = nothing(features.shapes)
+    for unit in range(WIDE):
+        reading.summed[unit] = 0
+    for column in range(width(features.tiles)):
+        reading.summaries[column] = reading.summed
+
+
+@kernel
+def foresee(rules: Ref, tiles: Plane, census: Ref, plan: int, known: Ref, reading: Ref) -> int:
+    """The `PARTS` of points to come from a board with a move. `known` is any full reading.
+
+    `reading` gets the summaries of just those columns that differ from `known`, so it is full
+    itself only if it held the same as `known` before.
+    """
+    network = view(rules.network, NETWORK)
+    features, before = reading.features, known.features
+    describe(rules, tiles, census, plan, features)
+    unpack(reading.shapes, features.shapes)
+    unpack(reading.settings, features.settings)
+    occupied = nonzero(tiles)
+    changed = columns_used(
+        nonzero(features.shapes ^ before.shapes)
+        | nonzero(features.settings ^ before.settings)
+        | (occupied ^ nonzero(before.tiles))
+    )
+    # Summaries are whole numbers below 2**24, so these sums are exact in any order.
+    summed = load(known.summed)
+    while changed:
+        column = lowest_bit(changed)
+        changed = without_lowest(changed)
+        summary = _summary(network, reading, column, count_bits(column_bits(occupied, column)))
+        summed = plus(summed, plus(summary, times(load(known.summaries[column]), -1)))
+        store(reading.summaries[column], summary)
+    store(reading.summed, summed)
+    return int(_foretold(network, features, reading.summed) * (PARTS * rules.factor))
+
+
+@inline
+def read_afresh(rules: Ref, tiles: Plane, census: Ref, plan: int, reading: Ref) -> int:
+    """`foresee` without a known board. It leaves a full reading."""
+    blank = local(reading)
+    forget(blank)
+    forget(reading)
+    return foresee(rules, tiles, census, plan, blank, reading)
