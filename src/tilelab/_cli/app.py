@@ -47,15 +47,23 @@ def _root(
     """
 
 
+def _drop_unwritable_output() -> None:
+    """Python flushes its streams once more as it exits, and would complain of a failure."""
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
 @contextmanager
 def _errors_reported() -> Iterator[None]:
     try:
         yield
-    except BrokenPipeError:
-        # Python flushes standard output once more as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        raise typer.Exit(CLOSED_PIPE) from None
     except (TilelabError, OSError) as error:
+        _drop_unwritable_output()
+        if isinstance(error, BrokenPipeError):
+            raise typer.Exit(CLOSED_PIPE) from None
         tell(f"error: {explain(error)}")
         raise typer.Exit(BAD_INPUT) from None
 

@@ -68,14 +68,24 @@ class _Refusal:
     message: str
 
 
-def _until_interrupted(items: Iterator["Entry"]) -> Iterator["Entry"]:
-    while not interrupt.requested.is_set():
-        try:
-            with interrupt.deferred(False):  # reading may wait for ever on standard input
-                item = next(items)
-        except (StopIteration, KeyboardInterrupt):
-            return
-        yield item
+class _Intake:
+    """Hands on items until Ctrl-C. Reading may wait for ever, as on a person who is typing."""
+
+    def __init__(self, items: Iterator["Entry"]) -> None:
+        self._items = items
+        self.waiting = False
+
+    def __iter__(self) -> Iterator["Entry"]:
+        while not interrupt.requested.is_set():
+            self.waiting = True
+            try:
+                with interrupt.deferred(False):
+                    item = next(self._items)
+            except (StopIteration, KeyboardInterrupt):
+                return
+            finally:
+                self.waiting = False
+            yield item
 
 
 def _on_threads(
@@ -128,10 +138,13 @@ def run_batch(
             return _Refusal(f"{item.where}: {error}")
 
     def progress() -> str:
+        if intake.waiting:
+            return ""
         parts = [f"{counted(done, 'level')} done" if done else "", detail()]
         return "; ".join(filter(None, parts)) or "Working"
 
-    items = _until_interrupted(items)
+    intake = _Intake(items)
+    items = iter(intake)
     answers = _on_threads(answer, items, jobs) if jobs > 1 else ((i, answer(i)) for i in items)
     with status_line.progress(progress), interrupt.deferred(winds_up):
         for item, result in answers:

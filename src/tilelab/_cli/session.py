@@ -30,7 +30,8 @@ def watch_bot(table: Table, bot: str, most_moves: int) -> None:
     game = table.game
     if not table.animated:
         table.show()
-    with table.in_place():
+    # After Ctrl-C, too, the position is shown.
+    with suppress(KeyboardInterrupt), table.in_place():
         for _ in range(most_moves):
             if game.outcome != "playing":
                 break
