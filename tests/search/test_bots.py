@@ -1,0 +1,52 @@
+import random
+
+import pytest
+
+import tilelab
+from tilelab import Game, Level, TilelabError
+from tilelab._game.families import engine_for
+from tilelab._search.bots import BOTS, choose
+from tilelab._search.playouts import play_games
+
+
+@pytest.mark.parametrize("bot", BOTS)
+@pytest.mark.parametrize("name", ["03-any-shape", "23-sweet-heart", "29-workshop"])
+def test_future_refills_cannot_change_a_choice(name, bot):
+    for deal in range(4):
+        level = tilelab.load(name)
+        level = level.replace(board=Game(level, deal).board)
+        choices = set()
+        for future in range(6):
+            rng = random.Random(future)
+            script = [rng.randint(1, 5) for _ in range(100 * (future % 2))]
+            choices.add(choose(Game(level.replace(refill=script), seed=future), bot))
+        assert len(choices) == 1
+
+
+@pytest.mark.parametrize("bot", ["greedy", "expert"])
+def test_a_bot_plays_for_the_goal_not_the_score(bot):
+    board = ["1 1 2 1 1", "3 4 1 4 3", "4 5 3 5 4", "2 2 5 2 3"]
+    level = Level(board, rules="line", colors=9, move_limit=1)
+    assert choose(Game(level), bot) == ((0, 2), (1, 2))
+    jelly = ["0 0 0 0 0"] * 3 + ["1 0 0 0 0"]
+    assert choose(Game(level.replace(jelly=jelly, goals={"jelly": "all"})), bot) == ((3, 2), (3, 3))
+
+
+@pytest.mark.parametrize(
+    ("level", "measure"),
+    [
+        (Level(rules="classic", size=(7, 7), move_limit=10), "score"),
+        (Level(rules="samegame", size=(8, 8), colors=4), "score"),
+        (Level(rules="link", size=(6, 12)), "cleared"),
+    ],
+    ids=["swap", "tap", "link"],
+)
+def test_each_bot_beats_the_one_before(level, measure):
+    engine = engine_for(level)
+    chance, greedy, expert = (play_games(engine, bot, 60, 0)[measure] for bot in BOTS)
+    assert chance < greedy <= expert
+
+
+def test_an_unknown_bot_is_refused_with_the_choices():
+    with pytest.raises(TilelabError, match="random, greedy, expert"):
+        tilelab.hint(Game(Level(rules="line", size=(5, 5))), bot="clever")
