@@ -1,0 +1,128 @@
+"""What `tune` can change in a level, each as a row of settings from hardest to easiest."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from tilelab._level import Level
+from tilelab._level.cells import RANDOM
+from tilelab._level.model import MAX_COLORS
+from tilelab._level.values import MAX_COUNT
+
+MoveRange = tuple[int, int]
+
+#: Fewer colours than this make a swap board cascade without end.
+_FEWEST_COLOURS = {"swap": 4, "tap": 2, "link": 1}
+_MOST_SHUFFLES = 20
+_MOVES_TO_TRY_FIRST = 25
+
+#: Round numbers, each about 1% above the last once they pass 100.
+_AMOUNTS = [
+    *range(1, 100),
+    *(
+        digits * 10**power
+        for power in range(7)
+        for digits in (*range(100, 200), *range(200, 500, 2), *range(500, 1000, 5))
+    ),
+]
+
+
+class Knob(NamedTuple):
+    settings: Sequence[int]
+    #: The index of the level's own setting, or of one to try first.
+    start: int
+    #: The level at a setting. It raises `LevelError` if that is too easy to be a level.
+    turned: Callable[[int], Level]
+
+
+class NoSuchKnob(Exception):
+    """Says why a level cannot be changed in this way."""
+
+
+def default_move_range(level: Level) -> MoveRange:
+    return 1, min(max(100, 2 * (level.move_limit or 0)), MAX_COUNT)
+
+
+def _goals_of(level: Level) -> dict[str, Any]:
+    if level.family != "swap":
+        raise NoSuchKnob(f"a {level.family} level has no move limit and no goals")
+    return dict(level.to_dict().get("goals", {}))
+
+
+def _moves(level: Level, allowed: MoveRange) -> Knob:
+    if not _goals_of(level):
+        raise NoSuchKnob("without goals no move limit gives a win; vary the score to add a goal")
+    least, most = allowed
+    first = min(max(level.move_limit or _MOVES_TO_TRY_FIRST, least), most)
+    return Knob(range(least, most + 1), first - least, lambda n: level.replace(move_limit=n))
+
+
+def _amount_knob(own: int, turned: Callable[[int], Level]) -> Knob:
+    amounts = sorted({*_AMOUNTS, own})
+    return Knob(amounts[::-1], len(amounts) - 1 - bisect_left(amounts, own), turned)
+
+
+def _score(level: Level, _: MoveRange) -> Knob:
+    goals = _goals_of(level)
+    return _amount_knob(
+        goals.get("score", 1000), lambda n: level.replace(goals=goals | {"score": n})
+    )
+
+
+def _goal_amounts(level: Level, _: MoveRange) -> Knob:
+    """The setting is the largest amount, and the others keep their proportion to it."""
+    goals = _goals_of(level)
+    colours = goals.get("colors", {})
+    counts = {name: n for name, n in goals.items() if name != "score" and isinstance(n, int)}
+    if not (counts or colours):
+        advice = "vary the score" if "score" in goals else 'write a number in place of "all"'
+        raise NoSuchKnob(f"no goal has an amount to change; {advice}")
+    largest = max([*counts.values(), *colours.values()])
+
+    def turned(setting: int) -> Level:
+        def scaled(amounts: dict[str, int]) -> dict[str, int]:
+            return {k: max(1, (n * setting + largest // 2) // largest) for k, n in amounts.items()}
+
+        return level.replace(goals=goals | scaled(counts) | {"colors": scaled(colours) or None})
+
+    return _amount_knob(largest, turned)
+
+
+def _colours(level: Level, _: MoveRange) -> Knob:
+    randoms = sum(row.count(RANDOM) for row in level._cells)
+    if level.family != "swap" and not randoms:
+        raise NoSuchKnob("every tile is written out, so the colours decide nothing; use ? cells")
+    drawn = level._drawn_colors
+    numbered = drawn == tuple(map(str, range(1, len(drawn) + 1)))
+    # With fewer than four tiles of a kind there are no wrong pairs, so link gets easier again.
+    most = randoms // 4 if level.family == "link" else MAX_COLORS - len(level._palette) + len(drawn)
+    most = max(most, len(drawn)) if numbered else len(drawn)  # no names are made up
+
+    def turned(count: int) -> Level:
+        if count == len(drawn):
+            return level
+        weights = level.weights and [*level.weights, *[max(level.weights)] * count][:count]
+        return level.replace(colors=count if numbered else drawn[:count], weights=weights)
+
+    fewest = min(_FEWEST_COLOURS[level.family], len(drawn))
+    return Knob(range(most, fewest - 1, -1), most - len(drawn), turned)
+
+
+def _shuffles(level: Level, _: MoveRange) -> Knob:
+    if level.family != "link":
+        raise NoSuchKnob("only link levels have a number of shuffles")
+    own = level._settings.shuffles
+
+    def turned(count: int) -> Level:
+        return level if count == own else level.replace(options=level.options | {"shuffles": count})
+
+    return Knob(range(max(own, _MOST_SHUFFLES) + 1), own, turned)
+
+
+KNOBS: dict[str, Callable[[Level, MoveRange], Knob]] = {
+    "moves": _moves,
+    "goals": _goal_amounts,
+    "score": _score,
+    "colors": _colours,
+    "shuffles": _shuffles,
+}

@@ -1,0 +1,245 @@
+"""`tune`: changing a level until a bot wins it as often as wanted."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError, Executor
+from dataclasses import dataclass, fields
+from math import inf, sqrt
+from threading import Event
+from typing import Any
+
+from tilelab._errors import LevelError, TilelabError
+from tilelab._game.game import seed_for
+from tilelab._lab import arguments
+from tilelab._lab.intervals import Interval, wilson
+from tilelab._lab.knobs import KNOBS, Knob, MoveRange, NoSuchKnob, default_move_range
+from tilelab._lab.tally import Tally
+from tilelab._lab.trial import Bot, Trial, name_of
+from tilelab._lab.workers import Workers, workers_for
+from tilelab._level import Level
+from tilelab._level.values import suggestion
+
+#: A confirmed win rate this near the target has reached it.
+TOLERANCE = 0.03
+#: Rates this close count as the same, and the search goes no further.
+_SAME = 0.005
+_GAMES, _SLOW_GAMES, _LEAST_ROUGH_GAMES = 10_000, 500, 100
+#: The search plays under the seed with these bits flipped, and the confirmation under the seed.
+_SEARCH_BITS = 0x5EED << 40
+
+
+@dataclass(frozen=True, repr=False)
+class Tuning:
+    """The nearest level that was found, and its win rate in games that the search never saw."""
+
+    level: Level
+    target: float
+    bot: str
+    games: int
+    win_rate: float
+    interval: Interval
+    #: Whether `win_rate` is within three points of the target.
+    reached: bool
+    #: The old and the new value of each key that changed, such as `goals.jelly`.
+    changes: dict[str, list[Any]]
+    #: Why the target was not reached, if it was not.
+    note: str | None
+
+    def to_dict(self) -> dict[str, Any]:
+        """The result as JSON data."""
+        data = {key.name: getattr(self, key.name) for key in fields(self)}
+        return data | {"level": self.level.to_dict(), "interval": list(self.interval)}
+
+    def __repr__(self) -> str:
+        verdict = "reached" if self.reached else "not reached"
+        return f"<Tuning: {self.target:.0%} {verdict}, {self.win_rate:.1%} with {self.changes}>"
+
+
+def tune(
+    level: Level,
+    win_rate: float,
+    *,
+    bot: Bot = "greedy",
+    vary: str | Sequence[str] | None = None,
+    move_range: MoveRange | None = None,
+    games: int | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+    executor: Executor | None = None,
+    progress: Callable[[str], None] | None = None,
+    cancel: Event | None = None,
+) -> Tuning:
+    """Change a level until a bot wins it at `win_rate`, or as near to that as can be.
+
+    `vary` lists what may change, in the order to try: `moves`, `goals`, `score`, `colors` or
+    `shuffles`. By default it is `moves` for swap, and `colors` for tap and link. The move limit
+    stays within `move_range`: by default from 1 to 100, or to twice the level's own.
+
+    Each close candidate gets `games` games (10,000; 500 for the expert or a function), and so does
+    the result, on fresh seeds. `progress` is told what is being tried. Setting `cancel` raises
+    `concurrent.futures.CancelledError`. The other arguments are as in `playtest`.
+    """
+    arguments.check_level("tune", level)
+    target, bot = arguments.read_share("win_rate", win_rate), arguments.read_bot(bot)
+    names = read_vary(vary) or ["moves" if level.family == "swap" else "colors"]
+    allowed = default_move_range(level) if move_range is None else _read_range(move_range)
+    games = arguments.read_count("games", games, arguments.MAX_GAMES)
+    games = games or (_GAMES if bot in ("random", "greedy") else _SLOW_GAMES)
+    seed = seed_for(level, seed)
+
+    with workers_for(arguments.read_jobs(jobs, executor, [bot]), executor, cancel) as workers:
+        search = _Search(workers, level, bot, seed, target, games, progress or (lambda _: None))
+        tuned, notes = level, []
+        for name in names:
+            try:
+                tuned, note = search.turn(name, KNOBS[name](tuned, allowed))
+            except NoSuchKnob as reason:
+                notes.append(f"cannot vary {name}: {reason}")
+                continue
+            notes.append(note)
+            if abs(search.rate(tuned, games) - target) <= TOLERANCE / 3:
+                break
+        rate = search.confirm(tuned)
+    changes = changes_between(level, tuned)
+    reached = abs(rate - target) <= TOLERANCE + 1e-12
+    return Tuning(
+        level=tuned.replace(moves=None) if changes else level,  # a record's moves no longer fit
+        target=target,
+        bot=name_of(bot),
+        games=games,
+        win_rate=rate,
+        interval=wilson(rate, games),
+        reached=reached,
+        changes=changes,
+        note=None if reached else "; ".join(notes),
+    )
+
+
+def read_vary(vary: str | Sequence[str] | None) -> list[str]:
+    given = vary.replace(",", " ").split() if isinstance(vary, str) else list(vary or ())
+    names = ["colors" if name == "colours" else name for name in given]
+    for name in names:
+        if name not in KNOBS:
+            raise TilelabError(f"cannot vary {name!r}; {suggestion(name, KNOBS)}")
+    return names
+
+
+def _read_range(given: Any) -> MoveRange:
+    if isinstance(given, tuple | list) and len(given) == 2:
+        least, most = (arguments.read_count("a move limit", limit) for limit in given)
+        if least and most and least <= most:
+            return least, most
+    raise TilelabError(f"a range of moves is the least and then the most, not {given!r}")
+
+
+def _leaves(data: dict[str, Any], path: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in data.items():
+        if isinstance(value, dict):
+            yield from _leaves(value, f"{path}{key}.")
+        else:
+            yield path + key, value
+
+
+def changes_between(before: Level, after: Level) -> dict[str, list[Any]]:
+    old, new = (dict(_leaves(level.replace(meta=None).to_dict())) for level in (before, after))
+    return {key: [old.get(key), value] for key, value in new.items() if value != old.get(key)}
+
+
+def _crossing(
+    rate_at: Callable[[int], float], target: float, start: int, count: int, near: float
+) -> list[int]:
+    """The indexes on either side of where rising rates pass `target`.
+
+    There is only one if it is within `near` of the target, or if the rates end short of it.
+    """
+    below, above, at, stride = -1, count, start, 1
+    while above - below > 1:
+        rate = rate_at(at)
+        if abs(rate - target) < near:
+            return [at]
+        below, above = (at, above) if rate < target else (below, at)
+        if above == count:
+            at = min(below + stride, count - 1)
+        elif below == -1:
+            at = max(above - stride, 0)
+        else:
+            at = (below + above) // 2
+        stride *= 2
+    return [index for index in (below, above) if 0 <= index < count]
+
+
+@dataclass
+class _Search:
+    """All candidates play the same deals, so that luck cancels out of their comparison."""
+
+    workers: Workers
+    original: Level
+    bot: Bot
+    seed: int
+    target: float
+    games: int
+    progress: Callable[[str], None]
+
+    def __post_init__(self) -> None:
+        self._tallies: dict[Level, Tally] = {}
+        self.rate(self.original, 1)  # a fault of the level itself is not a candidate's
+
+    def _play(self, level: Level, seed: int, tally: Tally, games: int) -> Tally:
+        trial = Trial(level, self.bot, seed, overtime=False)
+        self.workers.prepare(trial)
+        tally = self.workers.extend(trial, tally, games, lambda _: None)
+        if tally.games < games:
+            raise CancelledError
+        return tally
+
+    def rate(self, level: Level, games: int) -> float:
+        tally = self._tallies.get(level, Tally())
+        if tally.games < games:
+            changes = changes_between(self.original, level).items()
+            trying = ", ".join(f"{key} {new}" for key, (_, new) in changes) or "the level as it is"
+            self.progress(f"Trying {trying}")
+            tally = self._tallies[level] = self._play(level, self.seed ^ _SEARCH_BITS, tally, games)
+        return tally.win_rate
+
+    def confirm(self, level: Level) -> float:
+        self.progress("Confirming on fresh seeds")
+        return self._play(level, self.seed, Tally(), self.games).win_rate
+
+    def turn(self, name: str, knob: Knob) -> tuple[Level, str]:
+        """The level at the knob's best setting, and why no setting is better."""
+
+        def rate_at(index: int, games: int) -> float:
+            try:
+                return self.rate(knob.turned(knob.settings[index]), games)
+            except LevelError:
+                return inf
+
+        def crossing(target: float, start: int, games: int, near: float) -> list[int]:
+            return _crossing(lambda i: rate_at(i, games), target, start, len(knob.settings), near)
+
+        def miss(index: int, games: int) -> float:
+            return abs(rate_at(index, games) - self.target)
+
+        rough = min(self.games, max(self.games // 10, _LEAST_ROUGH_GAMES))
+        found = crossing(self.target, knob.start, rough, _SAME)
+        best = min(found, key=lambda index: miss(index, rough))
+        if len(found) == 1 and miss(best, rough) > 2 * TOLERANCE:
+            # Out of reach. Rates level off toward the end, so change no more than is of use.
+            limit = rate_at(best, rough)
+            best = crossing(limit, knob.start, rough, _SAME)[-1 if limit < self.target else 0]
+        else:
+            games = self.games
+            found = crossing(self.target, best, games, _SAME)
+            misses = [miss(index, games) for index in found]
+            if min(misses) > TOLERANCE / 2 and 0 < max(misses) - min(misses) < 2 / sqrt(games):
+                games *= 4  # too close to call
+            best = min(found, key=lambda index: miss(index, games))
+
+        rates = [(knob.settings[i], rate) for i in found if (rate := rate_at(i, 1)) < inf]
+        if len(rates) == 2:
+            (one, low), (other, high) = rates
+            note = (
+                f"{name} {one} gives {low:.1%} and {other} gives {high:.1%}, with nothing between"
+            )
+        else:
+            note = f"varying {name} comes no nearer than {rates[0][1]:.1%}, at {rates[0][0]}"
+        return knob.turned(knob.settings[best]), note
