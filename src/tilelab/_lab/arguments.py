@@ -12,6 +12,7 @@ from tilelab._search.bots import BOTS
 
 MAX_GAMES = 10**12
 _MAX_THREADS = 256
+_FINEST_PRECISION = 0.0001
 
 
 def check_level(function: str, level: object) -> None:
@@ -31,6 +32,10 @@ def read_share(name: str, value: Any, least: float = 0) -> float:
     if isinstance(value, bool) or not isinstance(value, Real) or not least <= float(value) <= 1:
         raise TilelabError(f"{name} must be a number from {least:g} to 1, not {value!r}")
     return float(value)
+
+
+def read_precision(value: Any) -> float:
+    return read_share("precision", value, _FINEST_PRECISION)
 
 
 def read_bot(bot: Any) -> Bot:

@@ -17,7 +17,6 @@ from tilelab._lab.workers import Workers, workers_for
 from tilelab._level import Level
 
 DEFAULT_GAMES = 1000
-FINEST_PRECISION = 0.0001
 _FIRST_ROUND = 100
 _REPORT_SECONDS = 0.1
 
@@ -59,7 +58,7 @@ def playtest(
         raise TilelabError("name at least one bot")
     games = arguments.read_count("games", games, arguments.MAX_GAMES)
     if precision is not None:
-        precision = arguments.read_share("precision", precision, FINEST_PRECISION)
+        precision = arguments.read_precision(precision)
     most = games or (DEFAULT_GAMES if precision is None else arguments.MAX_GAMES)
     seed, max_moves = seed_for(level, seed), arguments.read_count("max_moves", max_moves)
 

@@ -1,0 +1,41 @@
+"""`tilelab check`."""
+
+from typing import TYPE_CHECKING
+
+from tilelab._cli import options
+from tilelab._cli.batch import read_items, run_batch
+from tilelab._cli.output import counted, say
+
+if TYPE_CHECKING:
+    from tilelab._lab.findings import Check
+
+
+def _show(where: str, result: "Check") -> None:
+    found = {"error": result.errors, "warning": result.warnings}
+    counts = [counted(len(findings), label) for label, findings in found.items() if findings]
+    say(f"{where}: {', '.join(counts) or 'no fault found'}")
+    for label, findings in found.items():
+        for finding in findings:
+            say(f"  {label}: {finding.message}")
+            say(f"    remedy: {finding.remedy}")
+
+
+def command(
+    files: options.Files,
+    rules: options.Rules = None,
+    settings: options.Settings = None,
+    empty: options.Empty = None,
+    seed: options.Seed = None,
+    as_json: options.Json = False,
+) -> None:
+    """Find design faults without long play. The status is 1 if a level has an error."""
+    from tilelab._lab.check import check
+
+    run_batch(
+        read_items(files, rules, settings, empty),
+        lambda level: check(level, seed=seed),
+        as_json=as_json,
+        data=lambda result: result.to_dict(),
+        show=_show,
+        faulty=lambda result: bool(result.errors),
+    )

@@ -1,0 +1,222 @@
+"""`tilelab playtest`."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from tilelab._cli import interrupt, options
+from tilelab._cli.batch import look_ahead, read_items, run_batch
+from tilelab._cli.lab.options import Scheduler, read_band, read_rate
+from tilelab._cli.output import counted, say, tell
+from tilelab._errors import TilelabError
+
+if TYPE_CHECKING:
+    from tilelab._cli.lab.cluster import Runner
+    from tilelab._cli.lab.outputs import Outputs
+    from tilelab._formats.reading import Entry
+    from tilelab._lab.reports.wording import Result
+    from tilelab._lab.results import Playtest
+    from tilelab._level import Level
+
+
+class _Run:
+    """Measures levels one after another, and hands each result to the output files."""
+
+    def __init__(
+        self,
+        settings: dict[str, Any],
+        band: tuple[float, float] | None,
+        runner: "Runner[Playtest]",
+        outputs: "Outputs",
+    ) -> None:
+        self._settings, self._band, self._runner, self._outputs = settings, band, runner, outputs
+        self._where = self.detail = ""
+        self.measured = self.resumed = 0
+
+    def following(self, items: Iterator["Entry"]) -> Iterator["Entry"]:
+        for item in items:
+            self._where = item.where
+            if item.level is None:
+                self._outputs.add(item.where, None, {"error": item.error})
+            yield item
+
+    def _note(self, so_far: "Playtest") -> None:
+        self.detail = (
+            f"{so_far.bot} has won {so_far.win_rate:.1%} of {counted(so_far.games, 'game')}"
+        )
+
+    def _result(self, level: "Level") -> "Result":
+        from tilelab._lab.playtest import playtest
+
+        journal = self._outputs.journal
+        key = journal.key_of(level) if journal else ""
+        if journal and (earlier := journal.find(key)):
+            self.resumed += 1
+            earlier.pop("in_band", None)
+            return earlier
+        watching: dict[str, Any] = {"progress": self._note, "cancel": interrupt.requested}
+        result = self._runner(partial(playtest, level, **self._settings, **watching)).to_dict()
+        if journal and result["complete"]:
+            journal.add(key, result)
+        return result
+
+    def measure(self, level: "Level") -> tuple["Level", "Result"]:
+        try:
+            result = self._result(level)
+        except TilelabError as error:
+            self._outputs.add(self._where, level, {"error": f"{self._where}: {error}"})
+            raise
+        if not result["complete"]:
+            tell(f"{self._where}: stopped after {counted(result['games'], 'game')}.")
+        elif self._band is not None:
+            low, high = self._band
+            result["in_band"] = low <= result["win_rate"] <= high
+            if not result["in_band"]:
+                rate = f"{result['bot']} won {result['win_rate']:.1%}"
+                tell(f"{self._where}: {rate}, outside the expected {low:.1%} to {high:.1%}.")
+        self._outputs.add(self._where, level, result)
+        self.measured += 1
+        return level, result
+
+
+def _save_game(level: "Level", result: "Result", game: int | str, path: Path) -> None:
+    from tilelab._formats.writing import save
+    from tilelab._lab.results import game_number
+    from tilelab._lab.trial import Trial
+
+    number = game_number(game, result["examples"])
+    save(Trial(level, result["bot"], result["seed"], result["max_moves"]).record(number), path)
+    tell(f"Saved game {number} to {path}.")
+
+
+def command(
+    files: options.Files,
+    bot: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME",
+            help="random, greedy or expert; or several, as in greedy,random.  [default: greedy]",
+        ),
+    ] = None,
+    games: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, help="Games for each level and bot.  [default: 1000]"),
+    ] = None,
+    precision: Annotated[
+        str | None,
+        typer.Option(metavar="W", help="Play until the interval is this wide; 0.02 is +-1 point."),
+    ] = None,
+    max_moves: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N", min=1, help="Cut games off here.  [default: 200 for swap with no limit]"
+        ),
+    ] = None,
+    expect: Annotated[
+        str | None,
+        typer.Option(metavar="LOW:HIGH", help="Exit with 1 if a win rate is outside this band."),
+    ] = None,
+    html: Annotated[
+        Path | None, typer.Option(metavar="PATH", help="Write a report with plots.")
+    ] = None,
+    csv: Annotated[
+        Path | None, typer.Option(metavar="PATH", help="Write a row for each level and bot.")
+    ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="PATH", help="Write results to a .jsonl as they finish. Run again to resume."
+        ),
+    ] = None,
+    save: Annotated[
+        Path | None, typer.Option(metavar="PATH", help="Save one game as a record.")
+    ] = None,
+    game: Annotated[
+        str | None,
+        typer.Option(
+            metavar="WHICH",
+            help="The game to save: its number, typical-loss, nearest-loss, typical-win, "
+            "fastest-win, best-score or stuck.  [default: typical-loss]",
+        ),
+    ] = None,
+    jobs: options.Jobs = None,
+    scheduler: Scheduler = None,
+    rules: options.Rules = None,
+    settings: options.Settings = None,
+    empty: options.Empty = None,
+    seed: options.Seed = None,
+    as_json: options.Json = False,
+) -> None:
+    """Measure how hard levels are, by letting bots play them.
+
+    A bot's win rate is not a player's: it ranks levels, and shows what a change does.
+    """
+    from tilelab._cli.lab import tables
+    from tilelab._cli.lab.cluster import runner_for
+    from tilelab._cli.lab.outputs import Outputs, check_outputs
+    from tilelab._formats.writing import format_of
+    from tilelab._lab import arguments
+    from tilelab._lab.reports.wording import CAVEAT
+    from tilelab._lab.results import read_game
+
+    names = " ".join(bot or ()).replace(",", " ").split() or ["greedy"]
+    request = {
+        "bot": [arguments.read_bot(name) for name in dict.fromkeys(names)],
+        "games": arguments.read_count("--games", games, arguments.MAX_GAMES),
+        "precision": precision and arguments.read_precision(read_rate("--precision", precision)),
+        "max_moves": arguments.read_count("--max-moves", max_moves),
+        "seed": seed,
+    }
+    band = None if expect is None else read_band(expect)
+    wanted = read_game(game or "typical_loss")
+    check_outputs(files, out, csv, html, save)
+    items, several = read_items(files, rules, settings, empty), False
+    if save is not None or not as_json:
+        items, several = look_ahead(items)
+    if save is None and game is not None:
+        raise TilelabError("--game says which game to save: give --save too")
+    if save is not None and format_of(save) and several:
+        raise TilelabError("--save takes a game of one level, and there are several")
+    last: tuple[Level, Result] | None = None
+
+    def measure(level: "Level") -> "Result":
+        nonlocal last
+        last = run.measure(level)
+        return last[1]
+
+    def show(where: str, result: "Result") -> None:
+        if several:
+            tables.show_row(where, result)
+        elif last is not None:
+            tables.show_in_full(*last)
+
+    status = 0
+    with Outputs(out, csv, html, request) as outputs, runner_for(scheduler, jobs) as runner:
+        run = _Run(request, band, runner, outputs)
+        if several and not as_json:
+            tables.show_pack_headings()
+        try:
+            run_batch(
+                run.following(items),
+                measure,
+                as_json=as_json,
+                data=lambda result: result,
+                show=show,
+                faulty=lambda result: result.get("in_band") is False,
+                detail=lambda: run.detail,
+                winds_up=True,
+            )
+        except typer.Exit as ended:
+            status = ended.exit_code
+        if run.resumed:
+            tell(f"{counted(run.resumed, 'result')} came from the earlier run in {out}.")
+        if run.measured and not interrupt.requested.is_set():
+            if not as_json:
+                say(f"\n{CAVEAT}")
+            outputs.publish()
+            if save is not None and last is not None:
+                _save_game(*last, wanted, save)
+    raise typer.Exit(status)

@@ -1,0 +1,151 @@
+"""`tilelab tune`."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from tilelab._cli import options
+from tilelab._cli.batch import read_items, run_batch
+from tilelab._cli.lab.options import Scheduler, read_rate
+from tilelab._cli.output import counted, say, tell
+from tilelab._errors import TilelabError
+
+if TYPE_CHECKING:
+    from tilelab._formats.reading import Entry
+    from tilelab._lab.tune import Tuning
+    from tilelab._level import Level
+
+
+def _targets(given: str, levels: int) -> list[float]:
+    """A rate for each level, from one rate, a list with commas, or a curve with colons."""
+    import numpy as np
+
+    rates = [read_rate("--win-rate", part) for part in given.split("," if "," in given else ":")]
+    if "," in given and len(rates) != levels:
+        raise TilelabError(
+            f"--win-rate lists {len(rates)} rates for {counted(levels, 'level')}; "
+            "to spread rates over a pack, join them with colons, as in 0.9:0.4"
+        )
+    if len(rates) > 1 and levels == 1:
+        raise TilelabError("a curve of win rates is for a pack, and this is one level")
+    along = np.interp(np.linspace(0, len(rates) - 1, levels), range(len(rates)), rates)
+    return [round(rate, 6) for rate in along.tolist()]
+
+
+def _move_range(given: str) -> tuple[int, int]:
+    found = re.fullmatch(r"\s*([0-9]{1,9})\s*:\s*([0-9]{1,9})\s*", given)
+    if not (found and 0 < int(found[1]) <= int(found[2])):
+        raise TilelabError(f"--moves takes LEAST:MOST, as in 15:40, not {given!r}")
+    return int(found[1]), int(found[2])
+
+
+def _show(where: str, result: "Tuning") -> None:
+    from tilelab._lab.reports.wording import interval_text
+
+    changes = (
+        f"{key} {'unset' if old is None else old} -> {new}"
+        for key, (old, new) in result.changes.items()
+    )
+    say(f"{where}: {', '.join(changes) or 'unchanged'}")
+    say(
+        f"  target {result.target:.1%} {'reached' if result.reached else 'NOT reached'}: "
+        f"{result.bot} won {result.win_rate:.1%} of {result.games:,} fresh games "
+        f"({interval_text(result.interval)})"
+    )
+    if result.note:
+        say(f"  This is the nearest: {result.note}.")
+
+
+def command(
+    files: options.Files,
+    win_rate: Annotated[
+        str,
+        typer.Option(
+            metavar="P",
+            help="The target, as 0.5 or 50%. For a pack also a curve, as in 0.9:0.5:0.3, "
+            "or one for each level, as in 0.9,0.7,0.8.",
+        ),
+    ],
+    bot: Annotated[str, typer.Option(metavar="NAME", help="random, greedy or expert.")] = "greedy",
+    vary: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="WHAT",
+            help="What may change, in the order to try: moves, goals, score, colors, shuffles; "
+            "as in moves,goals.  [default: moves for swap, colors for tap and link]",
+        ),
+    ] = None,
+    moves: Annotated[
+        str | None,
+        typer.Option(metavar="LEAST:MOST", help="The move limits allowed.  [default: 1:100]"),
+    ] = None,
+    games: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N", min=1, help="Games for each trial.  [default: 10000; expert 500]"
+        ),
+    ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="PATH",
+            help="Save the tuned level, with its comments. A pack needs a folder or a .jsonl.",
+        ),
+    ] = None,
+    jobs: options.Jobs = None,
+    scheduler: Scheduler = None,
+    rules: options.Rules = None,
+    settings: options.Settings = None,
+    empty: options.Empty = None,
+    seed: options.Seed = None,
+    as_json: options.Json = False,
+) -> None:
+    """Adjust levels until a bot wins them as often as wanted."""
+    from tilelab._cli.lab.cluster import runner_for
+    from tilelab._cli.lab.tuned import saving_tuned
+    from tilelab._lab import arguments
+    from tilelab._lab.tune import read_vary, tune
+
+    request: dict[str, Any] = {
+        "bot": arguments.read_bot(bot),
+        "vary": read_vary(" ".join(vary or ())),
+        "move_range": None if moves is None else _move_range(moves),
+        "games": arguments.read_count("--games", games, arguments.MAX_GAMES),
+        "seed": seed,
+    }
+    items = list(read_items(files, rules, settings, empty))  # a curve needs the pack's length
+    targets = _targets(win_rate, len(items))
+    at, detail, changed = 0, "", False
+
+    def numbered() -> Iterator["Entry"]:
+        nonlocal at
+        for number, item in enumerate(items):
+            at = number
+            yield item
+
+    def note(text: str) -> None:
+        nonlocal detail
+        detail = text
+
+    def work(level: "Level") -> "Tuning":
+        nonlocal changed
+        result: Tuning = runner(partial(tune, level, targets[at], progress=note, **request))
+        keep(at, result.level)
+        changed |= bool(result.changes)
+        return result
+
+    with saving_tuned(out, files, items) as keep, runner_for(scheduler, jobs) as runner:
+        run_batch(
+            numbered(),
+            work,
+            as_json=as_json,
+            data=lambda result: result.to_dict(),
+            show=_show,
+            detail=lambda: detail,
+        )
+    if changed and out is None and not as_json:
+        tell("Nothing was saved: give --out, which may name the file itself.")

@@ -1,0 +1,1 @@
+"""What the `playtest` and `tune` commands need beyond the shared plumbing."""

@@ -1,0 +1,45 @@
+"""Options of the lab's commands, and readers for their values."""
+
+import unicodedata
+from decimal import Decimal, InvalidOperation
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tilelab._errors import TilelabError
+
+Scheduler = Annotated[
+    str | None,
+    typer.Option(metavar="URL", help="Play on a Dask cluster, as in tcp://127.0.0.1:8786."),
+]
+
+
+def read_rate(option: str, given: str) -> float:
+    """A share, written as 0.45 or as 45%."""
+    text = unicodedata.normalize("NFKC", given).strip()
+    try:
+        rate = Decimal(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+        if 0 <= rate <= 1:
+            return float(rate)
+    except (InvalidOperation, ArithmeticError):
+        pass
+    raise TilelabError(f"{option} takes rates from 0 to 1, as in 0.45 or 45%, not {given!r}")
+
+
+def read_band(given: str) -> tuple[float, float]:
+    low, colon, high = given.partition(":")
+    if colon and (low or high):
+        band = read_rate("--expect", low or "0"), read_rate("--expect", high or "1")
+        if band[0] <= band[1]:
+            return band
+    raise TilelabError(f"--expect takes LOW:HIGH, as in 0.3:0.6, not {given!r}")
+
+
+def is_read(path: Path, files: list[str]) -> bool:
+    """Whether `path` is one of the command's `files`, or would be read with one of its folders."""
+    from tilelab._formats.reading import LEVEL_SUFFIXES
+
+    places = [path, path.parent] if path.suffix.lower() in LEVEL_SUFFIXES else [path]
+    sources = [Path(file) for file in files if file != "-" and Path(file).exists()]
+    return any(place.exists() and place.samefile(source) for place in places for source in sources)

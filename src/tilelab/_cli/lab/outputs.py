@@ -1,0 +1,72 @@
+"""The files that `playtest` writes: --out, --csv and --html."""
+
+import shutil
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import Any
+
+from tilelab._cli.lab.options import is_read
+from tilelab._cli.output import tell
+from tilelab._cli.saving import check_writable
+from tilelab._errors import TilelabError
+from tilelab._files import atomic_writer, write_atomically
+from tilelab._lab.reports import spreadsheet
+from tilelab._lab.reports.journal import Journal, line_of
+from tilelab._lab.reports.page import Page
+from tilelab._lab.reports.wording import Result
+from tilelab._level import Level
+
+
+def check_outputs(files: list[str], *outputs: Path | None) -> None:
+    paths = [path for path in outputs if path is not None]
+    for path in paths:
+        check_writable(path)
+        if is_read(path, files):
+            raise TilelabError(f"{path} is among the levels being read: write it elsewhere")
+    if len({path.resolve() for path in paths}) < len(paths):
+        raise TilelabError("each output needs a file of its own")
+
+
+class Outputs(ExitStack):
+    """Gathers a run's results in bounded memory. Only the journal changes before `publish`."""
+
+    def __init__(self, out: Path | None, csv: Path | None, html: Path | None, key: Any) -> None:
+        super().__init__()
+        if out is not None and (out.suffix.lower() != ".jsonl" or out.exists() > out.is_file()):
+            raise TilelabError(f"{out}: results are saved in a .jsonl file")
+        self.journal = None if out is None else Journal(out, key)
+        self._out, self._csv, self._html = out, csv, html
+        self._page = None if html is None else Page()
+        self._spools = {
+            path: self.enter_context(TemporaryFile())  # noqa: SIM115
+            for path in (out, csv)
+            if path is not None
+        }
+        if csv is not None:
+            self._spools[csv].write(spreadsheet.HEADER.encode())
+
+    def add(self, source: str, level: Level | None, result: Result) -> None:
+        """Take one level's result, or its `{"error": ...}`."""
+        if self._out is not None and self.journal is not None:
+            key = self.journal.key_of(level) if level and "error" not in result else None
+            self._spools[self._out].write(line_of(key, result))
+        if self._csv is not None:
+            self._spools[self._csv].write(_encoded(spreadsheet.rows_of(source, result)))
+        if self._page is not None:
+            self._page.add(source, level, result)
+
+    def publish(self) -> None:
+        for path, spool in self._spools.items():
+            spool.seek(0)
+            with atomic_writer(path) as stream:
+                shutil.copyfileobj(spool, stream)
+            tell(f"Saved {path}.")
+        if self._html is not None and self._page is not None:
+            write_atomically(self._html, _encoded(self._page.html()))
+            tell(f"Saved {self._html}.")
+
+
+def _encoded(text: str) -> bytes:
+    """A file's name may hold bytes that are not UTF-8."""
+    return text.encode(errors="backslashreplace")

@@ -1,0 +1,88 @@
+"""Playtests, as people see them in a terminal."""
+
+from rich.cells import set_cell_size
+from rich.text import Text
+
+from tilelab._cli.drawing import heading, title_of
+from tilelab._cli.output import console, say, show, tame
+from tilelab._lab.reports import wording
+from tilelab._lab.reports.wording import Result, by_bot
+from tilelab._level import Level
+from tilelab._level.cells import HOLE
+
+_HEADINGS = f"{'bot':<7}{'games':>10}{'win rate':>10}{'95% interval':>18}{'attempts':>10}"
+_NAME_WIDTH, _CURVE_ROWS, _BAR_WIDTH = 23, 10, 40
+
+
+def _figures(result: Result) -> str:
+    return (
+        f"{result['bot']:<7}{result['games']:>10,}{result['win_rate']:>10.1%}"
+        f"{wording.interval_text(result['interval']):>18}{wording.attempts_text(result):>10}"
+    )
+
+
+def show_pack_headings() -> None:
+    show(heading(f"{'level':<{_NAME_WIDTH}} {_HEADINGS}"))
+
+
+def show_row(where: str, result: Result) -> None:
+    """One level of a pack. A long name loses its end, and a long path its beginning."""
+    label = tame(result["name"] or where[-_NAME_WIDTH:]).replace("\n", " ")
+    for own in by_bot(result):
+        say(f"{set_cell_size(label, _NAME_WIDTH)} {_figures(own)}")
+        label = ""
+
+
+def _show_curve(result: Result) -> None:
+    points, own_limit = result["curve"], result["move_limit"]
+    rising = [
+        p["move_limit"] for p in points if 0.005 < p["win_rate"] < points[-1]["win_rate"] - 0.005
+    ]
+    if not rising:
+        return
+    step = 1 + (rising[-1] - rising[0]) // _CURVE_ROWS
+    anchor = own_limit or 0
+    bar = "█" if console().encoding.startswith("utf") else "#"
+    say("\nWin rate by move limit")
+    for point in points:
+        limit, rate = point["move_limit"], point["win_rate"]
+        if limit == own_limit or (
+            rising[0] <= limit <= rising[-1] + step and (limit - anchor) % step == 0
+        ):
+            mark = " < this level" if limit == own_limit else ""
+            show(
+                Text.assemble(
+                    f"{limit:>5} {rate:>6.1%} ", (bar * round(rate * _BAR_WIDTH), "blue"), mark
+                )
+            )
+    say(wording.curve_note(result))
+
+
+def _show_map(level: Level, result: Result) -> None:
+    say("\nCells left uncleared, in % of losses")
+    show(Text("   " + "".join(f"{col:>4}" for col in range(level.shape[1])), "dim"))
+    for row, percents in enumerate(wording.uncleared_percents(result)):
+        line = Text.assemble((f"{row:>3}", "dim"))
+        for written, percent in zip(level._cells[row], percents, strict=True):
+            style = "bold red" if percent >= 50 else "yellow" if percent >= 20 else ""
+            line.append(f"{percent or (HOLE if written == HOLE else '.'):>4}", style)
+        show(line)
+
+
+def show_in_full(level: Level, result: Result) -> None:
+    """A single level: every bot's rate, and then the first bot's games in detail."""
+    moves = f", {level.move_limit} moves" if level.move_limit else ""
+    show(heading(f"{title_of(level)}{moves}, seed {result['seed']}"))
+    say(f"\n{_HEADINGS}{'mean score':>12}")
+    for own in by_bot(result):
+        say(f"{_figures(own)}{own['mean_score']:>12,.0f}")
+    for gap in result.get("gaps", ()):
+        say(wording.gap_text(gap))
+    if level.family == "swap" and level.goals is None:
+        say("This level has no goals, so no game can be won.")
+    say(f"\nThe {result['bot']} bot's games")
+    for label, text in wording.facts(result):
+        say(f"  {label:<12} {text}")
+    _show_curve(result)
+    if result["uncleared"]:
+        _show_map(level, result)

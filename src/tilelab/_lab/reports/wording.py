@@ -1,0 +1,97 @@
+"""A playtest in words, for the terminal and the page alike."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from tilelab._lab.results import NEAR_MOVES, NEAR_TILES
+
+Result = dict[str, Any]
+
+CAVEAT = (
+    "A bot's win rate is not a player's. Use it to rank levels and to see what a change does, "
+    "and calibrate it against your own players."
+)
+
+
+def by_bot(result: Result) -> list[Result]:
+    return [result, *result.get("others", ())]
+
+
+def interval_text(interval: Any) -> str:
+    return f"{interval[0]:.1%} to {interval[1]:.1%}"
+
+
+def attempts_text(result: Result) -> str:
+    return f"{result['attempts_per_win']:,.2f}" if result["wins"] else "-"
+
+
+def gap_text(gap: dict[str, Any]) -> str:
+    low, high = (100 * end for end in gap["interval"])
+    return (
+        f"{gap['stronger']} leads {gap['weaker']} by {100 * gap['gap']:.1f} points "
+        f"({low:.1f} to {high:.1f})"
+    )
+
+
+def curve_note(result: Result) -> str:
+    """How far the win rates at other move limits can be trusted."""
+    if result["move_limit"] is None:
+        return "The share of games that were won within so many moves."
+    note = f"Past {result['move_limit']} moves it comes from lost games that were played on."
+    if result["curve_exact"]:
+        return note
+    return f"{note} It is approximate: this bot may play otherwise when the limit is another."
+
+
+def _percentiles(values: dict[str, int]) -> str:
+    return ", ".join(f"{n}%: {values[f'p{n}']:,}" for n in (10, 25, 50, 75, 90))
+
+
+def _wins(result: Result) -> Iterator[str]:
+    if left := result["moves_left"]:
+        yield f"{left['mean']:.1f} moves left on average, median {left['p50']}"
+    if result["best_moves"] is not None:
+        yield f"the best 5% of games took at most {result['best_moves']} moves"
+
+
+def _endings(result: Result) -> Iterator[str]:
+    endings = {
+        "wins": "won",
+        "out_of_moves": "out of moves",
+        "stuck": "stuck",
+        "unfinished": f"cut off at {result['max_moves']} moves",
+    }
+    return (f"{result[key]:,} {words}" for key, words in endings.items() if result[key])
+
+
+def _missed(result: Result) -> Iterator[str]:
+    for goal in sorted(result["goals"], key=lambda goal: -goal["failed"]):
+        name = goal["name"] if goal["color"] is None else f"colour {goal['color']}"
+        if goal["failed"]:
+            share = goal["failed"] / (result["games"] - result["wins"])
+            short = f"{goal['mean_short']:,.1f} of {goal['needed']:,}"
+            yield f"{name} in {share:.0%} of losses, by {short} on average"
+
+
+def facts(result: Result) -> list[tuple[str, str]]:
+    """Labelled lines about one bot's games, without those that have nothing to say."""
+    lines = [("Endings", ", ".join(_endings(result))), ("Wins", "; ".join(_wins(result)))]
+    if result["near_miss_rate"] is not None:
+        near = f"{NEAR_MOVES} more moves would win" if result["move_limit"] else ""
+        near = near or f"at most {NEAR_TILES} tiles were left"
+        lines.append(("Near misses", f"{result['near_miss_rate']:.0%} of losses ({near})"))
+    lines += [("Goal missed", text) for text in _missed(result)]
+    if result["shuffled"]:
+        lines.append(("Shuffles", f"{result['shuffles']:,}, in {result['shuffled']:,} games"))
+    if result["capped"]:
+        lines.append(("Wave cap", f"hit in {result['capped']:,} games"))
+    for label, key in (("Scores", "scores"), ("Win scores", "win_scores")):
+        if result[key] and any(result[key].values()):
+            lines.append((label, _percentiles(result[key])))
+    return [(label, text) for label, text in lines if text]
+
+
+def uncleared_percents(result: Result) -> list[list[int]]:
+    """For each cell, the percentage of losses that left it uncleared; at least 1 if any did."""
+    losses = result["games"] - result["wins"]
+    return [[n and max(1, round(100 * n / losses)) for n in row] for row in result["uncleared"]]
