@@ -1,13 +1,17 @@
 """The command line. `--help` loads every command, so they import the layers below lazily."""
 
 import gc
+import os
 import sys
+from pathlib import Path
 
 from tilelab._cli import interrupt
 
 
 def main() -> None:
     """Run the command in `sys.argv`, and end the process with its status."""
+    if sys.stderr is None:  # closed by the shell: messages must not end up among the results
+        sys.stderr = Path(os.devnull).open("w")  # noqa: SIM115
     interrupt.install()
     try:
         from tilelab._cli.app import run
