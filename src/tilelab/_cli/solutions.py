@@ -49,10 +49,10 @@ def summary(where: str, solved: Solved) -> str:
     aim = "clears the board" if solved.level.family != "swap" else "meets the goals"
     verdict = {
         "solved": f"solved in {moves}" + ("" if link else f", score {found.score:,}"),
-        "unsolvable": f"unsolvable: no line {aim}{within}",
+        "unsolvable": f"unsolvable: no line {aim}",
         "optimal": f"optimal{within}: score {found.score:,} in {moves}",
         "best": f"best found: score {found.score:,} in {moves}",
-        "unknown": "unknown: the search stopped without an answer",
+        "unknown": f"unknown: no answer was found{within or ' in the budget'}",
     }[found.status]
     return f"{where}: {verdict} ({counted(found.nodes, 'node')}, {found.seconds:.3f} s)"
 
@@ -74,5 +74,8 @@ def show_in_full(where: str, solved: Solved) -> None:
     if uncleared or game.level.family != "link":
         for move in solved.line:
             game.play(move)
+        if game.level.family == "tap" and game.outcome == "won":
+            say("\nThey clear the board.")
+            return
         say("\nWhat remains:" if uncleared else "\nAfter them:")
         show_game(game)
