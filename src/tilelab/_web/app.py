@@ -1,0 +1,90 @@
+"""The application: routes, the page's files, and how errors become answers."""
+
+import mimetypes
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from pathlib import Path
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.staticfiles import StaticFiles
+from pydantic import BaseModel, Field
+from starlette.exceptions import HTTPException
+
+from tilelab._core.jit import announcing
+from tilelab._errors import TilelabError
+from tilelab._level import Level
+from tilelab._web.guard import Guard, refusal
+from tilelab._web.jobs import Jobs
+from tilelab._web.routes import designing, levels, playing, scanning, searching
+from tilelab._web.schemas import Refusal
+
+STATIC = Path(__file__).parent / "static"
+
+
+class Status(BaseModel):
+    compiling: bool = Field(description="Kernels compile on first use, and answers wait for them.")
+    jobs: int = Field(description="How many are running or waiting.")
+
+
+async def status(request: Request) -> Status:
+    """What the server is busy with."""
+    return Status(compiling=request.app.state.compiling, jobs=len(request.app.state.jobs))
+
+
+@asynccontextmanager
+async def _noting_compilation(app: FastAPI) -> AsyncIterator[None]:
+    @contextmanager
+    def compilation() -> Iterator[None]:
+        app.state.compiling = True
+        try:
+            yield
+        finally:
+            app.state.compiling = False
+
+    with announcing(compilation):
+        yield
+
+
+def _malformed(error: RequestValidationError) -> str:
+    first = error.errors()[0]
+    if first["type"] == "json_invalid":
+        return f"the body is not JSON: {first['ctx']['error']}"
+    if place := ".".join(map(str, first["loc"][1:])):
+        return f"{place}: {first['msg']}"
+    return "the body must be a JSON object, sent with Content-Type: application/json"
+
+
+async def _refuse(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return refusal(error.status_code, error.detail)
+    if isinstance(error, RequestValidationError):
+        return refusal(422, _malformed(error))
+    if isinstance(error, RecursionError):
+        return refusal(422, "the body is nested too deeply")
+    return refusal(422, str(error))
+
+
+def create_app(*, host: str = "127.0.0.1", opened: Level | None = None) -> FastAPI:
+    """For a server that listens at `host`. The page starts with the level `opened`."""
+    app = FastAPI(
+        title="tilelab",
+        summary="Play, solve and measure tile-matching games.",
+        version="1",
+        docs_url=None,  # these two load their scripts from the network
+        redoc_url=None,
+        lifespan=_noting_compilation,
+        responses={"4XX": {"model": Refusal, "description": "Refused, with the reason."}},
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.opened, app.state.jobs, app.state.compiling = opened, Jobs(), False
+    app.add_middleware(Guard, host=host)
+    for kind in (HTTPException, RequestValidationError, RecursionError, TilelabError):
+        app.add_exception_handler(kind, _refuse)
+    app.get("/api/status")(status)
+    for routes in (playing, searching, designing, levels, scanning):
+        app.include_router(routes.router, prefix="/api")
+    # Windows may have other types on record, and browsers run modules of this type only.
+    mimetypes.add_type("text/javascript", ".js")
+    app.mount("/", StaticFiles(directory=STATIC, html=True))
+    return app

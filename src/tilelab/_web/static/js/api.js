@@ -1,0 +1,73 @@
+// Calls to the server. While one is slow, the page asks whether kernels are compiling.
+
+import { showCompiling } from "./notices.js";
+import { t } from "./words.js";
+
+const POLL_MS = 500;
+let pending = 0;
+let polling = false;
+
+class Refusal extends Error {
+  name = "Refusal";
+}
+
+async function pollWhilePending() {
+  if (polling) return;
+  polling = true;
+  while (pending) {
+    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    if (!pending) break;
+    const status = await fetch("api/status").then((answer) => answer.json(), () => ({}));
+    if (pending && status.compiling) showCompiling(true);
+  }
+  polling = false;
+}
+
+// A seed can have 63 bits and a JavaScript number has 53, so a long one is kept as its digits.
+function keepingLongSeeds(key, value, context) {
+  return key === "seed" && value > Number.MAX_SAFE_INTEGER ? (context?.source ?? value) : value;
+}
+
+async function request(route, options = {}) {
+  pending += 1;
+  pollWhilePending();
+  try {
+    const answer = await fetch(`api/${route}`, options);
+    const text = await answer.text();
+    const data = JSON.parse(text, text.includes('"seed"') ? keepingLongSeeds : undefined);
+    if (!answer.ok) throw new Refusal(data.error);
+    return data;
+  } catch (error) {
+    throw ["Refusal", "AbortError"].includes(error.name) ? error : new Refusal(t("unreachable"));
+  } finally {
+    pending -= 1;
+    if (!pending) showCompiling(false);
+  }
+}
+
+export const get = request;
+
+/** Aborting `signal` also stops the work on the server. */
+export function post(route, data, signal) {
+  const headers = { "Content-Type": "application/json" };
+  return request(route, { method: "POST", headers, body: JSON.stringify(data), signal });
+}
+
+export function upload(route, query, body, signal) {
+  return request(`${route}?${new URLSearchParams(query)}`, { method: "POST", body, signal });
+}
+
+/** Work of which only the latest round matters: each `begin` calls off the one before. */
+export class Latest {
+  #controller = new AbortController();
+
+  cancel() {
+    this.#controller.abort();
+  }
+
+  begin() {
+    this.cancel();
+    this.#controller = new AbortController();
+    return this.#controller.signal;
+  }
+}

@@ -1,0 +1,141 @@
+// The picture of a cell, from what the server's legend says that it is.
+
+import { h, s } from "../dom.js";
+import { t } from "../words.js";
+import { GEMS, gemColor, gemSheet } from "./gems.js";
+
+let motifs = [];
+
+/** Put the artwork in the document, where every picture refers to it. */
+export async function loadArt() {
+  const sheets = ["motifs", "pieces", "icons"].map(async (name) => {
+    const text = await (await fetch(`art/${name}.svg`)).text();
+    return new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
+  });
+  const hidden = { class: "sheets", "aria-hidden": "true" };
+  document.body.append(h("div", hidden, await Promise.all(sheets), gemSheet()));
+  motifs = [...document.getElementById("motifs").children];
+}
+
+export function picture(...parts) {
+  return s("svg", { class: "picture", viewBox: "0 0 100 100", "aria-hidden": "true" }, ...parts);
+}
+
+export function use(id, attributes = {}) {
+  return s("use", { href: `#${id}`, ...attributes });
+}
+
+function scaled(scale, x, y) {
+  return `translate(${x - 50 * scale} ${y - 50 * scale}) scale(${scale})`;
+}
+
+/** A small number or letter in a corner. */
+export function badge(text, x = 79, y = 79) {
+  const label = s("text", { x, y, "font-size": `${text}`.length > 2 ? 17 : 25 }, `${text}`);
+  return s("g", { class: "badge" }, s("circle", { cx: x, cy: y, r: 17 }), label);
+}
+
+function lettering(text, color) {
+  const size = Math.min(62, 120 / [...text].length);
+  return s("text", { class: "lettering", x: 50, y: 48, "font-size": size, fill: color }, text);
+}
+
+// Each motif comes in these settings, so no two of the first 144 kinds differ by colour alone.
+const SETTINGS = [
+  (id) => use(id, { transform: scaled(0.7, 50, 47) }),
+  (id) => [
+    s("circle", { cx: 50, cy: 47, r: 40, fill: "currentColor" }),
+    use(id, { class: "reversed", transform: scaled(0.54, 50, 47) }),
+  ],
+  (id) => [use(id, { transform: scaled(0.44, 31, 29) }), use(id, { transform: scaled(0.44, 69, 65) })],
+  (id) => [
+    s("rect", { x: 12, y: 10, width: 76, height: 73, rx: 4, class: "framed" }),
+    use(id, { transform: scaled(0.52, 50, 47) }),
+  ],
+];
+
+function inkOf(face) {
+  const round = Math.floor(face / motifs.length);
+  return motifs[(face + 7 * round) % motifs.length].dataset.ink;
+}
+
+function linkTile({ color: name, face, alike }) {
+  const ink = inkOf(face);
+  const round = Math.floor(face / motifs.length);
+  // A name such as 萬 or 🍎 is its own best picture.
+  const written = [...name].length <= 3 && !/^\d+$/.test(name);
+  const design = written
+    ? lettering(name, ink)
+    : SETTINGS[round % SETTINGS.length](motifs[face % motifs.length].id);
+  return [
+    use("slab"),
+    s("g", { class: "motif", "--ink": ink }, design),
+    !written && round >= SETTINGS.length && badge(face + 1),
+    alike != null && badge(String.fromCharCode(65 + (alike % 26)), 21, 20),
+  ];
+}
+
+function tapTile({ face }) {
+  const emblem = { points: GEMS[face].outline, class: "emblem", transform: scaled(0.5, 50, 46) };
+  return [
+    use("block", { color: gemColor(face) }),
+    s("polygon", { ...emblem, color: gemColor(face, face === 8 ? -30 : 32) }),
+  ];
+}
+
+const gem = ({ face }, attributes) => use(`gem-${face}`, attributes);
+export const gemPicture = (face) => picture(gem({ face }));
+const PLAIN = { swap: gem, tap: tapTile, link: linkTile };
+const OTHERS = {
+  h: (meaning) => [gem(meaning), use("laser")],
+  v: (meaning) => [gem(meaning), use("laser", { transform: "rotate(90 50 50)" })],
+  b: (meaning) => [
+    use("bomb", { color: gemColor(meaning.face) }),
+    gem(meaning, { transform: scaled(0.6, 48, 55) }),
+  ],
+  crate: ({ layers }) => [use("crate"), layers > 1 && [use("straps"), badge(layers, 50, 50)]],
+};
+
+/** Draws and names the cells of one level. `photos` are a screenshot's own tiles, by cell text. */
+export class Look {
+  constructor(family, legend, photos = null) {
+    this.family = family;
+    this.legend = new Map(Object.entries(legend));
+    this.photos = new Map(Object.entries(photos ?? {}));
+  }
+
+  occupant(text) {
+    return this.legend.get(text)?.occupant;
+  }
+
+  /** The text of the first cell that has all these properties. */
+  spelling(wanted) {
+    const fits = ([, meaning]) => Object.keys(wanted).every((key) => meaning[key] === wanted[key]);
+    return [...this.legend].find(fits)?.[0];
+  }
+
+  /** The names of the colours or kinds. */
+  get colors() {
+    return [...this.legend.keys()].filter((text) => this.occupant(text) === "plain");
+  }
+
+  draw(text) {
+    if (this.photos.has(text)) return h("img", { class: "photo", src: this.photos.get(text), alt: "" });
+    const meaning = this.legend.get(text);
+    if (!meaning) return picture(use("slab"), lettering(text, "#333"));
+    const parts = meaning.occupant === "plain" ? PLAIN[this.family] : OTHERS[meaning.occupant];
+    return picture(...[parts ? parts(meaning) : use(meaning.occupant)].flat());
+  }
+
+  /** The colour of a cell's sparks. */
+  tint(text) {
+    const face = this.legend.get(text)?.face;
+    if (face == null) return "#e8b06a";
+    return this.family === "link" ? inkOf(face) : gemColor(face, 8);
+  }
+
+  describe(text) {
+    const { occupant, color, layers } = this.legend.get(text) ?? { occupant: "plain", color: text };
+    return t(`cell.${occupant}`, { color, n: layers });
+  }
+}

@@ -1,0 +1,138 @@
+// What the lab says of the draft: its faults, its win rate, and the ways to act on them.
+
+import { Latest, post } from "../api.js";
+import { button, field, h, icon, select, show } from "../dom.js";
+import { complain, notify } from "../notices.js";
+import { percent, t } from "../words.js";
+import { chart } from "./chart.js";
+
+const BOTS = ["random", "greedy", "expert"];
+/** A rough figure comes first, and better ones replace it. */
+const ROUNDS = [
+  { games: 500, time: 0.2 },
+  { games: 3000, time: 1.5 },
+  { games: 20_000, time: 8 },
+];
+const QUIET_MS = 120;
+
+export class Report {
+  #draft;
+  #board;
+  #measuring = new Latest();
+  #tuning = new Latest();
+  /** The last playtest, with the level and the bot that it was of. */
+  #measured = null;
+  #bot = select(BOTS.map((name) => [name, t(`player.${name}`)]), "greedy", { "aria-label": t("bot"), onchange: () => this.refresh() });
+  #target = h("input", { type: "number", min: 1, max: 99, value: 50, required: true });
+  #tune = button("tune", t("tune"), null, { type: "submit", class: "primary" });
+  #figures = h("div", { class: "figures" });
+  #findings = h("ul", { class: "findings" });
+  #replay;
+
+  constructor(draft, board, go) {
+    this.#draft = draft;
+    this.#board = board;
+    this.#replay = button("watch", t("replayLoss"), () => this.#replayLoss(go).catch(complain), { disabled: true });
+    const submit = (event) => {
+      event.preventDefault();
+      this.#tuneToTarget();
+    };
+    this.element = h(
+      "section",
+      { class: "report card" },
+      h("header", {}, h("h3", {}, t("winRate")), h("i", { class: "spinner" }), this.#bot),
+      this.#figures,
+      h("form", { onsubmit: submit }, field(t("target"), this.#target), this.#tune, this.#replay),
+      h("h3", {}, t("findings")),
+      this.#findings,
+    );
+  }
+
+  stop() {
+    this.#measuring.cancel();
+    this.#tuning.cancel();
+  }
+
+  /** Measure the draft as it now is, calling off whatever was measuring an earlier one. */
+  async refresh() {
+    this.stop();
+    const signal = this.#measuring.begin();
+    const [{ level }, bot] = [this.#draft, this.#bot.value];
+    this.element.dataset.state = "stale";
+    this.#replay.disabled = true;
+    try {
+      await new Promise((resolve) => setTimeout(resolve, QUIET_MS));
+      const findings = await post("check", { level }, signal);
+      this.#showFindings(findings);
+      this.#tune.disabled = findings.errors.length > 0;
+      if (findings.errors.length) show(this.#figures, h("p", { class: "muted" }, t("fixErrors")));
+      for (const round of findings.errors.length ? [] : ROUNDS) {
+        const result = await post("playtest", { level, bot, ...round }, signal);
+        if (result.games) this.#showResult({ level, bot, result });
+      }
+    } catch (error) {
+      if (signal.aborted) return;
+      show(this.#figures, h("p", { class: "problem" }, error.message));
+    }
+    this.element.dataset.state = "done";
+  }
+
+  #showFindings({ errors, warnings }) {
+    const faulty = errors.flatMap(({ cells }) => cells);
+    const mark = (cells) => () => this.#board.mark("faulty", cells.filter((at) => this.#board.cell(at)));
+    const item = (tone) => ({ message, remedy, cells }) =>
+      h(
+        "li",
+        { class: tone, tabindex: 0, onpointerenter: mark(cells), onfocus: mark(cells), onpointerleave: mark(faulty), onblur: mark(faulty) },
+        icon("warning"),
+        h("span", {}, message, remedy && h("small", {}, remedy)),
+      );
+    const clean = !errors.length && !warnings.length && h("li", { class: "good" }, icon("check"), t("noFindings"));
+    show(this.#findings, errors.map(item("bad")), warnings.map(item("warning")), clean);
+    mark(faulty)();
+  }
+
+  #showResult(measured) {
+    const { level, result } = (this.#measured = measured);
+    const [low, high] = result.interval.map(percent);
+    const setLimit = (limit) => this.#draft.edit((edited) => (edited.move_limit = limit));
+    const share = (count) => percent(count / result.games);
+    const missed = (goal) => t("goalMissed", { goal: t(`goal.${goal.name}`, goal), share: share(goal.failed) });
+    const facts = [
+      ...result.goals.filter(({ failed }) => failed && result.goals.length > 1).map(missed),
+      result.stuck > 0 && t("stuckShare", { share: share(result.stuck) }),
+      result.mean_score !== 0 && t("meanScore", { n: Math.round(result.mean_score) }),
+    ];
+    show(
+      this.#figures,
+      h("b", { class: "total" }, percent(result.win_rate)),
+      h("p", { class: "muted" }, t("interval", { low, high, n: result.games })),
+      result.curve.length > 1 && chart(result.curve, level.move_limit, setLimit),
+      h("ul", { class: "muted" }, facts.filter(Boolean).map((fact) => h("li", {}, fact))),
+    );
+    this.#replay.disabled = !("typical_loss" in result.examples);
+    this.element.dataset.state = "refining";
+  }
+
+  async #replayLoss(go) {
+    const { level, bot, result } = this.#measured;
+    const record = await post("playtest/game", { level, bot, game: result.examples.typical_loss });
+    go("watch", record.level);
+  }
+
+  async #tuneToTarget() {
+    this.stop();
+    const signal = this.#tuning.begin();
+    const request = { level: this.#draft.level, bot: this.#bot.value, win_rate: this.#target.value / 100 };
+    this.#tune.setAttribute("aria-busy", true);
+    try {
+      const { level, win_rate: rate, reached, note } = await post("tune", request, signal);
+      notify(t(reached ? "tuned" : "notTuned", { rate: percent(rate), note }), reached ? "" : "warning");
+      this.#draft.replace(level);
+    } catch (error) {
+      complain(error);
+    }
+    this.#tune.removeAttribute("aria-busy");
+    if (!signal.aborted) this.refresh();
+  }
+}

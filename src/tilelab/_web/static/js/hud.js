@@ -1,0 +1,73 @@
+// The panel that says how a game stands: its name, moves, score and goals.
+
+import { picture, use } from "./art/pieces.js";
+import { h, icon, show } from "./dom.js";
+import { describe, titleOf } from "./levels.js";
+import { spell, t } from "./words.js";
+
+const FEW_MOVES = 3;
+const GOAL_OCCUPANTS = {
+  crates: "crate",
+  chocolate: "chocolate",
+  ingredients: "ingredient",
+  lasers: "h",
+  bombs: "b",
+  rainbows: "rainbow",
+};
+
+export function goalPicture(look, name, color) {
+  if (name === "colors") return look.draw(color);
+  if (name === "jelly") return h("span", { class: "under" }, picture(use("jelly")));
+  if (name === "locks") return picture(use("lock"));
+  if (name === "score") return picture(use("star", { fill: "#ffb81f", color: "#ffb81f" }));
+  return look.draw(look.spelling({ occupant: GOAL_OCCUPANTS[name] }));
+}
+
+function goalItem(look, { name, color, done, needed }) {
+  const label = t(`goal.${name}`, { color });
+  const met = done >= needed;
+  return h(
+    "li",
+    { class: met ? "goal met" : "goal", title: label },
+    h("span", { class: "swatch" }, goalPicture(look, name, color)),
+    h("span", { class: "name" }, label),
+    h("b", {}, met && icon("check"), `${spell(Math.max(0, Math.min(done, needed)))}/${spell(needed)}`),
+    h("span", { class: "meter", "--share": needed ? Math.min(1, done / needed) : 1 }),
+  );
+}
+
+function figure(name, value, className = "") {
+  const attributes = { class: `figure ${className}`, "data-figure": name };
+  return h("div", attributes, h("span", {}, t(`figure.${name}`)), h("b", {}, spell(value)));
+}
+
+export class Hud {
+  element = h("section", { class: "hud card" });
+  #score = 0;
+
+  show(level, look, position) {
+    const { family, moves_left: left, goals } = position;
+    const tiles = position.board.flat().filter((text) => look.occupant(text) === "plain").length;
+    this.#score = position.score;
+    show(
+      this.element,
+      h("h1", {}, titleOf(level)),
+      h("p", { class: "about" }, describe(level, family)),
+      h(
+        "div",
+        { class: "figures" },
+        left === null && family !== "tap" && figure("moves", position.moves_played),
+        left !== null && figure("movesLeft", left, left <= FEW_MOVES ? "low" : ""),
+        family !== "swap" && figure("tiles", tiles),
+        family !== "link" && figure("score", position.score),
+      ),
+      goals.length > 0 && h("ul", { class: "goals" }, goals.map((goal) => goalItem(look, goal))),
+    );
+  }
+
+  addScore(points) {
+    this.#score += points;
+    const number = this.element.querySelector('[data-figure="score"] b');
+    if (number) number.textContent = spell(this.#score);
+  }
+}

@@ -1,0 +1,50 @@
+// Levels as the page holds them: the server's catalog, their names, and saving them as files.
+
+import { get, post } from "./api.js";
+import { h } from "./dom.js";
+import { t } from "./words.js";
+
+/** The presets (`rules`), the bundled `levels`, and the level that the server `opened`. */
+export const catalog = {};
+
+export async function loadCatalog() {
+  Object.assign(catalog, await get("catalog"));
+}
+
+export const familyOf = (level) => catalog.rules[level.rules].family;
+
+export const optionsOf = (level) => ({ ...catalog.rules[level.rules].options, ...level.options });
+
+export const shapeOf = ({ board, size }) => size ?? [board.length, board[0].length];
+
+export const rulesChoices = () => Object.keys(catalog.rules).map((name) => [name, rulesName(name)]);
+
+export const rulesName = (name) => t(`rules.${name}`, {}, name);
+
+export const freshSeed = () => Math.floor(Math.random() * 1e9);
+
+/** The bundled level of this one's name and rules, if there is one. */
+export function bundledAs({ name, rules }) {
+  return catalog.levels.find(({ level }) => level.name === name && level.rules === rules);
+}
+
+export function titleOf(level) {
+  if (!level.name) return rulesName(level.rules);
+  const id = bundledAs(level)?.id;
+  return id ? t(`level.${id}`, {}, level.name) : level.name;
+}
+
+export function describe(level, family) {
+  const own = level.meta?.description;
+  if (typeof own !== "string") return t(`about.${family}`);
+  const bundled = bundledAs(level);
+  return bundled?.level.meta?.description === own ? t(`about.${bundled.id}`, {}, own) : own;
+}
+
+export async function download(level, format) {
+  const { text } = await post("write", { level, format });
+  const stem = (level.name ?? "").toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "");
+  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  h("a", { href, download: `${stem || "level"}${level.moves ? "-record" : ""}.${format}` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

@@ -1,0 +1,93 @@
+// The dialog that offers new games and the bundled levels.
+
+import { Look } from "./art/pieces.js";
+import { button, dialog, field, h, icon, s, select } from "./dom.js";
+import { catalog, familyOf, freshSeed, rulesChoices, shapeOf, titleOf } from "./levels.js";
+import { recall } from "./storage.js";
+import { t } from "./words.js";
+
+const QUICK_GAMES = {
+  gems: { rules: "classic", size: [9, 9], move_limit: 30, goals: { score: 8000 } },
+  linkSmall: { rules: "link", size: [6, 8], options: { shuffles: 3 } },
+  link: { rules: "link", size: [8, 18], options: { shuffles: 3 } },
+  linkFalling: { rules: "link", size: [8, 12], options: { shuffles: 3, gravity: "down" } },
+  samegame: { rules: "samegame", size: [12, 12], colors: 4 },
+  popstar: { rules: "popstar", size: [10, 10] },
+};
+const PLAN_COLORS = { crate: "#c98b47", chocolate: "#7a4222", ingredient: "#e0243c", jelly: "#f477bf", locks: "#8b93ab" };
+
+/** Three tiles that give the flavour of a family. */
+function sample(family, offset) {
+  const faces = [0, 1, 2].map((step) => (offset * 3 + step) % (family === "link" ? 36 : 6));
+  const legend = faces.map((face) => [face, { occupant: "plain", color: `${face}`, face }]);
+  const look = new Look(family, Object.fromEntries(legend));
+  return h("span", { class: "sample" }, faces.map((face) => look.draw(`${face}`)));
+}
+
+/** A level's shape, with its blockers and layers as coloured squares. */
+function plan({ level, legend }) {
+  const [rows, cols] = shapeOf(level);
+  const squares = Array.from({ length: rows * cols }, (_, index) => {
+    const [row, col] = [Math.floor(index / cols), index % cols];
+    const occupant = legend[level.board?.[row][col]]?.occupant;
+    if (occupant === "hole" || occupant === "empty") return null;
+    const layer = ["locks", "jelly"].find((name) => level[name]?.[row][col]);
+    const fill = PLAN_COLORS[occupant] ?? PLAN_COLORS[layer] ?? (occupant === "wall" ? PLAN_COLORS.locks : "currentColor");
+    return s("rect", { x: col + 0.07, y: row + 0.07, width: 0.86, height: 0.86, rx: 0.2, fill });
+  });
+  return s("svg", { class: "plan", viewBox: `0 0 ${cols} ${rows}`, "aria-hidden": "true" }, squares);
+}
+
+function customGame(choose) {
+  const number = (name, value) => h("input", { type: "number", name, value, min: 1, required: name !== "colors" });
+  const submit = (event) => {
+    event.preventDefault();
+    const { rules, rows, cols, colors } = Object.fromEntries(new FormData(event.target));
+    const level = { rules, size: [Number(rows), Number(cols)] };
+    choose(colors ? { ...level, colors: Number(colors) } : level);
+  };
+  return h(
+    "form",
+    { class: "custom", onsubmit: submit },
+    field(t("rules"), select(rulesChoices(), "link", { name: "rules" })),
+    field(t("rows"), number("rows", 10)),
+    field(t("cols"), number("cols", 14)),
+    field(t("colors"), number("colors", "")),
+    button("new", t("deal"), null, { type: "submit" }),
+  );
+}
+
+export function showLibrary(open) {
+  const won = recall("won", {});
+  const choose = (level) => {
+    element.close();
+    open({ seed: freshSeed(), ...level });
+  };
+  const quickGame = ([name, level], index) =>
+    h(
+      "button",
+      { type: "button", class: "choice", "data-game": name, onclick: () => choose(level) },
+      sample(familyOf(level), index),
+      h("b", {}, t(`quick.${name}`)),
+      h("small", {}, level.size.join(" × ")),
+    );
+  const bundledLevel = (entry, index) =>
+    h(
+      "button",
+      { type: "button", class: "choice", "data-level": entry.id, onclick: () => choose(entry.level) },
+      h("small", { class: "number" }, index + 1),
+      won[entry.id] && h("span", { class: "won", title: t("outcome.won") }, icon("check")),
+      plan(entry),
+      h("b", {}, titleOf(entry.level)),
+    );
+  const element = dialog(
+    t("levels"),
+    t("close"),
+    "library",
+    h("h3", {}, t("newGame")),
+    h("div", { class: "choices" }, Object.entries(QUICK_GAMES).map(quickGame)),
+    h("details", {}, h("summary", {}, t("otherSize")), customGame(choose)),
+    h("h3", {}, t("bundledLevels")),
+    h("div", { class: "choices" }, catalog.levels.map(bundledLevel)),
+  );
+}

@@ -1,0 +1,159 @@
+// A screenshot: what the server read in it, corrected by clicks, and handed on with its own tiles.
+
+import { Latest, post, upload } from "./api.js";
+import { Look } from "./art/pieces.js";
+import { sameCell } from "./board/view.js";
+import { button, dialog, field, h, icon, select, show } from "./dom.js";
+import { familyOf, rulesChoices } from "./levels.js";
+import { recall, remember } from "./storage.js";
+import { t } from "./words.js";
+
+const PHOTO_PIXELS = 96;
+const SHOT_PIXELS = 1400;
+
+export class Scanner {
+  #file;
+  #go;
+  #scanning = new Latest();
+  #bitmap = null;
+  #level = null;
+  #look = null;
+  #chosen = null;
+  #dialog = null;
+  #shot = h("div", { class: "shot" });
+  #status = h("p", { role: "status" });
+  #picker = h("div", { class: "picker" });
+  #rules = select(rulesChoices(), recall("gridRules", "link"), { onchange: () => this.#scan() });
+  #size = h("input", { size: 9, placeholder: t("automatic"), onchange: () => this.#scan() });
+  #actions = [
+    button("play", t("mode.play"), () => this.#handOn("play")),
+    button("watch", t("solve"), () => this.#handOn("watch"), { class: "primary" }),
+  ];
+
+  constructor(file, go) {
+    this.#file = file;
+    this.#go = go;
+    this.#open();
+    this.#scan();
+  }
+
+  #open() {
+    const footer = h("footer", {}, field(t("rules"), this.#rules), field(t("scanSize"), this.#size), this.#actions);
+    this.#dialog = dialog(t("screenshot"), t("close"), "scanner", this.#status, this.#shot, this.#picker, footer);
+  }
+
+  async #scan() {
+    const signal = this.#scanning.begin();
+    const size = this.#size.value.normalize("NFKC").match(/\d+/g)?.join("x");
+    remember("gridRules", this.#rules.value);
+    for (const action of this.#actions) action.disabled = true;
+    this.#status.className = "";
+    show(this.#status, h("i", { class: "spinner" }), t("scanning"));
+    show(this.#shot);
+    show(this.#picker);
+    try {
+      const { level } = await upload("scan", { rules: this.#rules.value, ...(size && { size }) }, this.#file, signal);
+      this.#bitmap ??= await createImageBitmap(this.#file);
+      const { legend } = await post("legend", { level }, signal);
+      this.#level = level;
+      this.#look = new Look(familyOf(level), legend);
+      this.#chosen = level.meta.doubtful[0] ?? null;
+      this.#draw();
+      for (const action of this.#actions) action.disabled = false;
+    } catch (error) {
+      if (signal.aborted) return;
+      this.#status.className = "problem";
+      show(this.#status, error.message);
+    }
+  }
+
+  /** Some cells of the picture, on a canvas that is at most `widest` pixels across. */
+  #cut([row, col], rows, cols, widest) {
+    const { x, y, cell_width: width, cell_height: height } = this.#level.meta.grid;
+    const scale = Math.min(1, widest / (cols * width));
+    const canvas = h("canvas", { width: Math.round(cols * width * scale), height: Math.round(rows * height * scale) });
+    const source = [x + col * width, y + row * height, cols * width, rows * height];
+    canvas.getContext("2d").drawImage(this.#bitmap, ...source, 0, 0, canvas.width, canvas.height);
+    return canvas;
+  }
+
+  #isDoubtful(cell) {
+    return this.#level.meta.doubtful.some((other) => sameCell(other, cell));
+  }
+
+  /** The cells of each kind of tile. A kind that was added here is not in the legend. */
+  #kinds() {
+    const kinds = new Map();
+    this.#level.board.forEach((line, row) =>
+      line.forEach((text, col) => {
+        if ((this.#look.occupant(text) ?? "plain") === "plain") kinds.set(text, [...(kinds.get(text) ?? []), [row, col]]);
+      }),
+    );
+    return kinds;
+  }
+
+  #photoOf(cells) {
+    return this.#cut(cells.find((cell) => !this.#isDoubtful(cell)) ?? cells[0], 1, 1, PHOTO_PIXELS);
+  }
+
+  #draw() {
+    const { board, meta } = this.#level;
+    const [rows, cols, kinds] = [board.length, board[0].length, this.#kinds()];
+    const chosenText = this.#chosen && board[this.#chosen[0]][this.#chosen[1]];
+    const cellButton = (text, at) => {
+      const choose = () => {
+        this.#chosen = at;
+        this.#draw();
+        this.#picker.querySelector("[aria-pressed=true]").focus({ preventScroll: true });
+      };
+      const marks = { doubtful: this.#isDoubtful(at), chosen: sameCell(at, this.#chosen), alike: kinds.has(text) && text === chosenText };
+      const attributes = { type: "button", class: Object.keys(marks).filter((mark) => marks[mark]).join(" "), "data-at": at };
+      const label = this.#look.occupant(text) !== "empty" && h("small", {}, text);
+      return h("button", { ...attributes, "aria-label": this.#look.describe(text), onclick: choose }, label);
+    };
+    const cells = board.map((line, row) => line.map((text, col) => cellButton(text, [row, col])));
+    const shape = (cols * meta.grid.cell_width) / (rows * meta.grid.cell_height);
+    show(this.#shot, h("div", { "--cols": cols, "--rows": rows, "--shape": shape }, this.#cut([0, 0], rows, cols, SHOT_PIXELS), cells));
+    show(
+      this.#status,
+      t("scanned", { rows, cols, n: kinds.size }),
+      meta.doubtful.length > 0 && h("b", { class: "warning" }, t("doubtful", { n: meta.doubtful.length })),
+      this.#look.family === "swap" && h("span", { class: "muted" }, t("madeUpRefills")),
+    );
+    show(this.#picker, this.#chosen && this.#choices(kinds, chosenText));
+  }
+
+  #choices(kinds, chosenText) {
+    const look = this.#look;
+    const choice = (text, label, art, caption) => {
+      const attributes = { type: "button", title: label, "aria-label": label, "aria-pressed": `${text === chosenText}` };
+      return h("button", { ...attributes, onclick: () => this.#correct(text) }, h("span", { class: "swatch" }, art), h("small", {}, caption));
+    };
+    const others = ["empty", "wall", "hole"].map((occupant) => look.spelling({ occupant })).filter(Boolean);
+    const unused = `${Math.max(0, ...[...kinds.keys()].map(Number)) + 1}`;
+    return [
+      h("h3", {}, t("cellIs", { row: this.#chosen[0], col: this.#chosen[1] })),
+      ...others.map((text) => choice(text, look.describe(text), look.draw(text), look.describe(text))),
+      ...[...kinds].map(([text, cells]) => choice(text, look.describe(text), this.#photoOf(cells), `×${cells.length}`)),
+      choice(unused, t("newKind"), icon("add"), t("newKind")),
+    ];
+  }
+
+  #correct(text) {
+    const { board, meta } = this.#level;
+    const [row, col] = this.#chosen;
+    board[row][col] = text;
+    meta.doubtful = meta.doubtful.filter((cell) => !sameCell(cell, this.#chosen));
+    this.#chosen = meta.doubtful[0] ?? this.#chosen;
+    this.#draw();
+    this.#picker.querySelector("[aria-pressed=true]").focus({ preventScroll: true });
+  }
+
+  #handOn(mode) {
+    const { cell_width: width, cell_height: height } = this.#level.meta.grid;
+    const photos = [...this.#kinds()].map(([text, cells]) => [text, this.#photoOf(cells).toDataURL("image/jpeg", 0.9)]);
+    const picture = { photos: Object.fromEntries(photos), aspect: width / height, correct: () => this.#open() };
+    this.#dialog.close();
+    this.#go(mode, structuredClone(this.#level), { player: "solver", picture });
+  }
+}

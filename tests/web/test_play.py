@@ -1,0 +1,230 @@
+import pytest
+from playwright.sync_api import expect
+
+import tilelab
+from tests.web.driving import (
+    PHONE,
+    at_rest,
+    board,
+    cell,
+    click_move,
+    figure,
+    marked,
+    paste,
+    press,
+    saved,
+    start,
+)
+from tilelab import Game, Level
+
+SWAP = {"rules": "line", "size": [6, 6], "seed": 3, "move_limit": 9, "goals": {"score": 400}}
+LINK = {"rules": "link", "size": [4, 4], "seed": 1}
+TAP = {"rules": "samegame", "board": ["1 2 2", "1 1 2"]}
+
+
+def test_a_swap_level_is_won_by_clicking_and_its_record_replays(visit, tmp_path):
+    page, solution = visit(), tilelab.solve(Level(**SWAP), nodes=5000)
+    start(page, SWAP)
+    for move in solution.moves:
+        click_move(page, move)
+    expect(page.locator(".ending h2")).to_have_text("You won!")
+    expect(figure(page, "score")).to_have_text(f"{solution.score:,}")
+    replay = tilelab.replay(tilelab.load(saved(page, "Save record", tmp_path)))
+    assert (replay.valid, replay.game.outcome, replay.game.board) == (True, "won", board(page))
+
+
+def test_a_link_game_is_won_by_clicking(visit):
+    page = visit()
+    start(page, LINK)
+    for move in tilelab.solve(Level(**LINK)).moves:
+        click_move(page, move)
+    expect(page.locator(".ending h2")).to_have_text("You won!")
+    expect(page.locator("#play .piece")).to_have_count(0)
+
+
+def test_a_tap_game_shows_the_group_under_the_mouse_and_is_won(visit):
+    page = visit()
+    start(page, TAP)
+    cell(page, (0, 1)).hover()
+    expect(page.locator(".cell.aimed")).to_have_count(3)
+    assert marked(page, "aimed") == [(0, 1), (0, 2), (1, 2)]
+    click_move(page, (0, 1))
+    click_move(page, (1, 0))
+    expect(figure(page, "score")).to_have_text("1,002")
+
+
+def test_swaps_by_dragging_and_by_keyboard_and_an_illegal_one(visit):
+    page, game = visit(), Game(Level(**SWAP | {"goals": None}))
+    start(page, SWAP | {"goals": None})
+    pairs = (((row, 0), (row, 1)) for row in range(6))
+    click_move(page, next(move for move in pairs if move not in game.legal_moves()))
+    assert (board(page), marked(page, "selected")) == (game.board, [])
+
+    first, second = game.play(game.legal_moves()[0]).move
+    cell(page, first).drag_to(cell(page, second))
+    expect(figure(page, "movesLeft")).to_have_text("8")
+    assert board(page) == game.board
+
+    first, second = game.play(game.legal_moves()[-1]).move
+    for key in ["Up"] * 5 + ["Left"] * 5 + ["Down"] * first[0] + ["Right"] * first[1]:
+        page.keyboard.press(f"Arrow{key}")
+    for key in ("Enter", "ArrowDown" if second[0] > first[0] else "ArrowRight", "Space"):
+        page.keyboard.press(key)
+    expect(figure(page, "movesLeft")).to_have_text("7")
+    assert board(page) == game.board
+
+    page.keyboard.press("u")
+    game.undo()
+    expect(figure(page, "movesLeft")).to_have_text("8")
+    page.reload()
+    expect(figure(page, "movesLeft")).to_have_text("8")
+    assert board(page) == game.board
+
+
+def hold_back(page, route):
+    """Keep requests from the server until the returned function is called."""
+    held, holding = [], [True]
+    page.route(f"**/api/{route}", lambda r: held.append(r) if holding else r.continue_())
+
+    def release():
+        holding.clear()
+        for request in held:
+            request.continue_()
+
+    return release
+
+
+def test_fast_clicks_never_take_a_third_tile_or_select_one_that_is_going(visit):
+    page = visit(reduced_motion="no-preference")
+    start(page, {"rules": "link", "board": ["1 1 1 1", "2 2 3 3"]})
+    release = hold_back(page, "play")
+    for at in [(0, 0), (0, 1), (0, 1), (0, 0), (0, 2), (0, 1), (1, 0), (1, 1), (1, 1)]:
+        cell(page, at).click()
+    release()
+    at_rest(page)
+    assert board(page) == [[".", ".", "1", "1"], [".", ".", "3", "3"]]
+    assert marked(page, "selected") == []
+
+
+def test_a_click_made_before_tiles_fall_means_the_tile_that_was_clicked(visit):
+    page = visit()
+    start(page, {"rules": "link", "board": ["2 2", "3 3", "1 1"], "options": {"gravity": "down"}})
+    release = hold_back(page, "play")
+    for at in [(2, 0), (2, 1), (1, 0), (1, 1)]:
+        cell(page, at).click()
+    release()
+    at_rest(page)
+    assert board(page) == [[".", "."], [".", "."], ["2", "2"]]
+
+
+def test_a_double_click_taps_once(visit):
+    page = visit()
+    start(page, {"rules": "samegame", "board": ["2 2", "1 1"]})
+    release = hold_back(page, "play")
+    cell(page, (1, 0)).dblclick()
+    release()
+    at_rest(page)
+    assert board(page) == [[".", "."], ["2", "2"]]
+
+
+def test_a_hint_belongs_to_the_position_that_it_was_asked_of(visit):
+    level = {"rules": "link", "size": [4, 6], "seed": 2, "options": {"gravity": "down"}}
+    page, game = visit(), Game(Level(**level))
+    start(page, level)
+    release = hold_back(page, "hint")
+    with page.expect_request("**/api/hint"):
+        press(page, "Hint")
+    with page.expect_event("requestfailed"):  # the page calls the hint off
+        click_move(page, game.play(tilelab.hint(game)).move)
+    release()
+    assert marked(page, "hinted") == []
+    for _ in range(5):
+        page.keyboard.press("h")
+    expect(page.locator(".cell.hinted")).to_have_count(2)
+    expect(page.locator(".paths .advice")).to_have_count(1)
+    assert tuple(marked(page, "hinted")) == tilelab.hint(game)
+
+
+def test_a_link_game_is_stuck_only_when_no_shuffle_is_left(visit):
+    page, dead_end = visit(), {"rules": "link", "board": ["1 2 # 3", "2 1 # 3"]}
+    start(page, dead_end)
+    click_move(page, ((0, 3), (1, 3)))
+    expect(page.locator(".ending h2")).to_have_text("No move left")
+
+    start(page, dead_end | {"options": {"shuffles": 1}})
+    shuffle = page.locator("#play [data-count]")
+    expect(shuffle).to_have_attribute("data-count", "1")
+    click_move(page, ((0, 3), (1, 3)))
+    expect(shuffle).to_have_attribute("data-count", "0")
+    expect(page.locator(".ending .card")).to_have_count(0)
+
+
+def test_shuffle_and_new_board(visit):
+    page, level = visit(), {"rules": "link", "size": [6, 6], "seed": 4, "options": {"shuffles": 2}}
+    game = Game(Level(**level))
+    start(page, level)
+    game.play("shuffle")
+    page.locator("#play [data-count]").click()
+    at_rest(page)
+    assert board(page) == game.board
+    press(page, "New board")
+    expect(page.locator("#play [data-count]")).to_have_attribute("data-count", "2")
+    assert board(page) != Game(Level(**level)).board
+
+
+def test_every_link_kind_has_a_shape_of_its_own(visit):
+    page = visit()
+    start(page, {"rules": "link", "board": [[*range(n, n + 12)] * 2 for n in range(1, 145, 12)]})
+    shapes = page.locator("#play .piece .motif").evaluate_all("all => all.map(g => g.innerHTML)")
+    assert len(set(shapes)) == 144
+
+
+def test_a_seed_too_long_for_a_javascript_number_survives(visit):
+    page, level = visit(), SWAP | {"seed": 2**63 - 2}
+    start(page, level)
+    assert board(page) == Game(Level(**level)).board
+
+
+def test_names_stay_text(visit):
+    page, markup = visit(), "<img src=x onerror=alert(1)>"
+    start(page, {"rules": "link", "name": markup, "board": [["<b>", "<b>", "__proto__", "__proto__"]]})
+    expect(page.locator("#play h1")).to_have_text(markup)
+    expect(page.locator("#play .lettering")).to_have_text(["<b>", "<b>"])
+    click_move(page, ((0, 2), (0, 3)))
+    expect(figure(page, "tiles")).to_have_text("2")
+
+
+def test_bad_text_is_explained_and_kept(visit):
+    page = visit()
+    paste(page, "1 2 3\n1 2 3\n1 2", "Play")
+    expect(page.locator("dialog .problem")).to_contain_text("line 3")
+    expect(page.locator("dialog textarea")).to_have_value("1 2 3\n1 2 3\n1 2")
+
+
+def test_the_page_says_when_kernels_compile(visit):
+    page = visit()
+    page.route("**/api/status", lambda route: route.fulfill(json={"compiling": True, "jobs": 1}))
+    release = hold_back(page, "hint")
+    press(page, "Hint")
+    expect(page.locator(".notice")).to_contain_text("Compiling")
+    release()
+    expect(page.locator(".notice")).to_have_count(0)
+
+
+@pytest.mark.parametrize("locale", ["en-GB", "zh-CN"])
+def test_a_phone_fits_every_mode_and_plays_by_touch(visit, locale):
+    page = visit(locale=locale, color_scheme="dark", **PHONE)
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+    expect(page.locator(".tabs a").first).to_have_text("游玩" if locale == "zh-CN" else "Play")
+    page.locator(".tools button").first.tap()
+    page.locator('[data-game="link"]').tap()
+    expect(figure(page, "tiles")).to_have_text("144")
+    for at in Game(Level(board(page), rules="link")).legal_moves()[0]:
+        cell(page, at).tap()
+    expect(figure(page, "tiles")).to_have_text("142")
+    for mode in ("play", "watch", "design"):
+        page.locator(f'.tabs a[href="#{mode}"]').tap()
+        page.locator(f"#{mode} .cell").first.wait_for()
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+        box = page.locator(f"#{mode} .cells").bounding_box()
+        assert 0 <= box["x"] <= 360 - box["width"]
