@@ -17,7 +17,10 @@ def cell(page, at):
 
 def marked(page, mark):
     found = page.locator(f"main:not([hidden]) .cell.{mark}")
-    return [tuple(at) for at in found.evaluate_all("cells => cells.map(c => JSON.parse(`[${c.dataset.at}]`))")]
+    return [
+        tuple(at)
+        for at in found.evaluate_all("cells => cells.map(c => JSON.parse(`[${c.dataset.at}]`))")
+    ]
 
 
 def at_rest(page):

@@ -96,7 +96,10 @@ def test_searches_and_the_lab_agree_with_the_library(api):
     assert answer(api, "solve", level=SWAP, nodes=3000, time=60)["moves"] == plain(solution.moves)
     assert answer(api, "hint", level=SWAP)["move"] == plain(tilelab.hint(Game(level)))
     assert answer(api, "check", level=SWAP) == tilelab.check(level).to_dict()
-    result, served = tilelab.playtest(level, games=200), answer(api, "playtest", level=SWAP, games=200)
+    result, served = (
+        tilelab.playtest(level, games=200),
+        answer(api, "playtest", level=SWAP, games=200),
+    )
     assert (served["wins"], served["curve"]) == (result.wins, result.curve)
     assert answer(api, "playtest/game", level=SWAP, game=7)["level"] == result.record(7).to_dict()
     assert len(answer(api, "autoplay", level=SWAP, bot="random", depth=2)["moves"]) == 2
@@ -226,7 +229,9 @@ def test_junk_under_any_key_never_gets_a_500(api, route, level, junk, data):
     body = {"level": dict(level), **QUICK[route]}
     key = data.draw(st.sampled_from([*body, *Level.__dataclass_fields__, "\ud800", "self"]))
     (body if key in body else body["level"])[key] = junk
-    response = api.post(route, content=json.dumps(body), headers={"Content-Type": "application/json"})
+    response = api.post(
+        route, content=json.dumps(body), headers={"Content-Type": "application/json"}
+    )
     assert response.is_success or (response.is_client_error and response.json()["error"])
 
 

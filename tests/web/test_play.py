@@ -187,7 +187,9 @@ def test_a_seed_too_long_for_a_javascript_number_survives(visit):
 
 def test_names_stay_text(visit):
     page, markup = visit(), "<img src=x onerror=alert(1)>"
-    start(page, {"rules": "link", "name": markup, "board": [["<b>", "<b>", "__proto__", "__proto__"]]})
+    start(
+        page, {"rules": "link", "name": markup, "board": [["<b>", "<b>", "__proto__", "__proto__"]]}
+    )
     expect(page.locator("#play h1")).to_have_text(markup)
     expect(page.locator("#play .lettering")).to_have_text(["<b>", "<b>"])
     click_move(page, ((0, 2), (0, 3)))

@@ -34,9 +34,13 @@ class Meaning(BaseModel):
 
     occupant: Occupant | Literal["wall", "fuse"]
     color: str | None = None
-    face: int | None = Field(default=None, description="Which picture the page gives this colour or kind.")
+    face: int | None = Field(
+        default=None, description="Which picture the page gives this colour or kind."
+    )
     layers: int | None = None
-    alike: int | None = Field(default=None, description="Which of a link level's `alike` lists has it.")
+    alike: int | None = Field(
+        default=None, description="Which of a link level's `alike` lists has it."
+    )
 
 
 def _faces(level: Level) -> dict[str, int]:

@@ -75,7 +75,9 @@ class Recorded(BaseModel):
 
 class TuneRequest(BotRequest):
     win_rate: float = Field(ge=0, le=1)
-    vary: list[str] | None = Field(default=None, description="What may change, as in `tune --vary`.")
+    vary: list[str] | None = Field(
+        default=None, description="What may change, as in `tune --vary`."
+    )
 
 
 class Tuned(BaseModel):

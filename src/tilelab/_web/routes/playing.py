@@ -36,15 +36,20 @@ class Played(BaseModel):
     reason: str | None = Field(default=None, description="Why the move is not legal.")
     turn: TurnFigures | None = None
     events: list[dict[str, Any]] = Field(
-        default=[], description=f"All that happened, unless it took over {limits.NARRATED_WAVES} waves."
+        default=[],
+        description=f"All that happened, unless it took over {limits.NARRATED_WAVES} waves.",
     )
     position: Position
 
 
 class LegalMoves(BaseModel):
     moves: list[MoveData]
-    turns: list[int] | None = Field(default=None, description="Link only: each move's fewest turns.")
-    paths: list[list[list[int]]] | None = Field(default=None, description="Link only: each move's corners.")
+    turns: list[int] | None = Field(
+        default=None, description="Link only: each move's fewest turns."
+    )
+    paths: list[list[list[int]]] | None = Field(
+        default=None, description="Link only: each move's corners."
+    )
 
 
 class Replayed(BaseModel):

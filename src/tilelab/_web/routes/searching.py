@@ -46,7 +46,8 @@ class Solved(BaseModel):
     nodes: int
     seconds: float
     furthest: list[MoveData] = Field(
-        default=[], description="For a link board that was not cleared: the longest line that was found."
+        default=[],
+        description="For a link board that was not cleared: the longest line that was found.",
     )
 
 
