@@ -5,6 +5,7 @@ from itertools import chain
 
 from tilelab._cli.drawing import heading, show_game, show_moves, show_scene
 from tilelab._cli.output import counted, say, show
+from tilelab._cli.starting import never_shuffled
 from tilelab._engine.results import Solution
 from tilelab._game.game import Game, seed_for
 from tilelab._level.cells import EMPTY, HOLE
@@ -38,7 +39,7 @@ class Solved:
     def start(self) -> Game:
         level = self.level
         if level.family == "link" and not self._earlier:  # the search ignores shuffles
-            level = level.replace(options={**level.options, "shuffles": 0})
+            level = never_shuffled(level)
         return Game(level, self.seed, resume=self.resume)
 
 

@@ -1,4 +1,4 @@
-"""The level that `new` and `play` start from: a file, or just rules and a size."""
+"""The level that a command starts from."""
 
 from tilelab._cli.batch import read_one
 from tilelab._cli.options import read_colors, read_settings, read_size
@@ -9,6 +9,12 @@ _USUAL_SIZES = {"link": (8, 18), "samegame": (15, 15), "popstar": (10, 10)}
 _USUAL_SWAP_SIZE = (9, 9)
 
 
+def never_shuffled(level: Level) -> Level:
+    """The level, with a dead board left as it is."""
+    off = {"swap": {"shuffle": False}, "link": {"shuffles": 0}, "tap": {}}[level.family]
+    return level.replace(options={**level.options, **off})
+
+
 def starting_level(
     file: str | None,
     rules: str | None,
@@ -17,6 +23,7 @@ def starting_level(
     size: str | None,
     colors: str | None,
 ) -> Level:
+    """A file's level, or one made of just rules and a size."""
     drawn = {} if colors is None else {"colors": read_colors(colors)}
     if file is not None:
         if size is not None:

@@ -21,13 +21,12 @@ class _Listing(NamedTuple):
 
 
 def _list_moves(level: "Level", seed: int | None, resume: bool) -> _Listing:
+    from tilelab._cli.starting import never_shuffled
     from tilelab._game.game import Game, position_of, seed_for
 
     game = Game(level, seed, resume=True) if resume and level.moves else None
     if level.family != "link":
-        if game is None and level.family == "swap":
-            level = level.replace(options={**level.options, "shuffle": False})
-        game = game or Game(level, seed)
+        game = game or Game(never_shuffled(level), seed)
         return _Listing(level, game, {"moves": game.legal_moves()})
 
     from tilelab._link.engine import LinkEngine
@@ -51,17 +50,14 @@ def _show(where: str, listing: _Listing, seed: int | None) -> None:
     from rich.text import Text
 
     from tilelab._cli.drawing import flowed, heading, lines, move_text, show_scene
-    from tilelab._game.deal import deal
-    from tilelab._level.cells import RANDOM
-    from tilelab._render.scene import scene_as_written, scene_of
+    from tilelab._cli.starting import never_shuffled
+    from tilelab._game.game import Game
+    from tilelab._render.scene import scene_of
 
     level, game, data = listing
     show(heading(f"{where}: {counted(len(data['moves']), 'legal move')}"))
-    if game is not None:
-        show_scene(level, scene_of(game))
-    elif max(level.shape) <= _LARGEST_DRAWN_SIDE:
-        dealt = deal(level, seed) if any(RANDOM in row for row in level._cells) else level
-        show_scene(dealt, scene_as_written(dealt))
+    if max(level.shape) <= _LARGEST_DRAWN_SIDE:
+        show_scene(level, scene_of(game or Game(never_shuffled(level), seed)))
     texts = [move_text(move) for move in data["moves"]]
     width = max(map(len, texts), default=0)
     if level.family == "link":
