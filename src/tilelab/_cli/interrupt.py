@@ -13,6 +13,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import count
 from typing import NoReturn
 
 from tilelab._cli.status import status_line
@@ -25,6 +26,7 @@ _DEFERRED_GRACE_SECONDS = 5.0
 #: Set by Ctrl-C. It serves as a `Budget`'s `cancel`.
 requested = threading.Event()
 _deferring = False
+_presses = count()
 
 
 @contextmanager
@@ -45,7 +47,7 @@ def leave() -> NoReturn:
 
 
 def _on_signal(*_: object) -> None:
-    repeated = requested.is_set()
+    repeated = next(_presses) > 0  # not `requested`, which the watchdog may have set already
     requested.set()
     # An exception thrown into the compiler's callbacks would be printed, and then ignored.
     if (repeated or not _deferring) and not status_line.compiling:
