@@ -1,0 +1,211 @@
+"""The relaxed game that guides and prunes the solver for boards without gravity.
+
+In it a tile may leave by linking to any allowed partner, even a *ghost*: one that has left already.
+Without gravity, removing a tile only opens paths, so every real solution is also a relaxed one, and
+the relaxed game ends on the same tiles in whatever order it is played. If it sticks, so does every
+real line. If it clears with no ghost, it is a real solution.
+
+The *plan* is the order in which tiles left, with the partner, or *witness*, of each. It is kept
+from one node of the search to the next, and redone only from the first step that is not allowed.
+"""
+
+import numpy as np
+
+from tilelab._core.jit import inline, kernel
+from tilelab._core.records import Layout, Ref
+from tilelab._link.board import BOARD, OUTLOOK, SPOTS, aim, occupy, sees, vacate
+from tilelab._link.state import ROSTER
+
+NONE = -1
+PRESENT = SPOTS
+#: A few ghosts at a time leave more of the board to real moves, and so fewer flaws to repair.
+_GHOSTS_A_ROUND = 2
+
+_BY_TILE = (np.int16, SPOTS)
+_PAIRS = (np.int32, SPOTS * SPOTS // 2)  # only as much as a board needs is ever touched
+
+PLAN = Layout(
+    "LinkPlan",
+    {
+        "tiles": np.int64,
+        "gone": np.int64,
+        "effort": np.int64,  # roughly, pair tests since the last return to Python
+        "pair_count": np.int64,
+        "ghost_count": np.int64,
+        "roster": ROSTER,
+        "suit_of": _BY_TILE,
+        "order": _BY_TILE,  # the tiles that are gone, and then the rest
+        "place": _BY_TILE,  # in `order`, or PRESENT
+        "witness": _BY_TILE,
+        "mate": _BY_TILE,  # the partner that it is committed to, or NONE
+        "waiting": _BY_TILE,
+        "absorbed": (np.int16, SPOTS, 4),  # by place
+        "outlook": OUTLOOK,
+        "board": BOARD,
+        "bans": (np.int64, SPOTS // 64, SPOTS),  # a bit for each other tile
+        "pairs": _PAIRS,  # allowed, with both tiles on the board
+        "ghost_pairs": _PAIRS,  # allowed, with one
+    },
+)
+
+
+@inline
+def start_plan(plan: Ref, suits: int) -> None:
+    """Put every tile of the roster on the board, with any twin allowed."""
+    plan.gone = 0
+    for suit in range(suits):
+        first, end = plan.roster.first[suit], plan.roster.first[suit + 1]
+        for tile in range(first, end):
+            plan.suit_of[tile], plan.place[tile], plan.order[tile] = suit, PRESENT, tile
+            plan.mate[tile], plan.witness[tile] = NONE, tile
+            for word in range(first >> 6, (end >> 6) + 1):
+                plan.bans[word][tile] = 0
+            plan.bans[tile >> 6][tile] = 1 << (tile & 63)
+
+
+@inline
+def twins(plan: Ref, tile: int) -> range:
+    """The tiles of this one's suit."""
+    return range(plan.roster.first[plan.suit_of[tile]], plan.roster.first[plan.suit_of[tile] + 1])
+
+
+@inline
+def allowed(plan: Ref, tile: int, other: int) -> bool:
+    """Whether two twins may be a pair. It has no branch to mispredict."""
+    mate, banned = plan.mate[tile], plan.bans[other >> 6][tile] >> (other & 63) & 1
+    return bool((mate == other) | ((mate == NONE) & (plan.mate[other] == NONE) & (banned == 0)))
+
+
+@inline
+def toggle_ban(plan: Ref, tile: int, other: int) -> None:
+    plan.bans[other >> 6][tile] ^= 1 << (other & 63)
+    plan.bans[tile >> 6][other] ^= 1 << (tile & 63)
+
+
+@inline
+def _joined(plan: Ref, tile: int, other: int) -> bool:
+    aim(plan.board, plan.roster.spots[tile], plan.outlook)
+    return sees(plan.board, plan.outlook, plan.roster.spots[other])
+
+
+@kernel
+def joined(plan: Ref, tile: int, other: int) -> bool:
+    """Whether a path joins the cells of two tiles."""
+    plan.outlook.surveyed = 0
+    return _joined(plan, tile, other)
+
+
+@inline
+def take(plan: Ref, tile: int, witness: int) -> None:
+    vacate(plan.board, plan.roster.spots[tile], plan.absorbed[plan.gone])
+    plan.order[plan.gone], plan.place[tile], plan.witness[tile] = tile, plan.gone, witness
+    plan.gone += 1
+
+
+@kernel
+def put_back(plan: Ref, gone: int) -> None:
+    """Return tiles to the board, latest first, until at most `gone` are off it."""
+    while plan.gone > gone:
+        plan.gone -= 1
+        tile = plan.order[plan.gone]
+        occupy(plan.board, plan.roster.spots[tile], plan.absorbed[plan.gone])
+        plan.board.cells[plan.roster.spots[tile]] = plan.suit_of[tile]
+        plan.place[tile] = PRESENT
+
+
+@inline
+def retract(plan: Ref, changed: int) -> None:
+    """After a change to the pairs that a tile's suit allows, undo the plan as far as need be."""
+    gone = plan.gone
+    for tile in twins(plan, changed):
+        if not allowed(plan, tile, plan.witness[tile]):
+            gone = min(gone, plan.place[tile])
+    put_back(plan, gone)
+
+
+@inline
+def _list_old_pairs(plan: Ref, count: int) -> None:
+    """List the real pairs of the last plan: most will work again, in the same order."""
+    listed = 0
+    for at in range(count - 1):
+        tile, other = plan.waiting[at], plan.waiting[at + 1]
+        plan.pairs[listed] = tile * SPOTS + other
+        listed += (plan.witness[tile] == other) & allowed(plan, tile, other)
+    plan.pair_count, plan.ghost_count = listed, 0
+
+
+@inline
+def _list_all_pairs(plan: Ref, count: int) -> None:
+    pairs = ghosts = 0
+    for at in range(count):
+        tile = plan.waiting[at]
+        if plan.place[tile] == PRESENT:
+            for other in twins(plan, tile):
+                plan.pairs[pairs] = plan.ghost_pairs[ghosts] = tile * SPOTS + other
+                may, here = allowed(plan, tile, other), plan.place[other] == PRESENT
+                pairs += may & here & (other > tile)
+                ghosts += may & (not here)
+    plan.pair_count, plan.ghost_count = pairs, ghosts
+
+
+@inline
+def _play_pairs(plan: Ref) -> None:
+    """Go once through the list of pairs, playing those that link."""
+    kept, ghosts = 0, plan.ghost_count
+    plan.outlook.surveyed = 0
+    plan.effort += plan.pair_count
+    for at in range(plan.pair_count):
+        pair = plan.pairs[kept] = plan.ghost_pairs[ghosts] = plan.pairs[at]
+        tile, other = pair >> 12, pair & SPOTS - 1
+        here = (plan.place[tile] == PRESENT) + (plan.place[other] == PRESENT)
+        ghosts += here == 1
+        if here == 2:
+            if _joined(plan, tile, other):
+                take(plan, tile, other)
+                take(plan, other, tile)
+            else:
+                kept += 1
+    plan.pair_count, plan.ghost_count = kept, ghosts
+
+
+@inline
+def _play_ghosts(plan: Ref) -> None:
+    kept, enough = 0, plan.gone + _GHOSTS_A_ROUND
+    plan.effort += plan.ghost_count
+    for at in range(plan.ghost_count):
+        pair = plan.ghost_pairs[kept] = plan.ghost_pairs[at]
+        tile, other = pair >> 12, pair & SPOTS - 1
+        if plan.place[tile] != PRESENT:
+            tile, other = other, tile
+        if plan.place[tile] == PRESENT:
+            if plan.gone < enough and _joined(plan, tile, other):
+                take(plan, tile, other)
+            else:
+                kept += 1
+    plan.ghost_count = kept
+
+
+@kernel
+def extend(plan: Ref, with_ghosts: bool) -> bool:
+    """Play on as far as possible, with ghosts only when stuck. Returns whether the board clears."""
+    count = plan.tiles - plan.gone
+    for at in range(count):
+        plan.waiting[at] = plan.order[plan.gone + at]
+    _list_old_pairs(plan, count)
+    all_listed = False
+    while plan.gone < plan.tiles:
+        gone = plan.gone
+        _play_pairs(plan)
+        if not all_listed:
+            _list_all_pairs(plan, count)
+            all_listed = True
+        elif plan.gone == gone:
+            if with_ghosts:
+                _play_ghosts(plan)
+            if plan.gone == gone:
+                break
+    end = plan.gone
+    for at in range(count):
+        plan.order[end] = plan.waiting[at]
+        end += plan.place[plan.waiting[at]] == PRESENT
+    return bool(plan.gone == plan.tiles)

@@ -1,0 +1,81 @@
+"""The records of a link level and of a game in progress.
+
+A cell of a game's board holds the number of its kind. Kinds that match one another, because they
+are one kind or are `alike`, have the same *suit*; only suits matter to play.
+"""
+
+import numpy as np
+
+from tilelab._core.jit import inline, kernel
+from tilelab._core.machine import HEAD_FIELDS
+from tilelab._core.records import Layout, Ref
+from tilelab._link.board import BOARD, SPOTS, STRIDE
+
+#: The kind in a `?` cell. It is beyond every real kind, since each of those needs a cell.
+UNDEALT = SPOTS - 1
+#: The move that asks for a shuffle. It is beyond every pair's code.
+SHUFFLE = SPOTS * SPOTS
+
+RULES = Layout(
+    "LinkRules",
+    {
+        "rows": np.int32,
+        "cols": np.int32,
+        "ring": np.int32,
+        "max_turns": np.int32,
+        "has_gravity": np.int32,
+        "shuffles": np.int32,
+        "move_limit": np.int32,
+        "suits": np.int32,
+        "bag_size": np.int32,
+        "grid": (np.int16, SPOTS),  # the cells as written, in reading order
+        "suit_of": (np.int16, SPOTS),  # by kind
+        "upstream": (np.int16, SPOTS),  # see gravity.py
+        "bag": (np.int16, SPOTS),  # the kinds that the `?` cells share
+    },
+)
+
+STATE = Layout("LinkState", {**HEAD_FIELDS, "tiles": np.int32, "board": BOARD})
+
+#: A board's tiles, numbered suit by suit and within a suit in reading order.
+ROSTER = Layout(
+    "LinkRoster",
+    {
+        "first": (np.int16, SPOTS),  # suit s has the tiles from first[s] up to first[s + 1]
+        "spots": (np.int16, SPOTS),
+    },
+)
+
+
+def state_size(rows: int) -> int:
+    """How many leading bytes of a state a board with this many rows uses."""
+    return STATE.offsets["board"] + BOARD.offsets["cells"] + (rows + 2) * STRIDE * 2
+
+
+@inline
+def board_bytes(board: Ref) -> int:
+    """How many leading bytes of a board are in use."""
+    return int(_CELLS_OFFSET + board.height * STRIDE * 2)
+
+
+_CELLS_OFFSET = BOARD.offsets["cells"]
+
+
+@kernel
+def call_roll(rules: Ref, board: Ref, roster: Ref) -> None:
+    """Fill the roster, by a counting sort."""
+    first = roster.first
+    for suit in range(rules.suits + 2):
+        first[suit] = 0
+    for row in range(1, rules.rows + 1):
+        for spot in range(row * STRIDE + 1, row * STRIDE + rules.cols + 1):
+            if board.cells[spot] >= 0:
+                first[rules.suit_of[board.cells[spot]] + 2] += 1
+    for suit in range(rules.suits):
+        first[suit + 2] += first[suit + 1]
+    for row in range(1, rules.rows + 1):
+        for spot in range(row * STRIDE + 1, row * STRIDE + rules.cols + 1):
+            if board.cells[spot] >= 0:
+                after = rules.suit_of[board.cells[spot]] + 1
+                roster.spots[first[after]] = spot
+                first[after] += 1
