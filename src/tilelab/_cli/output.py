@@ -44,7 +44,7 @@ def show(drawing: "RenderableType") -> None:
 
 def emit(data: Any) -> None:
     """Print one line of JSON, at once, so that a program can wait for each answer."""
-    say(json.dumps(data))
+    say(json.dumps(data, check_circular=False))
 
 
 def tell(message: str) -> None:

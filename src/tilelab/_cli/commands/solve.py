@@ -100,7 +100,7 @@ def command(
     def data(solved: Solved) -> dict[str, Any]:
         if out is not None:
             keep(solved.record())
-        return solved.solution.to_dict()
+        return solved.data()
 
     def show(where: str, solved: Solved) -> None:
         if out is not None:
