@@ -210,3 +210,8 @@ def _resumed(level: Level, seed: int, moves: list[Move]) -> Game:
 def position_of(game: Game) -> tuple[Engine, Record]:
     """For the layers above: the game's engine and its state, which must be copied to be changed."""
     return game._engine, game._state
+
+
+def states_of(game: Game) -> list[Record]:
+    """For the layers above: the state before each turn, and the present one."""
+    return [*(turn._before for turn in game._turns), game._state]

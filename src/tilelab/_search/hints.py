@@ -1,6 +1,7 @@
 """Advice for a player."""
 
-from tilelab._game.game import Game, position_of
+from tilelab._errors import TilelabError
+from tilelab._game.game import Game, position_of, states_of
 from tilelab._level.model import Move
 from tilelab._search.solve import budget_for
 
@@ -10,8 +11,9 @@ _SECONDS = 2.0
 def hint(game: Game, *, bot: str | None = None) -> Move | None:
     """A good move now, or None if the game is over. The game is left as it is.
 
-    In link it is a move that keeps the board solvable, where there is one. Otherwise, or if `bot`
-    names one, it is a bot's choice (by default the expert's), made without seeing the refills.
+    In link it is a move that keeps the board solvable, where there is one; that may be "shuffle".
+    Otherwise, or if `bot` names one, it is a bot's choice (by default the expert's), made without
+    seeing the refills.
     """
     if game.outcome != "playing":
         return None
@@ -22,3 +24,15 @@ def hint(game: Game, *, bot: str | None = None) -> Move | None:
     from tilelab._search.bots import choose
 
     return choose(game, bot or "expert")
+
+
+def last_winnable(game: Game) -> int | None:
+    """How many moves of a link game had been played at its last winnable position.
+
+    That is all of them unless the game is proved lost, and None if it was lost from the start.
+    """
+    if game.level.family != "link":
+        raise TilelabError(f"last_winnable is for link games, not {game.level.rules!r}")
+    from tilelab._link import advice
+
+    return advice.last_winnable(position_of(game)[0], states_of(game), budget_for(_SECONDS, None))
