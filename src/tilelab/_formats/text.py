@@ -17,13 +17,13 @@ _MARKS = {
     codecs.BOM_UTF16_LE: "utf-16",
     codecs.BOM_UTF16_BE: "utf-16",
 }
-_IMAGE = re.compile(rb"\x89PNG|\xff\xd8\xff|RIFF....WEBP|GIF8[79]a", re.DOTALL)
+IMAGE_START = re.compile(rb"\x89PNG|\xff\xd8\xff|RIFF....WEBP|GIF8[79]a", re.DOTALL)
 _SPREADSHEET = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _BINARY = re.compile("[\x00-\x08\x0e-\x19]")
 
 
 def _encoding(head: bytes) -> str:
-    if _IMAGE.match(head):
+    if IMAGE_START.match(head):
         raise LevelError("this is an image, not a level; `tilelab scan` reads screenshots")
     if head.startswith(_SPREADSHEET):
         raise LevelError("this is a workbook or an archive, not text; save the sheet as CSV")

@@ -6,6 +6,7 @@ import math
 import reprlib
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
+from itertools import chain
 from numbers import Integral
 from typing import Any
 
@@ -165,8 +166,25 @@ def each(value: Any, read: Callable[[Any], Any], noun: str = "item") -> tuple[An
     return tuple(items)
 
 
+def _number_lists(value: Any) -> list[Any] | None:
+    """A quick copy of a list of moves or a grid of numbers; None for anything else."""
+    leaves = value
+    for depth in range(3):
+        types = set(map(type, leaves))
+        if types == {int} and -(2**63) <= min(leaves) <= max(leaves) < 2**63:
+            if depth == 2:
+                return [list(map(list, move)) for move in value]
+            return list(map(list, value)) if depth else list(value)
+        if not types <= {list, tuple}:
+            break
+        leaves = list(chain.from_iterable(leaves))
+    return None
+
+
 def as_data(value: Any, depth: int = 0) -> Any:
     """A copy of `value` as JSON would give it back, so that a saved level loads as an equal."""
+    if type(value) in (list, tuple) and (numbers := _number_lists(value)) is not None:
+        return numbers
     value = unwrapped(value)
     if value is None or (isinstance(value, int) and value.bit_length() < 4096):
         return value

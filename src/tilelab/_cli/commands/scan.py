@@ -1,0 +1,71 @@
+"""`tilelab scan`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tilelab._cli import options, screenshots
+from tilelab._cli.batch import run_batch
+from tilelab._cli.output import counted, say, show, tell
+from tilelab._errors import TilelabError
+
+if TYPE_CHECKING:
+    from tilelab._level import Level
+
+COMPILES = False
+
+
+def _show(where: str, level: "Level") -> None:
+    from tilelab._cli.drawing import heading, show_scene, title_of
+    from tilelab._render.scene import scene_as_written
+
+    tiles = [name for row in level.board or () for name in row if name.isdigit()]
+    found = f"{counted(len(tiles), 'tile')} of {counted(len(set(tiles)), 'kind')}"
+    show(heading(f"{where}: {title_of(level)}, {found}"))
+    show_scene(level, scene_as_written(level))
+    if level.meta["doubtful"]:
+        say(f"{screenshots.doubts_of(level)}; --preview marks them on the picture.")
+
+
+def command(
+    images: Annotated[
+        list[str],
+        typer.Argument(metavar="IMAGE", help="A PNG, JPEG or WebP file, or - for standard input."),
+    ],
+    rules: options.Rules = None,
+    size: screenshots.Size = None,
+    crop: screenshots.Crop = None,
+    preview: Annotated[
+        Path | None, typer.Option(metavar="OUT", help="Draw what was read over the image.")
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="PATH", help="Save as .toml, .json or .jsonl.")
+    ] = None,
+    settings: options.Settings = None,
+    as_json: options.Json = False,
+) -> None:
+    """Read the board in a screenshot."""
+    from tilelab._cli.saving import saving
+    from tilelab._scan import overlay
+
+    if preview is not None and len(images) > 1:
+        raise TilelabError("--preview draws over one image: give just one")
+    screenshots.check_picture_path(preview, images)
+    shots = screenshots.Screenshots(rules, settings, size, crop)
+
+    def finish(level: "Level") -> "Level":
+        keep(level)
+        if preview is not None and shots.picture is not None:
+            overlay.save_picture(overlay.preview(shots.picture, level), preview)
+            tell(f"Drew what was read in {preview}.")
+        return level
+
+    with saving(out, len(images) > 1) as keep:
+        run_batch(
+            map(shots.scan, images),
+            finish,
+            as_json=as_json,
+            data=lambda level: level.to_dict(),
+            show=_show,
+        )

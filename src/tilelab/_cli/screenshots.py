@@ -1,0 +1,164 @@
+"""Screenshots as the input of commands, and the pictures that are drawn over them."""
+
+import io
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tilelab._cli.batch import read_items
+from tilelab._cli.options import read_settings, read_size
+from tilelab._cli.output import counted, tell
+from tilelab._errors import TilelabError
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+    from tilelab._formats.reading import Entry
+    from tilelab._game.game import Game
+    from tilelab._level.model import Cell, Level, Move
+
+_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp")
+_MOST_LISTED = 12
+
+Size = Annotated[
+    str | None,
+    typer.Option("--size", metavar="RxC", help="A screenshot's rows and columns, as in 8x18."),
+]
+Crop = Annotated[
+    str | None,
+    typer.Option("--crop", metavar="X,Y,W,H", help="The part of a screenshot to read, in pixels."),
+]
+Overlay = Annotated[
+    Path | None,
+    typer.Option("--overlay", metavar="OUT", help="Draw the numbered moves over the screenshot."),
+]
+
+
+def _is_image(file: str) -> bool:
+    from tilelab._formats.text import IMAGE_START
+
+    if file == "-":
+        peek = getattr(getattr(sys.stdin, "buffer", None), "peek", None)
+        return bool(peek and IMAGE_START.match(peek(12)))
+    with suppress(OSError, ValueError):
+        if Path(file).is_file():  # a pipe can be read only once
+            with Path(file).open("rb") as stream:
+                if IMAGE_START.match(stream.read(12)):
+                    return True
+    return file.lower().endswith(_SUFFIXES)
+
+
+def _read_crop(given: str) -> list[int]:
+    parts = re.split(r"\s*[,，]\s*|\s+", given.strip())
+    if len(parts) != 4 or not all(part.isdecimal() and len(part) < 10 for part in parts):
+        raise TilelabError(f"--crop takes X,Y,W,H in pixels, as in 40,120,800,400, not {given!r}")
+    return [int(part) for part in parts]
+
+
+def doubts_of(level: "Level") -> str:
+    cells = [f"{row},{col}" for row, col in level.meta["doubtful"]]
+    listed = " ".join(cells[:_MOST_LISTED]) + " ..." * (len(cells) > _MOST_LISTED)
+    return f"{counted(len(cells), 'doubtful cell')} ({listed})"
+
+
+def check_picture_path(path: Path | None, files: Sequence[str]) -> None:
+    """Refuse now a picture that could not be saved, or that would replace its own screenshot."""
+    if path is None:
+        return
+    from tilelab._cli.saving import check_writable
+    from tilelab._scan.overlay import image_format
+
+    image_format(path)
+    check_writable(path)
+    if path.exists() and any(Path(file).exists() and path.samefile(file) for file in files):
+        raise TilelabError(f"{path} is being read: give the picture another name")
+
+
+class Screenshots:
+    """Reads a command's files, scanning those that are images."""
+
+    def __init__(
+        self, rules: str | None, settings: list[str] | None, size: str | None, crop: str | None
+    ) -> None:
+        self._rules, self._settings = rules, settings
+        self._size = None if size is None else read_size(size)
+        self._crop = None if crop is None else _read_crop(crop)
+        #: The last that was scanned.
+        self.picture: Image | None = None
+
+    def scan(self, file: str) -> "Entry":
+        from tilelab._formats.reading import Entry
+        from tilelab._scan.picture import open_picture
+        from tilelab._scan.reading import read_picture
+
+        where = "standard input" if file == "-" else file
+        try:
+            if self._rules is None:
+                raise TilelabError("say which game the screenshot shows, as in --rules link")
+            if file == "-" and sys.stdin is None:
+                raise TilelabError("it is closed")
+            self.picture = open_picture(
+                io.BytesIO(sys.stdin.buffer.read()) if file == "-" else file
+            )
+            level = read_picture(self.picture, self._rules, self._size, self._crop)
+            return Entry(where, level.replace(options=read_settings(self._settings)))
+        except TilelabError as error:
+            return Entry(where, error=f"{where}: {error}")
+
+    def items(self, files: list[str], empty: str | None, overlay: Path | None) -> Iterator["Entry"]:
+        """Like `read_items`. An `overlay` is checked at once."""
+        if overlay is not None and (len(files) > 1 or not _is_image(files[0])):
+            raise TilelabError("--overlay draws over a screenshot: give just one, as FILE")
+        if (self._size or self._crop) and not any(map(_is_image, files)):
+            raise TilelabError("--size and --crop are for screenshots, and none was given")
+        check_picture_path(overlay, files)
+        return self._items(files, empty)
+
+    def _items(self, files: list[str], empty: str | None) -> Iterator["Entry"]:
+        for file in files:
+            if not _is_image(file):
+                yield from read_items([file], self._rules, self._settings, empty)
+                continue
+            entry = self.scan(file)
+            if entry.level is not None and entry.level.meta["doubtful"]:
+                advice = "check the board with `tilelab scan --preview`"
+                tell(f"warning: {entry.where}: {doubts_of(entry.level)}; {advice}")
+            yield entry
+
+    def draw(
+        self,
+        path: Path,
+        level: "Level",
+        moves: Sequence[Sequence["Cell"]],
+        paths: Sequence[Sequence["Cell"]] = (),
+    ) -> None:
+        from tilelab._scan.overlay import numbered, save_picture
+
+        assert self.picture is not None
+        save_picture(numbered(self.picture, level, moves, paths), path)
+        tell(f"Drew {counted(len(moves), 'move')} in {path}.")
+
+
+def starting_cells(game: "Game", line: Iterable["Move"]) -> list[list["Cell"]]:
+    """Play `line`, and give where each move's tiles stood at the start, before any fell.
+
+    A swap line is cut after one move: the screenshot does not show what will fall in.
+    """
+    from tilelab._render.scene import cells_of
+
+    origins: dict[Cell, Cell] = {}
+    found = []
+    for move in line:
+        found.append([origins.get(cell, cell) for cell in cells_of(move)])
+        if game.level.family == "swap":
+            break
+        for event in game.play(move).events:
+            if event.to:
+                moved = zip(event.cells, event.to, strict=True)
+                origins.update({to: origins.get(cell, cell) for cell, to in moved})
+    return found

@@ -1,0 +1,174 @@
+"""A board as it is being read: which cells are tiles so far, and what they have in common."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from tilelab._scan.cells import Cells
+from tilelab._scan.kinds import Grouping
+from tilelab._scan.lattice import Array, Grid
+from tilelab._scan.survey import EDGE
+
+EMPTY, WALL = -1, -2
+
+#: Colours closer than this, out of 255, pass for one.
+SAME_COLOR = 24
+FLAT = 4.5  # the most detail in a cell of one colour, after JPEG
+
+
+@dataclass(frozen=True)
+class Reading:
+    """`kinds` holds a number from 0 for each tile, `EMPTY` or `WALL`."""
+
+    grid: Grid
+    kinds: Array
+    doubtful: Array
+
+
+def near(colors: Array, others: Array) -> Array:
+    """For each of `colors`, which of `others` it passes for."""
+    return np.linalg.norm(colors[..., None, :] - others, axis=-1) < SAME_COLOR
+
+
+class Board:
+    """Starts with the sure tiles. A set of cells is an array of their indices in `cells`."""
+
+    def __init__(self, cells: Cells, grouping: Grouping) -> None:
+        self.cells = cells
+        self.groups = [np.flatnonzero(grouping.labels == n) for n in np.unique(grouping.labels)]
+        self.kinds = np.full(len(cells.places), EMPTY)
+        self.doubtful = np.zeros(len(cells.places), bool)
+        #: Cells known to be part of the board, tiles or not.
+        self.settled = np.zeros(len(cells.places), bool)
+        self._unsure = grouping.unsure
+
+        twinned = [g for g in self.groups if len(g) > 1 and cells.surveyed[g].mean() > 0.5]
+        details = [np.median(cells.detail[group]) for group in twinned] or [0]
+        #: Whether tiles show pictures, not flat colours.
+        self.has_pictures = bool(np.mean(np.greater(details, FLAT)) > 0.4)
+        #: Cells with less detail than this show no picture.
+        self.least_detail = max(FLAT, 0.25 * np.quantile(details, 0.75) * self.has_pictures)
+        self.edged = cells.edges > EDGE
+        for group in twinned:
+            if not (self.has_pictures and self.is_plain(group)):
+                self.accept(group)
+
+    def accept(self, cells: Array, kind: int | None = None, *, doubtful: bool = False) -> None:
+        """Settle cells as a new kind, or as `kind`."""
+        self.kinds[cells] = np.min(cells) if kind is None else kind
+        self.settled[cells] = True
+        self.doubtful[cells] |= doubtful or (kind != EMPTY and self._unsure[cells])
+
+    def reject(self, cells: Array) -> None:
+        self.kinds[cells], self.settled[cells], self.doubtful[cells] = EMPTY, False, False
+
+    def members(self) -> list[Array]:
+        """The cells of each kind so far."""
+        return [np.flatnonzero(self.kinds == n) for n in np.unique(self.kinds[self.kinds >= 0])]
+
+    def usual_count(self) -> int:
+        """How many tiles a kind has, if none has been played."""
+        counts = sorted(map(len, self.members()))
+        return counts[-1 - len(counts) // 5]
+
+    def model(self, cells: Array) -> Array:
+        """What these cells look like, going by the surest."""
+        sure = cells[~self.doubtful[cells]]
+        return np.median(self.cells.looks[(sure if len(sure) else cells)[:15]], axis=0)
+
+    def models(self) -> Array:
+        return np.array([self.model(kind) for kind in self.members()])
+
+    def is_plain(self, cells: Array) -> bool:
+        return bool(np.median(self.cells.detail[cells]) < self.least_detail)
+
+    def is_outlined(self, cells: Array) -> bool:
+        return bool(self.edged[cells].mean(axis=0).min() > 0.4)
+
+    def around(self, cells: Array, margin: int = 0) -> Array:
+        """Which cells lie in the rectangle around these."""
+        known = self.cells.places[cells]
+        low, high = known.min(axis=0) - margin, known.max(axis=0) + margin
+        return ((self.cells.places >= low) & (self.cells.places <= high)).all(axis=1)
+
+    def inside(self, margin: int = 0) -> Array:
+        return self.around(self.settled, margin)
+
+    @cached_property
+    def _face(self) -> tuple[Array, Array]:
+        """What most kinds have in common, and at which pixels they do."""
+        models = self.models()
+        face = np.median(models, axis=0)
+        return face, (np.linalg.norm(models - face, axis=3) < SAME_COLOR).mean(axis=0) > 0.7
+
+    @property
+    def has_face(self) -> bool:
+        return bool(self._face[1].mean() > 0.05)
+
+    def face_share(self, cells: Array) -> float:
+        """How much of the tiles' common face these cells have; 1 if the tiles have none."""
+        face, shared = self._face
+        apart = np.linalg.norm(self.model(cells) - face, axis=2)
+        return float((apart[shared] < 1.5 * SAME_COLOR).mean()) if self.has_face else 1
+
+    def backdrop(self) -> Array:
+        """Cells that show what is behind the tiles: those around them, or with no outline."""
+        open_cells = self.settled | ~self.inside()
+        for group in self.groups:
+            open_cells[group] |= not self.is_outlined(group)
+        return open_cells & (self.kinds == EMPTY) & self.inside(1)
+
+    def strays(self) -> tuple[Array, Array]:
+        """The unsettled cells that may hold something, and a mask of those that surely do."""
+        cells, backdrop = self.cells, self.backdrop()
+        possible = ~self.settled & (self.edged.sum(axis=1) >= 3) & self.inside(2)
+        for group in self.groups:
+            if len(group) > 3 and (self.is_plain(group) or not self.is_outlined(group)):
+                possible[group] = False
+        seen = np.concatenate([cells.colors[backdrop], cells.corners[self.kinds >= 0]])
+        odd = (cells.detail > self.least_detail) | ~near(cells.colors, seen).any(axis=1)
+        # On a busy wallpaper every cell is odd. A calm panel under the tiles shows as plain twins.
+        twinned = np.concatenate([group for group in self.groups if len(group) > 1])
+        gaps = (self.kinds == EMPTY) & self.inside()
+        calm = (
+            not backdrop.any()
+            or np.median(np.maximum(cells.detail, cells.variety / 2)[backdrop]) < self.least_detail
+            or gaps.sum() <= 2
+            or gaps[twinned].sum() > 0.7 * gaps.sum()
+        )
+        return np.flatnonzero(possible), possible & odd & self.inside() & calm
+
+    def drop_surroundings(self) -> None:
+        """Leave out what repeats around a board without being tiles: its frame, or buttons."""
+        kinds = self.members()
+        details = np.array([np.median(self.cells.detail[kind]) for kind in kinds])
+        faces = np.array([self.face_share(kind) for kind in kinds])
+        typical = (details >= 0.5 * np.median(details) * self.has_pictures) & (faces > 0.3)
+        for index in np.argsort([len(kind) for kind in kinds], kind="stable"):
+            kind = kinds[index]
+            others = [k for k, is_so in zip(kinds, typical, strict=True) if is_so and k is not kind]
+            if len(others) < 2 or self.around(np.concatenate(others))[kind].any():
+                continue
+            if not typical[index] or not self.around(np.concatenate(others), 1)[kind].any():
+                if typical[index] and self.has_face and faces[index] > 0.7:
+                    continue
+                self.reject(kind)
+                typical[index] = False
+
+    def include_sockets(self) -> None:
+        """Empty cells that are drawn as places for tiles belong to the board."""
+        for group in self.groups:
+            empty = len(group) > 3 and not self.settled[group].any() and self.is_plain(group)
+            drawn = (self.cells.edges[group] > EDGE).all(axis=1).mean() > 0.9
+            if empty and drawn and self.cells.surveyed[group].all():
+                self.accept(group, EMPTY)
+
+    def reading(self) -> Reading:
+        inside = self.inside()
+        places = self.cells.places[inside]
+        start, shape = places.min(axis=0), np.ptp(places, axis=0) + 1
+        kinds, doubtful = np.full(shape, EMPTY), np.zeros(shape, bool)
+        at = tuple((places - start).T)
+        kinds[at], doubtful[at] = self.kinds[inside], self.doubtful[inside]
+        return Reading(self.cells.grid.part(*start.tolist(), *shape.tolist()), kinds, doubtful)
