@@ -15,7 +15,7 @@ from tilelab._cli.typed import EXAMPLES, read_move
 from tilelab._errors import IllegalMoveError, TilelabError
 from tilelab._level.model import Move
 from tilelab._search.bots import choose
-from tilelab._search.hints import hint
+from tilelab._search.hints import hint, last_winnable
 
 _COMMANDS = """\
 hint         suggest a move             play         play the suggested move
@@ -118,8 +118,6 @@ class Session:
             self._warn_if_lost()
 
     def _warn_if_lost(self) -> None:
-        from tilelab._search.hints import last_winnable
-
         with status_line.progress(lambda: "Checking that the board can still be cleared"):
             winnable = last_winnable(self._game)
         played = len(self._game.turns)
