@@ -13,6 +13,7 @@ from numba import types
 
 from tilelab._core.jit import Emitter, address_of, inline, instruction
 from tilelab._core.records import Layout, Record, Ref, copy
+from tilelab._core.sight import PICTURE, SIGHT
 
 PLAYING, WON, OUT_OF_MOVES, STUCK = range(4)
 
@@ -72,6 +73,8 @@ _SLOTS: dict[str, tuple[Any, ...]] = {
     "rate": (types.int64, types.uint64),
     "value": (),
     "key": (),
+    "observe": (SIGHT, PICTURE),
+    "action": (SIGHT, types.int64),
     "bound": (),
     "expand": (EXPANSION,),
 }
@@ -137,6 +140,13 @@ value = _caller("value")
 #: (machine, state): a hash of all that decides the game's future, which leaves out the score
 #: unless a goal needs it.
 key = _caller("key")
+
+#: (machine, state, sight, picture): draw what a player sees on a picture of zeros, and write
+#: `sight.counts`. docs/environments.md lists both.
+observe = _caller("observe")
+
+#: (machine, state, sight, move): the number of a move in an environment's action space.
+action = _caller("action")
 
 # A family may leave out the rest. The searches then do without, more slowly or less well.
 

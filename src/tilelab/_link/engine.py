@@ -12,7 +12,7 @@ from tilelab._engine.results import Event
 from tilelab._errors import IllegalMoveError, LevelError
 from tilelab._level import Level, cells
 from tilelab._level.model import Cell, Move
-from tilelab._link import kernels
+from tilelab._link import kernels, observing
 from tilelab._link.areas import EMPTY, WALL
 from tilelab._link.board import MAX_SIDE, SPOTS, STRIDE
 from tilelab._link.dealer import DEAL
@@ -39,7 +39,7 @@ class LinkEngine(Engine):
     kernels: ClassVar["Mapping[str, Any]"] = {
         slot: getattr(kernels, slot)
         for slot in ("start", "legal", "play", "random_move", "blind", "rate", "value", "key")
-    }
+    } | {"observe": observing.observe, "action": observing.action}
 
     def __init__(self, level: Level) -> None:
         rows, cols = level.shape

@@ -12,7 +12,7 @@ from tilelab._errors import IllegalMoveError, LevelError
 from tilelab._level import Level
 from tilelab._level.cells import CHOCOLATE, EMPTY, HOLE
 from tilelab._level.model import Cell, Move
-from tilelab._swap import judging, layout, moves, turn
+from tilelab._swap import judging, layout, moves, observing, turn
 from tilelab._swap.events import Narrator, Spots, logged, spell
 from tilelab._swap.groups import authored_groups
 from tilelab._swap.setup import Setup
@@ -27,6 +27,8 @@ class SwapEngine(Engine):
         "blind": turn.blind,
         "value": judging.value,
         "key": judging.key,
+        "observe": observing.observe,
+        "action": observing.action,
     }
 
     def __init__(self, level: Level) -> None:

@@ -15,7 +15,7 @@ from tilelab._engine.results import Event
 from tilelab._errors import IllegalMoveError
 from tilelab._level.cells import EMPTY, RANDOM
 from tilelab._level.model import Cell, Level, Move
-from tilelab._tap import judge, kernels
+from tilelab._tap import judge, kernels, observing
 from tilelab._tap.features import plan_of
 from tilelab._tap.network import trained
 from tilelab._tap.state import CENSUS, SAMEGAME, SCORINGS, rules_layout, state_layout
@@ -65,6 +65,8 @@ class TapEngine(Engine):
         "random_move": kernels.random_move,
         "blind": kernels.blind,
         "key": kernels.key,
+        "observe": observing.observe,
+        "action": observing.action,
         "bound": kernels.bound,
         "rate": judge.rate,
         "value": judge.value,

@@ -1,0 +1,59 @@
+"""How a family shows a position to an environment: as planes of bytes, and a few counts."""
+
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+
+from tilelab._core.jit import Emitter, instruction, kernel
+from tilelab._core.planes import Plane, broadcast, constant, layers
+from tilelab._core.records import Layout, Ref
+
+MOST_COUNTS = 18
+
+#: How one level's board lies in the planes, which may be larger. It takes their top left corner.
+SIGHT = Layout(
+    "Sight",
+    {
+        "rows": np.int64,
+        "cols": np.int64,
+        "colours": np.int64,  # how many planes, at the front, are for colours or kinds
+        "board_rows": np.int64,
+        "board_cols": np.int64,
+        "counts": (np.int64, MOST_COUNTS),  # written by `observe`
+    },
+)
+
+#: Planes of `rows` × `cols` bytes, one after another, each in reading order; then MARGIN bytes.
+PICTURE = Layout("Picture", {"cells": (np.uint8, 1 << 30)})
+MARGIN = 32
+
+
+@instruction
+def _store_row(picture: Any, at: Any, numbers: Any, height: Any) -> tuple[Any, Emitter]:
+    """Write the numbers at one height as bytes, one for every lane of the plane."""
+    vector, row = numbers.vector, ir.VectorType(ir.IntType(8), numbers.width)
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        shift, total = broadcast(builder, vector, values[3]), vector(None)
+        for place, digit in enumerate(layers(builder, values[2])):
+            bits = builder.and_(builder.lshr(digit, shift), constant(vector, 1))
+            total = builder.or_(total, builder.shl(bits, constant(vector, place)))
+        target = builder.bitcast(builder.gep(values[0], [values[1]]), row.as_pointer())
+        builder.store(builder.trunc(total, row), target, align=1)
+        return context.get_dummy_value()
+
+    return types.none, emit
+
+
+@kernel
+def paint(sight: Ref, picture: Ref, plane: int, numbers: Plane) -> None:
+    """Write a set of cells, or a number for each, in one plane of the picture.
+
+    A row is one vector store, which runs on into the next with zeros. So paint planes in order.
+    """
+    cols, rows = sight.cols, sight.board_rows
+    start = plane * sight.rows * cols
+    for row in range(rows if numbers else 0):
+        _store_row(picture, start + row * cols, numbers, rows - 1 - row)

@@ -1,0 +1,41 @@
+"""A link game as an environment sees it. `envs/_families.py` names these planes and counts."""
+
+from tilelab._core.jit import entry, inline
+from tilelab._core.records import Ref
+from tilelab._link.areas import WALL
+from tilelab._link.board import STRIDE, spots_of
+from tilelab._link.state import SHUFFLE
+
+# The planes after the suits.
+_TILE, _WALL, _PLAYABLE = range(3)
+
+
+@entry
+def observe(rules: Ref, state: Ref, sight: Ref, picture: Ref) -> int:
+    """The counts are of the tiles left and of the shuffles in hand."""
+    area, after = sight.rows * sight.cols, sight.colours
+    for row in range(rules.rows):
+        for col in range(rules.cols):
+            cell, at = state.board.cells[(row + 1) * STRIDE + col + 1], row * sight.cols + col
+            if cell >= 0:
+                picture.cells[rules.suit_of[cell] * area + at] = 1
+                picture.cells[(after + _TILE) * area + at] = 1
+            picture.cells[(after + (_WALL if cell == WALL else _PLAYABLE)) * area + at] = 1
+    sight.counts[0], sight.counts[1] = state.tiles, rules.shuffles - state.shuffles
+    return 0
+
+
+@inline
+def _cell_number(sight: Ref, spot: int) -> int:
+    return int((spot // STRIDE - 1) * sight.cols + spot % STRIDE - 1)
+
+
+@entry
+def action(rules: Ref, state: Ref, sight: Ref, move: int) -> int:
+    """The pairs of cells, sorted by the first and then the second; then the shuffle."""
+    cells = sight.rows * sight.cols
+    if move == SHUFFLE:
+        return int(cells * (cells - 1) // 2)
+    first_spot, second_spot = spots_of(move)
+    first, second = _cell_number(sight, first_spot), _cell_number(sight, second_spot)
+    return int(first * (2 * cells - first - 1) // 2 + second - first - 1)
