@@ -1,0 +1,189 @@
+"""What differs between the families: their planes, their counts and the numbers of their moves.
+
+Each family's `observing` kernels fill in what is named here.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from math import isqrt
+from typing import Any, ClassVar
+
+from tilelab._engine.base import Engine
+from tilelab._errors import IllegalMoveError
+from tilelab._game.game import Game, Turn
+from tilelab._level.model import MAX_COLORS, MAX_LAYERS, Level, Move
+
+_MOST_CRATE_LAYERS = 5
+_LAST_GOALS = (
+    "jelly",
+    "crates",
+    "locks",
+    "chocolate",
+    "ingredients",
+    "lasers",
+    "bombs",
+    "rainbows",
+)
+
+
+class Family(ABC):
+    """A family's moves, on planes of `rows` × `cols` cells."""
+
+    name: ClassVar[str]
+    default_level: ClassVar[Mapping[str, Any]]
+    #: What the first planes stand for, one each.
+    hue: ClassVar[str] = "color"
+    #: The planes after those, each with its highest value.
+    planes: ClassVar[Mapping[str, int]]
+    goals: ClassVar[tuple[str, ...]] = ("tiles",)
+    #: The counts after the goals. Each is a key of the observation.
+    supplies: ClassVar[tuple[str, ...]] = ()
+
+    def __init__(self, rows: int, cols: int) -> None:
+        self.rows, self.cols = rows, cols
+
+    @staticmethod
+    def colours(engine: Engine) -> int:
+        return len(engine.level._palette)
+
+    @staticmethod
+    @abstractmethod
+    def most_moves(level: Level) -> int:
+        """No game of the level is longer; 0 if it may go on for ever."""
+
+    @staticmethod
+    def unlisted_move(level: Level) -> int:
+        """The code of a move that `legal` leaves out and `play` may refuse, or -1."""
+        return -1
+
+    @property
+    @abstractmethod
+    def actions(self) -> int:
+        """The size of the action space."""
+
+    @abstractmethod
+    def move(self, action: int) -> Move:
+        """The move of an action that is in range."""
+
+    @abstractmethod
+    def action(self, reader: Engine, move: Any) -> int:
+        """The action of a user's move. `reader` has a board as large as the planes."""
+
+    @staticmethod
+    def as_listed(game: Game, turn: Turn) -> Move:
+        """The move of a turn that was played from `game`, as its legal moves spell it."""
+        return turn.move
+
+
+class Swap(Family):
+    name = "swap"
+    default_level: ClassVar = {"rules": "classic", "size": (9, 9), "move_limit": 30}
+    planes: ClassVar = {
+        **dict.fromkeys(("row_laser", "column_laser", "bomb", "rainbow", "ingredient"), 1),
+        "crate": _MOST_CRATE_LAYERS,
+        "chocolate": 1,
+        "lock": MAX_LAYERS,
+        "jelly": MAX_LAYERS,
+        **dict.fromkeys(("playable", "spawner", "exit"), 1),
+    }
+    goals = ("score", *(f"color_{n}" for n in range(1, MAX_COLORS + 1)), *_LAST_GOALS)
+
+    def __init__(self, rows: int, cols: int) -> None:
+        super().__init__(rows, cols)
+        rightward = [((r, c), (r, c + 1)) for r in range(rows) for c in range(cols - 1)]
+        forward = rightward + [((r, c), (r + 1, c)) for r in range(rows - 1) for c in range(cols)]
+        self._moves = forward + [(second, first) for first, second in forward]
+        self._actions = {move: action for action, move in enumerate(self._moves)}
+
+    @staticmethod
+    def most_moves(level: Level) -> int:
+        return level.move_limit or 0
+
+    @property
+    def actions(self) -> int:
+        return len(self._moves)
+
+    def move(self, action: int) -> Move:
+        return self._moves[action]
+
+    def action(self, reader: Engine, move: Any) -> int:
+        first, second = reader.read_pair(move)
+        if (first, second) not in self._actions:
+            raise IllegalMoveError(f"{first} and {second} are not neighbours")
+        return self._actions[first, second]
+
+    @staticmethod
+    def as_listed(game: Game, turn: Turn) -> Move:
+        move: Any = turn.move
+        return turn.move if move in game.legal_moves() else (move[1], move[0])
+
+
+class Tap(Family):
+    name = "tap"
+    default_level: ClassVar = {"rules": "samegame", "size": (15, 15)}
+    planes: ClassVar = {"tile": 1}
+
+    @staticmethod
+    def most_moves(level: Level) -> int:
+        return level.shape[0] * level.shape[1]
+
+    @property
+    def actions(self) -> int:
+        return self.rows * self.cols
+
+    def move(self, action: int) -> Move:
+        return divmod(action, self.cols)
+
+    def action(self, reader: Engine, move: Any) -> int:
+        row, col = reader.read_cell(move)
+        return row * self.cols + col
+
+    @staticmethod
+    def as_listed(game: Game, turn: Turn) -> Move:
+        return turn.events[0].cells[0]
+
+
+class Link(Family):
+    name = "link"
+    default_level: ClassVar = {"rules": "link", "size": (6, 8)}
+    hue = "kind"
+    planes: ClassVar = {"tile": 1, "wall": 1, "playable": 1}
+    supplies = ("shuffles_left",)
+
+    @staticmethod
+    def colours(engine: Engine) -> int:
+        return int(engine.rules["suits"])
+
+    @staticmethod
+    def most_moves(level: Level) -> int:
+        return int(level.shape[0] * level.shape[1] // 2 + level._settings.shuffles)
+
+    @staticmethod
+    def unlisted_move(level: Level) -> int:
+        from tilelab._link.state import SHUFFLE
+
+        return SHUFFLE if level._settings.shuffles else -1
+
+    @property
+    def actions(self) -> int:
+        return self._pairs_before(self.rows * self.cols) + 1
+
+    def _pairs_before(self, first: int) -> int:
+        return first * (2 * self.rows * self.cols - first - 1) // 2
+
+    def move(self, action: int) -> Move:
+        later_pairs = self.actions - 2 - action
+        if later_pairs < 0:
+            return "shuffle"
+        # Counted from the end, the cells begin 1, 2, 3, ... pairs: the triangular numbers.
+        first = self.rows * self.cols - 2 - (isqrt(8 * later_pairs + 1) - 1) // 2
+        second = first + 1 + action - self._pairs_before(first)
+        return divmod(first, self.cols), divmod(second, self.cols)
+
+    def action(self, reader: Engine, move: Any) -> int:
+        if isinstance(move, str) and move == "shuffle":
+            return self.actions - 1
+        first, second = sorted(row * self.cols + col for row, col in reader.read_pair(move))
+        if first == second:
+            raise IllegalMoveError(f"a move is two cells, not {divmod(first, self.cols)} twice")
+        return self._pairs_before(first) + second - first - 1

@@ -1,0 +1,28 @@
+"""The way in for Stable-Baselines3, which is imported only when it is asked for."""
+
+from importlib.util import find_spec
+from typing import Any
+
+import gymnasium
+from gymnasium.vector import AutoresetMode
+
+from tilelab._errors import MissingExtraError, TilelabError
+from tilelab.envs._vector import TileVectorEnv
+
+
+def make_sb3_vec(env_id: str, num_envs: int = 1, **arguments: Any) -> Any:
+    """As `gymnasium.make_vec` for a tilelab environment, but it gives Stable-Baselines3's `VecEnv`.
+
+    The Gymnasium vector environment within is its attribute `env`.
+    """
+    if find_spec("stable_baselines3") is None:
+        raise MissingExtraError("this needs Stable-Baselines3; run: pip install stable-baselines3")
+    from tilelab.envs._sb3_adapter import Adapter
+
+    if not env_id.removeprefix("tilelab.envs:").startswith("tilelab/"):
+        raise TilelabError(
+            f"expected a tilelab environment, such as tilelab/Swap-v0, not {env_id!r}"
+        )
+    env = gymnasium.make_vec(env_id, num_envs, autoreset_mode=AutoresetMode.SAME_STEP, **arguments)
+    assert isinstance(env, TileVectorEnv)
+    return Adapter(env)

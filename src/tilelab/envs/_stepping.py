@@ -1,0 +1,214 @@
+"""The kernel that steps every environment, of any family, through its level's machine.
+
+A *lane* is one environment of a batch. It has a row in each array, and keeps its position's legal
+moves there: as the family's codes, and as actions.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from tilelab._core import machine as family
+from tilelab._core.jit import entry, inline
+from tilelab._core.machine import HEAD, MACHINE, PLAYING, STUCK, WON, copy_state
+from tilelab._core.records import Layout, Ref, copy, row, view
+from tilelab._core.rng import derive, mix, scale
+from tilelab._core.sight import MOST_COUNTS, PICTURE, SIGHT
+
+#: What a lane can be told, other than an action. START keeps the level and seed that it was given.
+RESET, START, LOOK, SKIP = range(-1, -5, -1)
+#: What is rewarded.
+POINTS, TILES, GOALS, WIN = range(4)
+
+COURSE = Layout(
+    "EnvCourse",
+    {
+        "machine": np.int64,  # the address of the level's MACHINE
+        "max_steps": np.int64,
+        "unlisted_move": np.int64,
+        "sight": SIGHT,
+    },
+)
+
+LANE = Layout(
+    "EnvLane",
+    {
+        "reward": np.float64,
+        "terminated": np.bool_,
+        "truncated": np.bool_,
+        "illegal_action": np.bool_,
+        "is_success": np.bool_,
+        "score": np.int64,
+        "level": np.int64,
+        "move": np.int64,  # the code of the last move played
+        "seed": np.uint64,  # of this episode's game
+        "stream": np.uint64,  # the last seed given to `reset`, which decides all later episodes
+        "episode": np.int64,
+        "steps": np.int64,
+        "earned": np.float64,  # the episode's rewards so far
+        "listed": np.int64,  # how many legal moves there are
+        "asked": (np.int64, MOST_COUNTS),  # the counts at the episode's start
+    },
+)
+
+#: What is the same for a whole batch.
+TASK = Layout(
+    "EnvTask",
+    {
+        "reward": np.int64,
+        "goals": np.int64,  # how many of the counts are goals
+        "most_left": np.float64,
+        "most_counts": (np.float64, MOST_COUNTS),
+    },
+)
+
+
+@inline
+def _choose_episode(lane: Ref, levels: int) -> None:
+    # Mixing first keeps these games apart from those that a playtest derives from the same seed.
+    source = mix(~lane.stream)
+    lane.level = scale(derive(source, 2 * lane.episode), levels)
+    lane.seed = derive(source, 2 * lane.episode + 1) >> np.uint64(11)
+    lane.episode += 1
+
+
+@entry
+def choose_episode(lanes: Any, at: int, levels: int) -> None:
+    """Give one lane the level and the seed of its next episode."""
+    _choose_episode(row(lanes, at, LANE), levels)
+
+
+@inline
+def _play(machine: Ref, state: Ref, lane: Ref, action: int, codes: Any, actions: Any) -> None:
+    lane.steps += 1
+    for index in range(lane.listed):
+        if actions[index] == action:
+            lane.move = codes[index]
+            family.play(machine, state, lane.move, 0)
+            return
+    lane.illegal_action = True
+
+
+@inline
+def _list_moves(course: Ref, state: Ref, spare: Ref, codes: Any, actions: Any) -> int:
+    if state.outcome != PLAYING:
+        return 0
+    machine = view(course.machine, MACHINE)
+    listed = family.legal(machine, state, codes)
+    if course.unlisted_move >= 0:
+        copy_state(machine, spare, state)
+        if family.play(machine, spare, course.unlisted_move, 0) == 0:
+            codes[listed] = course.unlisted_move
+            listed += 1
+    for index in range(listed):
+        actions[index] = family.action(machine, state, course.sight, codes[index])
+    return int(listed)
+
+
+@inline
+def _clear(array: Any) -> None:
+    for at in range(len(array)):
+        array[at] = 0
+
+
+@inline
+def _write_mask(lane: Ref, actions: Any, mask: Any) -> None:
+    _clear(mask)
+    for index in range(lane.listed):
+        mask[actions[index]] = 1
+
+
+@inline
+def _write_figures(task: Ref, state: Ref, sight: Ref, figures: Any) -> None:
+    """The moves left, and then the counts, each as a share of the most that any level has."""
+    moves_left = state.move_limit - state.moves_played
+    figures[0] = min(moves_left / task.most_left, 1.0) if state.move_limit else 1.0
+    for index in range(len(figures) - 1):
+        figures[index + 1] = min(sight.counts[index] / task.most_counts[index], 1.0)
+
+
+@inline
+def _earned(task: Ref, state: Ref, sight: Ref, lane: Ref) -> float:
+    """What all of the episode's rewards add up to."""
+    if task.reward == POINTS:
+        return float(state.score)
+    if task.reward == TILES:
+        return float(state.cleared)
+    if state.outcome == WON:
+        return 1.0
+    progress, goals = 0.0, 0
+    for index in range(task.goals if task.reward == GOALS else 0):
+        if lane.asked[index]:
+            progress += 1 - sight.counts[index] / lane.asked[index]
+            goals += 1
+    return progress / max(goals, 1)
+
+
+@entry
+def advance(
+    task: Ref,
+    courses: Any,
+    lanes: Any,
+    states: Any,
+    moves: Any,
+    canvas: Any,
+    orders: Any,
+    boards: Any,
+    figures: Any,
+    masks: Any,
+) -> int:
+    """Carry out each lane's order, and write its row of `boards`, `figures` and `masks`.
+
+    The last row of `states` is spare, and the one row of `canvas` is a PICTURE to draw on.
+    Returns a level that could not be dealt, or -1.
+    """
+    picture = row(canvas, 0, PICTURE)
+    undealt, spare = -1, row(states, len(lanes), HEAD)
+    for at in range(len(lanes)):
+        order, lane, state = orders[at], row(lanes, at, LANE), row(states, at, HEAD)
+        if order == SKIP:
+            continue
+        if order == RESET:
+            _choose_episode(lane, len(courses))
+        course = row(courses, lane.level, COURSE)
+        machine, sight = view(course.machine, MACHINE), course.sight
+        codes, actions = moves[at, 0], moves[at, 1]
+        is_new = order in (RESET, START)
+
+        lane.illegal_action = False
+        if is_new:
+            lane.steps = lane.earned = 0
+            if family.start(machine, state, lane.seed):
+                undealt, state.outcome = lane.level, STUCK
+        elif order >= 0:
+            _play(machine, state, lane, order, codes, actions)
+        if not lane.illegal_action:
+            lane.listed = _list_moves(course, state, spare, codes, actions)
+
+        _clear(canvas[0])
+        family.observe(machine, state, sight, picture)
+        copy(row(boards, at, PICTURE), picture, boards.shape[1])
+        _write_figures(task, state, sight, figures[at])
+        _write_mask(lane, actions, masks[at])
+
+        if is_new:
+            lane.asked = sight.counts
+        earned = _earned(task, state, sight, lane) if lane.steps else 0.0
+        lane.reward, lane.earned = earned - lane.earned, earned
+        # A game that is over as dealt ends on its first step, since a reset cannot say so.
+        lane.terminated = lane.steps > 0 and state.outcome != PLAYING
+        lane.truncated = lane.steps >= course.max_steps
+        lane.is_success, lane.score = state.outcome == WON, state.score
+    return undealt
+
+
+@entry
+def write_masks(lanes: Any, moves: Any, masks: Any) -> None:
+    for at in range(len(lanes)):
+        _write_mask(row(lanes, at, LANE), moves[at, 1], masks[at])
+
+
+@entry
+def write_counts(machine: Ref, state: Ref, sight: Ref, canvas: Any) -> None:
+    """Fill in `sight.counts`."""
+    family.observe(machine, state, sight, row(canvas, 0, PICTURE))

@@ -1,0 +1,194 @@
+"""`Task`: the levels of an environment, with the spaces and the reward that they share."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from operator import index
+from os import PathLike
+from typing import Any, Literal, get_args
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+
+from tilelab._core.machine import HEAD
+from tilelab._core.records import Record, aligned_rows
+from tilelab._core.sight import MARGIN, MOST_COUNTS, SIGHT
+from tilelab._engine.base import Engine
+from tilelab._errors import IllegalMoveError, LevelError, TilelabError
+from tilelab._formats.reading import load_all
+from tilelab._game.families import engine_for
+from tilelab._game.game import Game
+from tilelab._level import Level
+from tilelab._level.values import as_choice, as_whole, shown
+from tilelab.envs import _stepping as stepping
+from tilelab.envs._families import Family
+
+Source = Level | str | PathLike[str]
+Levels = Source | Iterable[Source]
+Reward = Literal["score", "goals", "win"]
+Observation = dict[str, NDArray[Any]]
+
+#: By default, an episode may take this many steps more than its level's longest game.
+SPARE_STEPS = 1000
+MOST_STEPS = 2**31 - 1
+
+
+def checked(name: str, read: Callable[..., Any], value: Any, *context: Any) -> Any:
+    """An argument as `read` takes it, or an error that names it."""
+    try:
+        return read(value, *context)
+    except ValueError as error:
+        raise TilelabError(f"{name}: {error}") from None
+
+
+def _read_levels(given: Any) -> list[Level]:
+    if isinstance(given, Level):
+        return [given]
+    if isinstance(given, str | PathLike):
+        return list(load_all(given))
+    if not isinstance(given, Iterable) or isinstance(given, dict | bytes | np.ndarray):
+        raise TypeError(
+            f"a level is a tilelab.Level, a path or a bundled level's name, not {shown(given)}"
+        )
+    return [level for item in given for level in _read_levels(item)]
+
+
+@contextmanager
+def _naming(argument: str, levels: list[Level], number: int) -> Iterator[None]:
+    try:
+        yield
+    except LevelError as error:
+        place = f"{argument}[{number}]" if len(levels) > 1 else argument
+        name = f" ({shown(levels[number].name)})" if levels[number].name else ""
+        raise LevelError(f"{place}{name}: {error}") from None
+
+
+class Task:
+    """Everything about an environment that play does not change."""
+
+    def __init__(
+        self,
+        family: type[Family],
+        level: Levels | None,
+        reward: Reward,
+        max_steps: int | None,
+        pad_to: Levels | None,
+    ) -> None:
+        reward = checked("reward", as_choice, reward, get_args(Reward))
+        if max_steps is not None:
+            max_steps = checked("max_steps", as_whole, max_steps, 1, MOST_STEPS)
+        levels = [Level(**family.default_level)] if level is None else _read_levels(level)
+        others = [] if pad_to is None else _read_levels(pad_to)
+        if not levels:
+            raise LevelError("level: there is no level to play")
+        self._arguments = family, levels, reward, max_steps, others
+        self.max_steps = max_steps
+
+        measured = [
+            self._measure(family, argument, group, number, needed)
+            for argument, group, needed in (("level", levels, reward), ("pad_to", others, "score"))
+            for number in range(len(group))
+        ]
+        engines = [engine for engine, _ in measured]
+        self.engines = engines[: len(levels)]
+        rows, cols = map(max, zip(*(engine.level.shape for engine in engines), strict=True))
+        self.family = family(rows, cols)
+        if not self.family.actions:
+            raise LevelError("level: a board of one cell has no moves")
+        self.colours = max(map(family.colours, engines))
+        self.shape = self.colours + len(family.planes), rows, cols
+
+        self.record = record = Record(stepping.TASK)
+        score = stepping.TILES if family.name == "link" else stepping.POINTS
+        record["reward"] = {"score": score, "goals": stepping.GOALS, "win": stepping.WIN}[reward]
+        record["goals"] = len(family.goals)
+        record["most_left"] = max(engine.level.move_limit or 1 for engine in engines)
+        record["most_counts"] = np.max([np.ones(MOST_COUNTS), *(n for _, n in measured)], axis=0)
+
+        goals_end = 1 + len(family.goals)
+        #: Where each key of an observation, other than the board, lies in the kernel's figures.
+        self.figures = {"goals": slice(1, goals_end), "moves_left": slice(0, 1)}
+        for at, name in enumerate(family.supplies, goals_end):
+            self.figures[name] = slice(at, at + 1)
+        self.figure_count = goals_end + len(family.supplies)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Task, self._arguments
+
+    @staticmethod
+    def _measure(
+        family: type[Family], argument: str, levels: list[Level], number: int, reward: str
+    ) -> tuple[Engine, NDArray[np.int64]]:
+        """A level's engine, and its counts at the start."""
+        level = levels[number]
+        with _naming(argument, levels, number):
+            if level.family != family.name:
+                raise LevelError(
+                    f"this is a {level.family} level: use tilelab/{level.family.title()}-v0"
+                )
+            if reward != "score" and family.name == "swap" and level.goals is None:
+                raise LevelError(f"it has no goals, so the reward {reward!r} would always be 0")
+            engine = engine_for(level)
+            state = Record(HEAD, engine.start(0).bytes)
+        sight, (rows, cols) = Record(SIGHT), level.shape
+        sight["rows"] = sight["board_rows"] = rows
+        sight["cols"] = sight["board_cols"] = cols
+        sight["colours"] = colours = family.colours(engine)
+        canvas = aligned_rows(1, (colours + len(family.planes)) * rows * cols + MARGIN)
+        stepping.write_counts(engine.machine("observe"), state, sight, canvas)
+        return engine, sight["counts"].copy()
+
+    def observation_space(self) -> spaces.Space[Any]:
+        highest = np.array([1] * self.colours + list(self.family.planes.values()), np.uint8)
+        board = spaces.Box(
+            0, highest[:, None, None] * np.ones(self.shape, np.uint8), dtype=np.uint8
+        )
+        figures = {
+            name: spaces.Box(0, 1, (part.stop - part.start,), np.float32)
+            for name, part in self.figures.items()
+        }
+        return spaces.Dict({"board": board, **figures})
+
+    def read_action(self, given: Any) -> int:
+        try:
+            action = index(given)
+        except TypeError:
+            action = -1
+        if not 0 <= action < self.family.actions:
+            raise IllegalMoveError(
+                f"an action is a whole number from 0 to {self.family.actions - 1}, "
+                f"not {shown(given)}"
+            )
+        return action
+
+    @cached_property
+    def _reader(self) -> Engine:
+        return engine_for(Level(rules=self.engines[0].level.rules, size=self.shape[1:]))
+
+    def action_of(self, move: Any, game: Game | None) -> int:
+        """The action of a user's move: the one in the mask, if the move is legal in `game`."""
+        if game is not None:
+            with suppress(IllegalMoveError):
+                move = self.family.as_listed(game, game.copy().play(move))
+        return self.family.action(self._reader, move)
+
+    def check_fits(self, engine: Engine) -> None:
+        """Refuse a level that the spaces cannot show."""
+        family, level = self.family, engine.level
+        if level.family != family.name:
+            raise LevelError(f"this is a {level.family} game, in a {family.name} environment")
+        (rows, cols), colours = level.shape, family.colours(engine)
+        if rows > family.rows or cols > family.cols or colours > self.colours:
+            raise LevelError(
+                f"a {rows}x{cols} board with {colours} {family.hue}s does not fit an environment "
+                f"for {family.rows}x{family.cols} with {self.colours}: give the level as pad_to"
+            )
+
+    def undealt(self, number: int) -> None:
+        """Raise the error for a level that a seed failed to deal."""
+        with _naming("level", [engine.level for engine in self.engines], number):
+            raise LevelError(
+                "the random cells cannot always be dealt without making a match; "
+                "allow more colours, or change the tiles around them"
+            )

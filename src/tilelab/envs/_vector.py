@@ -1,0 +1,178 @@
+"""Many environments, stepped by one kernel call. It behaves as `SyncVectorEnv` does."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from gymnasium.error import ResetNeeded
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+from numpy.typing import NDArray
+
+from tilelab._errors import IllegalMoveError, TilelabError
+from tilelab._level.model import MAX_SEED
+from tilelab._level.values import MAX_COUNT, as_whole
+from tilelab.envs import _families as families
+from tilelab.envs._batch import INFO_FIELDS
+from tilelab.envs._shared import METADATA, Shared
+from tilelab.envs._stepping import LOOK, RESET, SKIP, START
+from tilelab.envs._task import MOST_STEPS, Levels, Observation, Reward, Task, checked
+
+Flags = NDArray[np.bool_]
+Info = dict[str, Any]
+_ALL = slice(None)
+
+
+class TileVectorEnv(Shared, VectorEnv[Observation, Any, Any]):
+    def __init__(
+        self,
+        num_envs: int = 1,
+        level: Levels | None = None,
+        *,
+        reward: Reward = "score",
+        max_steps: int | None = None,
+        pad_to: Levels | None = None,
+        render_mode: str | None = None,
+        max_episode_steps: int | None = None,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+    ) -> None:
+        self.num_envs = checked("num_envs", as_whole, num_envs, 1, MAX_COUNT)
+        self._mode = checked("autoreset_mode", AutoresetMode, autoreset_mode)
+        self._time_limit = MOST_STEPS
+        if max_episode_steps not in (None, -1):  # both mean none to `gymnasium.make`
+            limit = checked("max_episode_steps", as_whole, max_episode_steps, 1, MOST_STEPS)
+            self._time_limit = limit
+        task = Task(self._family, level, reward, max_steps, pad_to)
+        self._set_up(task, self.num_envs, render_mode)
+        self.metadata = {**METADATA, "autoreset_mode": self._mode}
+        self.single_observation_space = task.observation_space()
+        self.single_action_space = spaces.Discrete(task.family.actions)
+        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+        self.action_space = batch_space(self.single_action_space, self.num_envs)
+        self._ended = np.zeros(self.num_envs, np.bool_)
+
+    def _info(self, masks: NDArray[np.int8], lanes: Flags | None = None) -> Info:
+        """The info of all lanes, or of some, with zeros for the rest."""
+        facts = {name: self._batch.lanes[name].copy() for name in INFO_FIELDS}
+        info: Info = {}
+        for name, values in {**facts, "action_mask": masks}.items():
+            if lanes is not None:
+                values[~lanes] = 0
+            info[name] = values
+            info[f"_{name}"] = np.ones(self.num_envs, np.bool_) if lanes is None else lanes.copy()
+        return info
+
+    def _read_seeds(self, seed: Any) -> list[int | None]:
+        if seed is None:
+            return [None] * self.num_envs
+        if isinstance(seed, int | np.integer):
+            seed = range(seed, int(seed) + self.num_envs)
+        if not isinstance(seed, Sequence | np.ndarray) or len(seed) != self.num_envs:
+            raise TilelabError(f"seed: expected a whole number, or a list of {self.num_envs}")
+        return [n if n is None else checked("seed", as_whole, n, 0, 2**128) for n in seed]
+
+    def _read_reset_mask(self, given: Any) -> Flags | None:
+        if given is None:
+            return None
+        self._check_reset()
+        chosen = np.asarray(given)
+        if chosen.shape != (self.num_envs,) or chosen.dtype != np.bool_:
+            raise TilelabError(f"reset_mask: expected an array of {self.num_envs} booleans")
+        return chosen
+
+    def reset(
+        self,
+        *,
+        seed: int | Sequence[int | None] | None = None,
+        options: dict[str, Any] | None = None,
+    ) -> tuple[Observation, Info]:
+        """Start episodes: in all environments, or in those of `options["reset_mask"]`.
+
+        One `seed` gives them `seed`, `seed + 1`, and so on.
+        """
+        batch, options, seeds = self._batch, options or {}, self._read_seeds(seed)
+        level = batch.read_level(options, "reset_mask")
+        chosen = self._read_reset_mask(options.get("reset_mask"))
+        super().reset(seed=seeds[0])
+        orders = np.full(self.num_envs, LOOK, np.int64)
+        for at, lane_seed in enumerate(seeds):
+            if chosen is None or chosen[at]:
+                if lane_seed is None and not self._is_reset:
+                    lane_seed = int(np.random.default_rng().integers(MAX_SEED))
+                batch.prepare(at, lane_seed, level)
+                orders[at], self._ended[at] = START, False
+        self._is_reset = True
+        outputs = batch.new_outputs()
+        batch.advance(orders, outputs)
+        return batch.observation(outputs, _ALL), self._info(outputs[2], chosen)
+
+    def _read_orders(self, given: Any) -> NDArray[np.int64]:
+        actions = np.asarray(given)
+        if actions.shape != (self.num_envs,) or actions.dtype.kind not in "iu":
+            raise IllegalMoveError(
+                f"expected {self.num_envs} whole numbers as actions, "
+                f"not {actions.dtype} of shape {actions.shape}"
+            )
+        orders = actions.astype(np.int64)
+        outside = (orders.view(np.uint64) >= self._task.family.actions) & ~self._ended
+        if outside.any():
+            self._task.read_action(actions[outside.argmax()].item())
+        orders[self._ended] = RESET
+        return orders
+
+    def step(self, actions: Any) -> tuple[Observation, NDArray[np.float64], Flags, Flags, Info]:
+        """Play one action in each environment."""
+        self._check_reset()
+        if self._mode is AutoresetMode.DISABLED and self._ended.any():
+            raise ResetNeeded(f"environment {self._ended.argmax()} has ended: reset it first")
+        batch, lanes = self._batch, self._batch.lanes
+        outputs = batch.new_outputs()
+        batch.advance(self._read_orders(actions), outputs)
+        rewards, terminated = lanes["reward"].copy(), lanes["terminated"].copy()
+        truncated = lanes["truncated"] | (lanes["steps"] >= self._time_limit)
+        ended, finals = terminated | truncated, {}
+        if self._mode is not AutoresetMode.SAME_STEP:
+            self._ended = ended
+        elif ended.any():
+            finals = self._finals(outputs, ended)
+            batch.advance(np.where(ended, RESET, SKIP), outputs)
+        info = self._info(outputs[2]) | finals
+        return batch.observation(outputs, _ALL), rewards, terminated, truncated, info
+
+    def _finals(self, outputs: tuple[NDArray[Any], ...], ended: Flags) -> Info:
+        observations = np.full(self.num_envs, None, object)
+        for at in np.flatnonzero(ended):
+            last = self._batch.observation(outputs, at)
+            observations[at] = {name: part.copy() for name, part in last.items()}
+        return {
+            "final_obs": observations,
+            "_final_obs": ended.copy(),
+            "final_info": self._info(outputs[2].copy(), ended),
+            "_final_info": ended.copy(),
+        }
+
+    def action_masks(self) -> Flags:
+        """Which actions are legal now: a row for each environment."""
+        self._check_reset()
+        return self._batch.masks()
+
+    def move_to_action(self, move: Any) -> int:
+        """The action that stands for a move, as `Game.legal_moves` spells it."""
+        return self._task.action_of(move, None)
+
+    def render(self) -> Any:
+        """A frame for each environment."""
+        return tuple(map(self._frame, range(self.num_envs)))
+
+
+class SwapVectorEnv(TileVectorEnv):
+    _family = families.Swap
+
+
+class TapVectorEnv(TileVectorEnv):
+    _family = families.Tap
+
+
+class LinkVectorEnv(TileVectorEnv):
+    _family = families.Link

@@ -1,0 +1,68 @@
+"""The adapter and the examples. All but the first test need Stable-Baselines3."""
+
+import subprocess
+import sys
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from tests.envs.support import LEVELS, assert_same, env_id, make, pick
+from tilelab import TilelabError
+from tilelab.envs import make_sb3_vec
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+def test_a_missing_library_gives_the_install_command(monkeypatch):
+    monkeypatch.setitem(sys.modules, "stable_baselines3", None)
+    with pytest.raises(ImportError, match="pip install stable-baselines3"):
+        make_sb3_vec("tilelab/Swap-v0", 2)
+
+
+@pytest.mark.parametrize("name", LEVELS)
+def test_it_equals_dummy_vec_env(name):
+    library = pytest.importorskip("stable_baselines3.common.vec_env")
+    native = make_sb3_vec(env_id(name), 4, level=LEVELS[name], max_steps=7)
+    dummy = library.DummyVecEnv([partial(make, name, max_steps=7)] * 4)
+    assert isinstance(native, library.VecEnv)
+    assert native.get_attr("action_space", 1) == dummy.get_attr("action_space", 1)
+    rng = np.random.default_rng(0)
+    for env in (native, dummy):
+        env.seed(3)
+        env.set_options({"level": 1})
+    for _ in range(2):
+        assert_same(dict(native.reset()), dict(dummy.reset()))
+        for _ in range(40):
+            assert_same(native.reset_infos, dummy.reset_infos)
+            masks = native.env_method("action_masks")
+            assert_same(masks, dummy.env_method("action_masks"))
+            actions = np.array([pick(rng, mask, 0.1) for mask in masks])
+            (first, *rest), (second, *other_rest) = native.step(actions), dummy.step(actions)
+            assert_same((dict(first), rest), (dict(second), other_rest))
+
+
+def test_rendering_and_refusals():
+    pytest.importorskip("stable_baselines3")
+    env = make_sb3_vec("tilelab/Swap-v0", 4, level=LEVELS["Swap"], render_mode="rgb_array")
+    env.reset()
+    height, width, _ = env.get_images()[0].shape
+    assert env.render().shape == (2 * height, 2 * width, 3)
+    with pytest.raises(TilelabError, match="share"):
+        env.set_attr("render_mode", None, indices=0)
+    with pytest.raises(TilelabError, match="CartPole"):
+        make_sb3_vec("CartPole-v1")
+
+
+def test_the_examples_train_save_and_evaluate(tmp_path):
+    pytest.importorskip("sb3_contrib")
+
+    def run(script, *arguments):
+        command = [sys.executable, EXAMPLES / script, "--games", "20", *arguments]
+        done = subprocess.run(command, cwd=tmp_path, check=True, capture_output=True, text=True)
+        return done.stdout.splitlines()[-4:]
+
+    results = run("train.py", "--steps", "1")
+    assert [line.split()[0] for line in results] == ["policy", "random", "greedy", "expert"]
+    assert run("evaluate.py") == results

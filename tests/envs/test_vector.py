@@ -1,0 +1,116 @@
+"""The native vector environment, against Gymnasium's own."""
+
+import copy
+import pickle
+
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium.vector import AutoresetMode, SyncVectorEnv
+
+from tests.envs.support import LEVELS, assert_same, make_vec, pick
+from tilelab import IllegalMoveError, TilelabError
+
+COUNT = 5
+
+
+def picks(rng, env):
+    return np.array([pick(rng, mask, carelessness=0.15) for mask in env.action_masks()])
+
+
+@pytest.mark.parametrize("name", LEVELS)
+@pytest.mark.parametrize("mode", AutoresetMode)
+@pytest.mark.parametrize(
+    "arguments", [{}, {"max_episode_steps": 4, "reward": "goals"}, {"max_steps": 3}]
+)
+def test_it_equals_sync_vector_env(name, mode, arguments):
+    native = make_vec(name, COUNT, autoreset_mode=mode, **arguments)
+    sync = make_vec(
+        name, COUNT, vectorization_mode="sync", vector_kwargs={"autoreset_mode": mode}, **arguments
+    )
+    assert isinstance(sync, SyncVectorEnv)
+    assert not isinstance(native, SyncVectorEnv)
+    for space in ("observation_space", "action_space"):
+        assert getattr(native, space) == getattr(sync, space)
+        assert getattr(native, f"single_{space}") == getattr(sync, f"single_{space}")
+    assert native.metadata == sync.metadata
+
+    rng, endings = np.random.default_rng(0), 0
+    for seed, options in ((7, None), (None, None), ([3, None, 3, 2**64, 0], {"level": 1})):
+        assert_same(*(env.reset(seed=seed, options=options) for env in (native, sync)))
+        for _ in range(30):
+            actions = picks(rng, native)
+            step = native.step(actions)
+            assert_same(step, sync.step(actions))
+            assert step[0] in native.observation_space
+            assert_same(native.action_masks(), np.array(sync.call("action_masks")))
+            ended = step[2] | step[3]
+            endings += ended.sum()
+            if mode is AutoresetMode.DISABLED and ended.any():
+                assert_same(*(env.reset(options={"reset_mask": ended}) for env in (native, sync)))
+    assert endings >= 2 * COUNT
+
+
+@pytest.mark.parametrize("mode", ["NextStep", "SameStep"])
+def test_what_was_returned_never_changes(mode):
+    env, rng = make_vec("Swap", COUNT, max_steps=3, autoreset_mode=mode), np.random.default_rng(0)
+    kept = [env.reset(seed=0)]
+    copies = copy.deepcopy(kept)
+    for _ in range(12):
+        kept.append(env.step(picks(rng, env)))
+        copies.append(copy.deepcopy(kept[-1]))
+    assert_same(kept, copies)
+
+
+@pytest.mark.parametrize("name", LEVELS)
+def test_a_pickle_has_the_same_future(name):
+    env, rng = make_vec(name, COUNT, max_steps=4, render_mode="ansi"), np.random.default_rng(0)
+    env.reset()
+    for _ in range(4):
+        env.step(picks(rng, env))
+    twin = pickle.loads(pickle.dumps(env))
+    for _ in range(12):
+        actions = picks(rng, env)
+        assert_same(env.step(actions), twin.step(actions))
+    assert len(env.render()) == COUNT
+    assert env.render() == twin.render()
+
+
+def test_unseeded_environments_differ():
+    observation, _ = make_vec("Swap", 50, level=None).reset()
+    assert len({board.tobytes() for board in observation["board"]}) == 50
+
+
+def test_gymnasiums_episode_statistics_are_the_scores():
+    env = make_vec("Tap", COUNT, level=LEVELS["Tap"][0])
+    recording, rng = (
+        gymnasium.wrappers.vector.RecordEpisodeStatistics(env),
+        np.random.default_rng(0),
+    )
+    recording.reset(seed=0)
+    scores = []
+    for _ in range(40):
+        _, _, ended, _, info = recording.step(picks(rng, env))
+        scores += info["score"][ended].tolist()
+    assert len(scores) > COUNT
+    assert list(recording.return_queue) == scores
+
+
+def test_bad_calls_change_nothing():
+    env = make_vec("Tap", 2, level=LEVELS["Tap"][0], max_steps=1, autoreset_mode="Disabled")
+    with pytest.raises(gymnasium.error.ResetNeeded):
+        env.step([0, 0])
+    env.reset(seed=0)
+    twin = copy.deepcopy(env)
+    for actions in ([0], [0, 35], [-1, 0], [0.0, 1.0], [[0, 0]], np.array([0, 2**64 - 1], "u8")):
+        with pytest.raises(IllegalMoveError):
+            env.step(actions)
+    for arguments in ({"seed": [1]}, {"seed": [1, -1]}, {"options": {"reset_mask": [1, 0]}}):
+        with pytest.raises(TilelabError):
+            env.reset(**arguments)
+    actions = env.action_masks().argmax(axis=1)
+    assert_same(env.step(actions), twin.step(actions))
+    with pytest.raises(gymnasium.error.ResetNeeded, match="environment 0 has ended"):
+        env.step(actions)
+    with pytest.raises(TilelabError, match="num_envs"):
+        make_vec("Tap", 0)
