@@ -85,7 +85,8 @@ FOLLOW = """async ({ start, turns }) => {
     seen.push([grid((c) => c.text), grid((c) => c.layers[0]), grid((c) => c.layers[1])]);
   }
   const pieces = grid((cell) => cell.piece).flat().filter(Boolean).length;
-  return { seen, strays: board.pieceLayer.querySelectorAll(".piece:not(.leaving)").length - pieces };
+  const drawn = board.pieceLayer.querySelectorAll(".piece:not(.leaving)").length;
+  return { seen, strays: drawn - pieces };
 }"""
 
 

@@ -55,6 +55,7 @@ class Read(BaseModel):
 
 class Legend(BaseModel):
     legend: dict[str, Meaning] | None = Field(description="Null if the keys do not make a level.")
+    reason: str | None = Field(default=None, description="Why they do not.")
 
 
 class WriteRequest(LevelRequest):
@@ -126,5 +127,5 @@ def legend(asked: LevelRequest) -> Legend:
     """What each cell's text means in a level that is being designed."""
     try:
         return Legend(legend=legend_of(Level(**asked.level)))
-    except LevelError:
-        return Legend(legend=None)
+    except LevelError as error:
+        return Legend(legend=None, reason=str(error))

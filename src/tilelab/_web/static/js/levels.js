@@ -21,7 +21,8 @@ export const rulesChoices = () => Object.keys(catalog.rules).map((name) => [name
 
 export const rulesName = (name) => t(`rules.${name}`, {}, name);
 
-export const freshSeed = () => Math.floor(Math.random() * 1e9);
+/** With a fresh seed if it has none. A record without one was played under the default seed. */
+export const seeded = (level) => (level.moves ? level : { ...level, seed: level.seed ?? Math.floor(Math.random() * 1e9) });
 
 /** The bundled level of this one's name and rules, if there is one. */
 export function bundledAs({ name, rules }) {

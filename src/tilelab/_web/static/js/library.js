@@ -2,7 +2,7 @@
 
 import { Look } from "./art/pieces.js";
 import { button, dialog, field, h, icon, s, select } from "./dom.js";
-import { catalog, familyOf, freshSeed, rulesChoices, shapeOf, titleOf } from "./levels.js";
+import { catalog, familyOf, rulesChoices, shapeOf, titleOf } from "./levels.js";
 import { recall } from "./storage.js";
 import { t } from "./words.js";
 
@@ -61,7 +61,7 @@ export function showLibrary(open) {
   const won = recall("won", {});
   const choose = (level) => {
     element.close();
-    open({ seed: freshSeed(), ...level });
+    open(level);
   };
   const quickGame = ([name, level], index) =>
     h(

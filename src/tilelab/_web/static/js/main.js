@@ -3,7 +3,7 @@
 import { loadArt } from "./art/pieces.js";
 import { Design } from "./design/design.js";
 import { button, h, icon, iconButton } from "./dom.js";
-import { catalog, loadCatalog } from "./levels.js";
+import { catalog, loadCatalog, seeded } from "./levels.js";
 import { showLibrary } from "./library.js";
 import { complain } from "./notices.js";
 import { Opener } from "./opener.js";
@@ -54,7 +54,7 @@ function header(opener) {
   for (const name of Object.keys(modes)) {
     tabs[name] = h("a", { href: `#${name}` }, icon(name), t(`mode.${name}`));
   }
-  const library = () => showLibrary((level) => go(current, level, { player: "solver" }));
+  const library = () => showLibrary((level) => go(current, current === "design" ? level : seeded(level), { player: "solver" }));
   return h(
     "header",
     { class: "top" },

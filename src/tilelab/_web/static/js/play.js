@@ -5,7 +5,7 @@ import { gemPicture } from "./art/pieces.js";
 import { listen } from "./board/input.js";
 import { sameCell } from "./board/view.js";
 import { button, h, show } from "./dom.js";
-import { bundledAs, catalog, download, freshSeed } from "./levels.js";
+import { bundledAs, catalog, download, seeded } from "./levels.js";
 import { complain, notify } from "./notices.js";
 import { recall, remember } from "./storage.js";
 import { Table } from "./table.js";
@@ -56,18 +56,15 @@ export class Play {
   }
 
   open(level, { picture } = {}) {
-    return this.#table.next(() => this.#table.open(level, picture));
-  }
-
-  #openAfresh(level) {
-    return this.open({ seed: freshSeed(), ...level });
+    return this.#table.next(() => this.#table.open(seeded(level), picture));
   }
 
   /** Take up the game of the last visit, or else the first level. */
   async enter() {
+    if (this.#table.busy) return;
     const saved = recall("play");
     if (!this.level && saved) await this.open(saved.record, saved);
-    if (!this.level) await this.#openAfresh(catalog.levels[0].level);
+    if (!this.level) await this.open(catalog.levels[0].level);
   }
 
   leave() {
@@ -75,6 +72,7 @@ export class Play {
   }
 
   key({ key, ctrlKey, metaKey }) {
+    if (!this.level) return;
     const names = ctrlKey || metaKey ? { z: "undo" } : { h: "hint", u: "undo", s: "shuffle", r: "restart", n: "deal" };
     if (key === "Escape") this.#select(null);
     this.#buttons[names[key.toLowerCase()]]?.click();
@@ -143,7 +141,7 @@ export class Play {
   async #hover(cell) {
     const table = this.#table;
     this.#hovered = cell;
-    if (table.position.family !== "tap" || table.busy) return;
+    if (table.position?.family !== "tap" || table.busy) return;
     if (cell && table.board.cell(cell).element.classList.contains("aimed")) return;
     const signal = this.#previewing.begin();
     const answer = cell && (await table.preview(cell, signal).catch(() => null));
@@ -179,7 +177,7 @@ export class Play {
   #deal() {
     const { level, look } = this.#table;
     const random = look.spelling({ occupant: "random" });
-    const fresh = { ...level, seed: freshSeed() };
+    const fresh = { ...level, seed: null };
     if (look.family !== "swap" && level.board && !level.board.flat().includes(random)) {
       const blank = (text) => (look.occupant(text) === "plain" ? random : text);
       Object.assign(fresh, { board: level.board.map((row) => row.map(blank)), colors: look.colors, meta: {} });
@@ -228,7 +226,7 @@ export class Play {
         {},
         again,
         button("new", t("newBoard"), () => this.#deal(), { class: following ? "" : "primary" }),
-        following && button("play", t("nextLevel"), () => this.#openAfresh(following.level), { class: "primary" }),
+        following && button("play", t("nextLevel"), () => this.open(following.level), { class: "primary" }),
       ),
     );
   }

@@ -69,7 +69,7 @@ export class Watch {
   }
 
   async enter(levelInPlay) {
-    if (this.#table.level) return;
+    if (this.#table.level || this.#table.busy) return;
     const saved = recall("watch");
     if (saved) await this.#show(saved.record, recall("watched", 0), saved.verdict, saved.picture);
     if (!this.#table.level) await this.open(levelInPlay, { player: "solver" });
@@ -81,6 +81,7 @@ export class Watch {
   }
 
   key(event) {
+    if (!this.#table.level) return;
     const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     if (step && !event.target.matches("input")) this.#transport.step(step);
     else if (event.key === " " && !event.target.matches("button, a")) this.#transport.toggle();

@@ -5,12 +5,12 @@ import { Look } from "../art/pieces.js";
 import { listen } from "../board/input.js";
 import { Board } from "../board/view.js";
 import { button, h, iconButton } from "../dom.js";
-import { catalog, download, familyOf } from "../levels.js";
-import { complain } from "../notices.js";
+import { catalog, download, familyOf, shapeOf } from "../levels.js";
+import { complain, notify } from "../notices.js";
 import { recall, remember } from "../storage.js";
 import { t } from "../words.js";
 import { Brushes } from "./brushes.js";
-import { Draft, gridOf } from "./draft.js";
+import { Draft, LONGEST_SIDE, gridOf } from "./draft.js";
 import { Report } from "./report.js";
 import { Settings } from "./settings.js";
 
@@ -59,7 +59,9 @@ export class Design {
   /** The draft before it stays within reach of undo. */
   async open({ moves, size, ...level }) {
     try {
-      const { legend } = await post("legend", { level: { ...level, size } });
+      const { legend, reason } = await post("legend", { level: { ...level, size } });
+      if (!legend) return notify(reason, "error");
+      if (Math.max(...shapeOf({ ...level, size })) > LONGEST_SIDE) return notify(t("tooLarge", { n: LONGEST_SIDE }), "error");
       const look = this.#adopt(familyOf(level), legend);
       const random = look.spelling({ occupant: "random" });
       const board = level.board ?? gridOf(...size, () => random);

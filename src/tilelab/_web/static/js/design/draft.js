@@ -3,6 +3,8 @@
 import { recall, remember } from "../storage.js";
 
 export const LAYERS = ["jelly", "locks", "spawners", "exits"];
+/** The editor's own limit. The server says if a family's is lower. */
+export const LONGEST_SIDE = 62;
 const KEPT_STEPS = 200;
 const SAVED_STEPS = 20;
 

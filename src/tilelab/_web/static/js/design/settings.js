@@ -4,13 +4,11 @@ import { field, h, iconButton, select, show } from "../dom.js";
 import { goalPicture } from "../hud.js";
 import { catalog, familyOf, optionsOf, rulesChoices, shapeOf } from "../levels.js";
 import { t } from "../words.js";
-import { LAYERS, gridOf } from "./draft.js";
+import { LAYERS, LONGEST_SIDE, gridOf } from "./draft.js";
 
 /** Each goal but the colours, with the amount that it starts at. */
 const GOALS = { score: 5000, jelly: "all", crates: "all", locks: "all", chocolate: "all", ingredients: 1, lasers: 3, bombs: 3, rainbows: 1 };
 const COLOR_GOAL = 20;
-/** The form's own limit. The server says if a family's is lower. */
-const LONGEST_SIDE = 62;
 
 /** What was typed: nothing, a number, or a word for the server to judge. */
 function typed(text) {

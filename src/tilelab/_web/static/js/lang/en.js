@@ -147,6 +147,7 @@ export default {
 
   // Design
   blankLevel: "New",
+  tooLarge: "The editor takes boards of at most {n} × {n}.",
   asText: "As text",
   download: "Download",
   tryLevel: "Try it",

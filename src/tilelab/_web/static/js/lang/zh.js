@@ -147,6 +147,7 @@ export default {
 
   // Design
   blankLevel: "新建",
+  tooLarge: "编辑器最大支持 {n} × {n} 的棋盘。",
   asText: "文本",
   download: "下载",
   tryLevel: "试玩",
