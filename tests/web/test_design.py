@@ -19,8 +19,14 @@ def enter(page, name, value):
     page.keyboard.press("Tab")
 
 
+def with_few_games(route):
+    route.continue_(post_data=route.request.post_data_json | {"games": 500, "time": 60})
+
+
 def design(visit, level):
-    page = visit("design")
+    page = visit("play")
+    # The later rounds only narrow the interval, and would keep a processor busy.
+    page.route("**/api/playtest", with_few_games)
     paste(page, level | {"name": "Pond"}, "Design")
     expect(page.locator('.settings [name="name"]')).to_have_value("Pond")
     return page

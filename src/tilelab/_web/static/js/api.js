@@ -17,7 +17,10 @@ async function pollWhilePending() {
   while (pending) {
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));
     if (!pending) break;
-    const status = await fetch("api/status").then((answer) => answer.json(), () => ({}));
+    const status = await fetch("api/status").then(
+      (answer) => answer.json(),
+      () => ({}),
+    );
     if (pending && status.compiling) showCompiling(true);
   }
   polling = false;

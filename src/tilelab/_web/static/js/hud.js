@@ -31,7 +31,12 @@ function goalItem(look, { name, color, done, needed }) {
     { class: met ? "goal met" : "goal", title: label },
     h("span", { class: "swatch" }, goalPicture(look, name, color)),
     h("span", { class: "name" }, label),
-    h("b", {}, met && icon("check"), `${spell(Math.max(0, Math.min(done, needed)))}/${spell(needed)}`),
+    h(
+      "b",
+      {},
+      met && icon("check"),
+      `${spell(Math.max(0, Math.min(done, needed)))}/${spell(needed)}`,
+    ),
     h("span", { class: "meter", "--share": needed ? Math.min(1, done / needed) : 1 }),
   );
 }
@@ -61,7 +66,12 @@ export class Hud {
         family !== "swap" && figure("tiles", tiles),
         family !== "link" && figure("score", position.score),
       ),
-      goals.length > 0 && h("ul", { class: "goals" }, goals.map((goal) => goalItem(look, goal))),
+      goals.length > 0 &&
+        h(
+          "ul",
+          { class: "goals" },
+          goals.map((goal) => goalItem(look, goal)),
+        ),
     );
   }
 

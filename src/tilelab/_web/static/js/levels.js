@@ -22,7 +22,8 @@ export const rulesChoices = () => Object.keys(catalog.rules).map((name) => [name
 export const rulesName = (name) => t(`rules.${name}`, {}, name);
 
 /** With a fresh seed if it has none. A record without one was played under the default seed. */
-export const seeded = (level) => (level.moves ? level : { ...level, seed: level.seed ?? Math.floor(Math.random() * 1e9) });
+export const seeded = (level) =>
+  level.moves ? level : { ...level, seed: level.seed ?? Math.floor(Math.random() * 1e9) };
 
 /** The bundled level of this one's name and rules, if there is one. */
 export function bundledAs({ name, rules }) {
@@ -44,7 +45,10 @@ export function describe(level, family) {
 
 export async function download(level, format) {
   const { text } = await post("write", { level, format });
-  const stem = (level.name ?? "").toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "");
+  const stem = (level.name ?? "")
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, "-")
+    .replace(/^-|-$/g, "");
   const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
   h("a", { href, download: `${stem || "level"}${level.moves ? "-record" : ""}.${format}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);

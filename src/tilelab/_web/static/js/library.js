@@ -14,14 +14,24 @@ const QUICK_GAMES = {
   samegame: { rules: "samegame", size: [12, 12], colors: 4 },
   popstar: { rules: "popstar", size: [10, 10] },
 };
-const PLAN_COLORS = { crate: "#c98b47", chocolate: "#7a4222", ingredient: "#e0243c", jelly: "#f477bf", locks: "#8b93ab" };
+const PLAN_COLORS = {
+  crate: "#c98b47",
+  chocolate: "#7a4222",
+  ingredient: "#e0243c",
+  jelly: "#f477bf",
+  locks: "#8b93ab",
+};
 
 /** Three tiles that give the flavour of a family. */
 function sample(family, offset) {
   const faces = [0, 1, 2].map((step) => (offset * 3 + step) % (family === "link" ? 36 : 6));
   const legend = faces.map((face) => [face, { occupant: "plain", color: `${face}`, face }]);
   const look = new Look(family, Object.fromEntries(legend));
-  return h("span", { class: "sample" }, faces.map((face) => look.draw(`${face}`)));
+  return h(
+    "span",
+    { class: "sample" },
+    faces.map((face) => look.draw(`${face}`)),
+  );
 }
 
 /** A level's shape, with its blockers and layers as coloured squares. */
@@ -32,14 +42,22 @@ function plan({ level, legend }) {
     const occupant = legend[level.board?.[row][col]]?.occupant;
     if (occupant === "hole" || occupant === "empty") return null;
     const layer = ["locks", "jelly"].find((name) => level[name]?.[row][col]);
-    const fill = PLAN_COLORS[occupant] ?? PLAN_COLORS[layer] ?? (occupant === "wall" ? PLAN_COLORS.locks : "currentColor");
+    const fill =
+      PLAN_COLORS[occupant] ??
+      PLAN_COLORS[layer] ??
+      (occupant === "wall" ? PLAN_COLORS.locks : "currentColor");
     return s("rect", { x: col + 0.07, y: row + 0.07, width: 0.86, height: 0.86, rx: 0.2, fill });
   });
-  return s("svg", { class: "plan", viewBox: `0 0 ${cols} ${rows}`, "aria-hidden": "true" }, squares);
+  return s(
+    "svg",
+    { class: "plan", viewBox: `0 0 ${cols} ${rows}`, "aria-hidden": "true" },
+    squares,
+  );
 }
 
 function customGame(choose) {
-  const number = (name, value) => h("input", { type: "number", name, value, min: 1, required: name !== "colors" });
+  const number = (name, value) =>
+    h("input", { type: "number", name, value, min: 1, required: name !== "colors" });
   const submit = (event) => {
     event.preventDefault();
     const { rules, rows, cols, colors } = Object.fromEntries(new FormData(event.target));
@@ -74,7 +92,12 @@ export function showLibrary(open) {
   const bundledLevel = (entry, index) =>
     h(
       "button",
-      { type: "button", class: "choice", "data-level": entry.id, onclick: () => choose(entry.level) },
+      {
+        type: "button",
+        class: "choice",
+        "data-level": entry.id,
+        onclick: () => choose(entry.level),
+      },
       h("small", { class: "number" }, index + 1),
       won[entry.id] && h("span", { class: "won", title: t("outcome.won") }, icon("check")),
       plan(entry),

@@ -34,7 +34,8 @@ function reveal(name) {
     element.hidden = other !== name;
     tabs[other].ariaCurrent = other === name ? "page" : null;
   }
-  if (location.hash !== `#${name}`) history[location.hash ? "pushState" : "replaceState"](null, "", `#${name}`);
+  if (location.hash !== `#${name}`)
+    history[location.hash ? "pushState" : "replaceState"](null, "", `#${name}`);
 }
 
 /** Open a level in a mode. */
@@ -43,7 +44,8 @@ function go(name, level, options) {
   return modes[name].open(level, options);
 }
 
-const addressedMode = () => Object.keys(modes).find((name) => location.hash === `#${name}`) ?? "play";
+const addressedMode = () =>
+  Object.keys(modes).find((name) => location.hash === `#${name}`) ?? "play";
 
 function followAddress() {
   reveal(addressedMode());
@@ -54,7 +56,10 @@ function header(opener) {
   for (const name of Object.keys(modes)) {
     tabs[name] = h("a", { href: `#${name}` }, icon(name), t(`mode.${name}`));
   }
-  const library = () => showLibrary((level) => go(current, current === "design" ? level : seeded(level), { player: "solver" }));
+  const library = () =>
+    showLibrary((level) =>
+      go(current, current === "design" ? level : seeded(level), { player: "solver" }),
+    );
   return h(
     "header",
     { class: "top" },
@@ -65,7 +70,10 @@ function header(opener) {
       { class: "tools" },
       button("levels", t("levels"), library),
       button("open", t("open"), () => opener.ask()),
-      button(null, t("otherLanguage"), switchLanguage, { class: "round", lang: language === "zh" ? "en" : "zh" }),
+      button(null, t("otherLanguage"), switchLanguage, {
+        class: "round",
+        lang: language === "zh" ? "en" : "zh",
+      }),
       iconButton("theme", t("theme"), switchTheme),
     ),
   );
@@ -83,7 +91,11 @@ async function start() {
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", applyTheme);
   await Promise.all([loadArt(), loadCatalog()]);
   const opener = new Opener(go, () => current);
-  Object.assign(modes, { play: new Play(go), watch: new Watch(go), design: new Design(go, opener) });
+  Object.assign(modes, {
+    play: new Play(go),
+    watch: new Watch(go),
+    design: new Design(go, opener),
+  });
   document.body.prepend(header(opener), ...Object.values(modes).map(({ element }) => element));
   addEventListener("hashchange", followAddress);
   addEventListener("keydown", passKey);

@@ -18,7 +18,10 @@ export class Opener {
   constructor(go, currentMode) {
     this.#go = go;
     this.#currentMode = currentMode;
-    addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
+    addEventListener(
+      "dragover",
+      (event) => event.dataTransfer.types.includes("Files") && event.preventDefault(),
+    );
     addEventListener("drop", (event) => this.#receive(event, event.dataTransfer));
     addEventListener("paste", (event) => this.#receive(event, event.clipboardData));
   }
@@ -29,7 +32,11 @@ export class Opener {
     if (file && !/[\t\n]/.test(text ?? "")) {
       event.preventDefault();
       this.#openFile(file);
-    } else if (text && !event.target.closest?.("input, textarea") && !document.querySelector("dialog")) {
+    } else if (
+      text &&
+      !event.target.closest?.("input, textarea") &&
+      !document.querySelector("dialog")
+    ) {
       event.preventDefault();
       this.ask({ text });
     }
@@ -55,10 +62,18 @@ export class Opener {
 
   /** The dialog, which may start with some `text`, or with a `file` and the `error` that it gave. */
   ask({ text = "", file = null, error = null } = {}) {
-    const area = h("textarea", { rows: 10, spellcheck: "false", wrap: "off", placeholder: t("pasteHere") }, text);
+    const area = h(
+      "textarea",
+      { rows: 10, spellcheck: "false", wrap: "off", placeholder: t("pasteHere") },
+      text,
+    );
     const rules = select(rulesChoices(), recall("gridRules", "link"));
     const problem = h("p", { class: "problem", role: "alert" }, error?.message);
-    const picker = h("input", { type: "file", hidden: true, onchange: () => this.#openFile(picker.files[0]) });
+    const picker = h("input", {
+      type: "file",
+      hidden: true,
+      onchange: () => this.#openFile(picker.files[0]),
+    });
     const action = (mode, iconName, label) => {
       const run = () => {
         remember("gridRules", rules.value);
@@ -73,7 +88,13 @@ export class Opener {
       t("open"),
       t("close"),
       "opener",
-      h("div", { class: "dropzone" }, button("open", t("chooseFile"), () => picker.click()), picker, file?.name ?? t("dropHere")),
+      h(
+        "div",
+        { class: "dropzone" },
+        button("open", t("chooseFile"), () => picker.click()),
+        picker,
+        file?.name ?? t("dropHere"),
+      ),
       !file && field(t("gridOrLevel"), area),
       problem,
       h(

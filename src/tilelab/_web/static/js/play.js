@@ -37,13 +37,34 @@ export class Play {
     const more = h(
       "nav",
       { class: "more" },
-      button("watch", t("solveFromHere"), withRecord((record) => go("watch", record, { player: "solver", picture: this.#table.picture }))),
-      button("design", t("editLevel"), withRecord((record) => go("design", record))),
-      button("download", t("saveRecord"), withRecord((record) => download(record, "json"))),
+      button(
+        "watch",
+        t("solveFromHere"),
+        withRecord((record) =>
+          go("watch", record, { player: "solver", picture: this.#table.picture }),
+        ),
+      ),
+      button(
+        "design",
+        t("editLevel"),
+        withRecord((record) => go("design", record)),
+      ),
+      button(
+        "download",
+        t("saveRecord"),
+        withRecord((record) => download(record, "json")),
+      ),
     );
     const actions = h("nav", { class: "actions" }, Object.values(this.#buttons));
     board.stage.append(this.#ending);
-    this.element = h("main", { class: "game", id: "play" }, hud.element, board.stage, actions, more);
+    this.element = h(
+      "main",
+      { class: "game", id: "play" },
+      hud.element,
+      board.stage,
+      actions,
+      more,
+    );
     listen(board, {
       press: (cell) => this.#press(cell),
       drag: (cell, from) => this.#drag(cell, from),
@@ -73,7 +94,10 @@ export class Play {
 
   key({ key, ctrlKey, metaKey }) {
     if (!this.level) return;
-    const names = ctrlKey || metaKey ? { z: "undo" } : { h: "hint", u: "undo", s: "shuffle", r: "restart", n: "deal" };
+    const names =
+      ctrlKey || metaKey
+        ? { z: "undo" }
+        : { h: "hint", u: "undo", s: "shuffle", r: "restart", n: "deal" };
     if (key === "Escape") this.#select(null);
     this.#buttons[names[key.toLowerCase()]]?.click();
   }
@@ -102,7 +126,10 @@ export class Play {
   #choose(cell) {
     const first = this.#selected;
     if (first && cell && areNeighbours(first, cell)) this.#swap(first, cell);
-    else this.#select(sameCell(first, cell) || this.#table.position.outcome !== "playing" ? null : cell);
+    else
+      this.#select(
+        sameCell(first, cell) || this.#table.position.outcome !== "playing" ? null : cell,
+      );
   }
 
   #drag(cell, from) {
@@ -145,7 +172,8 @@ export class Play {
     if (cell && table.board.cell(cell).element.classList.contains("aimed")) return;
     const signal = this.#previewing.begin();
     const answer = cell && (await table.preview(cell, signal).catch(() => null));
-    if (!signal.aborted) table.board.mark("aimed", answer?.events.find(({ kind }) => kind === "clear").cells);
+    if (!signal.aborted)
+      table.board.mark("aimed", answer?.events.find(({ kind }) => kind === "clear").cells);
   }
 
   /** A hint is for one position, so it is called off as soon as that changes. */
@@ -155,7 +183,9 @@ export class Play {
       const signal = this.#hinting.begin();
       this.#buttons.hint.setAttribute("aria-busy", true);
       post("hint", { level: table.record }, signal)
-        .then(({ move }) => (move === "shuffle" ? notify(t("hintShuffle")) : move && table.pointOut(move, signal)))
+        .then(({ move }) =>
+          move === "shuffle" ? notify(t("hintShuffle")) : move && table.pointOut(move, signal),
+        )
         .catch(complain)
         .finally(() => this.#buttons.hint.removeAttribute("aria-busy"));
     });
@@ -180,7 +210,11 @@ export class Play {
     const fresh = { ...level, seed: null };
     if (look.family !== "swap" && level.board && !level.board.flat().includes(random)) {
       const blank = (text) => (look.occupant(text) === "plain" ? random : text);
-      Object.assign(fresh, { board: level.board.map((row) => row.map(blank)), colors: look.colors, meta: {} });
+      Object.assign(fresh, {
+        board: level.board.map((row) => row.map(blank)),
+        colors: look.colors,
+        meta: {},
+      });
     }
     this.open(fresh);
   }
@@ -212,8 +246,14 @@ export class Play {
     const { outcome, family, score, max_combo: combo } = position;
     const index = catalog.levels.indexOf(bundledAs(level));
     const following = outcome === "won" && index >= 0 && catalog.levels[index + 1];
-    const facts = [t("movesPlayed", { n: moves.length }), combo > 1 && t("bestCombo", { n: combo })];
-    const again = outcome === "won" || !moves.length ? null : button("restart", t("tryAgain"), () => this.#restart());
+    const facts = [
+      t("movesPlayed", { n: moves.length }),
+      combo > 1 && t("bestCombo", { n: combo }),
+    ];
+    const again =
+      outcome === "won" || !moves.length
+        ? null
+        : button("restart", t("tryAgain"), () => this.#restart());
     return h(
       "div",
       { class: `card ${outcome}` },
@@ -226,7 +266,8 @@ export class Play {
         {},
         again,
         button("new", t("newBoard"), () => this.#deal(), { class: following ? "" : "primary" }),
-        following && button("play", t("nextLevel"), () => this.open(following.level), { class: "primary" }),
+        following &&
+          button("play", t("nextLevel"), () => this.open(following.level), { class: "primary" }),
       ),
     );
   }

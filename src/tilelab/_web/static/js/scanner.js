@@ -38,8 +38,22 @@ export class Scanner {
   }
 
   #open() {
-    const footer = h("footer", {}, field(t("rules"), this.#rules), field(t("scanSize"), this.#size), this.#actions);
-    this.#dialog = dialog(t("screenshot"), t("close"), "scanner", this.#status, this.#shot, this.#picker, footer);
+    const footer = h(
+      "footer",
+      {},
+      field(t("rules"), this.#rules),
+      field(t("scanSize"), this.#size),
+      this.#actions,
+    );
+    this.#dialog = dialog(
+      t("screenshot"),
+      t("close"),
+      "scanner",
+      this.#status,
+      this.#shot,
+      this.#picker,
+      footer,
+    );
   }
 
   async #scan() {
@@ -52,7 +66,12 @@ export class Scanner {
     show(this.#shot);
     show(this.#picker);
     try {
-      const { level } = await upload("scan", { rules: this.#rules.value, ...(size && { size }) }, this.#file, signal);
+      const { level } = await upload(
+        "scan",
+        { rules: this.#rules.value, ...(size && { size }) },
+        this.#file,
+        signal,
+      );
       this.#bitmap ??= await createImageBitmap(this.#file);
       const { legend } = await post("legend", { level }, signal);
       this.#level = level;
@@ -71,7 +90,10 @@ export class Scanner {
   #cut([row, col], rows, cols, widest) {
     const { x, y, cell_width: width, cell_height: height } = this.#level.meta.grid;
     const scale = Math.min(1, widest / (cols * width));
-    const canvas = h("canvas", { width: Math.round(cols * width * scale), height: Math.round(rows * height * scale) });
+    const canvas = h("canvas", {
+      width: Math.round(cols * width * scale),
+      height: Math.round(rows * height * scale),
+    });
     const source = [x + col * width, y + row * height, cols * width, rows * height];
     canvas.getContext("2d").drawImage(this.#bitmap, ...source, 0, 0, canvas.width, canvas.height);
     return canvas;
@@ -86,7 +108,8 @@ export class Scanner {
     const kinds = new Map();
     this.#level.board.forEach((line, row) =>
       line.forEach((text, col) => {
-        if ((this.#look.occupant(text) ?? "plain") === "plain") kinds.set(text, [...(kinds.get(text) ?? []), [row, col]]);
+        if ((this.#look.occupant(text) ?? "plain") === "plain")
+          kinds.set(text, [...(kinds.get(text) ?? []), [row, col]]);
       }),
     );
     return kinds;
@@ -106,18 +129,41 @@ export class Scanner {
         this.#draw();
         this.#picker.querySelector("[aria-pressed=true]").focus({ preventScroll: true });
       };
-      const marks = { doubtful: this.#isDoubtful(at), chosen: sameCell(at, this.#chosen), alike: kinds.has(text) && text === chosenText };
-      const attributes = { type: "button", class: Object.keys(marks).filter((mark) => marks[mark]).join(" "), "data-at": at };
+      const marks = {
+        doubtful: this.#isDoubtful(at),
+        chosen: sameCell(at, this.#chosen),
+        alike: kinds.has(text) && text === chosenText,
+      };
+      const attributes = {
+        type: "button",
+        class: Object.keys(marks)
+          .filter((mark) => marks[mark])
+          .join(" "),
+        "data-at": at,
+      };
       const label = this.#look.occupant(text) !== "empty" && h("small", {}, text);
-      return h("button", { ...attributes, "aria-label": this.#look.describe(text), onclick: choose }, label);
+      return h(
+        "button",
+        { ...attributes, "aria-label": this.#look.describe(text), onclick: choose },
+        label,
+      );
     };
     const cells = board.map((line, row) => line.map((text, col) => cellButton(text, [row, col])));
     const shape = (cols * meta.grid.cell_width) / (rows * meta.grid.cell_height);
-    show(this.#shot, h("div", { "--cols": cols, "--rows": rows, "--shape": shape }, this.#cut([0, 0], rows, cols, SHOT_PIXELS), cells));
+    show(
+      this.#shot,
+      h(
+        "div",
+        { "--cols": cols, "--rows": rows, "--shape": shape },
+        this.#cut([0, 0], rows, cols, SHOT_PIXELS),
+        cells,
+      ),
+    );
     show(
       this.#status,
       t("scanned", { rows, cols, n: kinds.size }),
-      meta.doubtful.length > 0 && h("b", { class: "warning" }, t("doubtful", { n: meta.doubtful.length })),
+      meta.doubtful.length > 0 &&
+        h("b", { class: "warning" }, t("doubtful", { n: meta.doubtful.length })),
       this.#look.family === "swap" && h("span", { class: "muted" }, t("madeUpRefills")),
     );
     show(this.#picker, this.#chosen && this.#choices(kinds, chosenText));
@@ -126,15 +172,31 @@ export class Scanner {
   #choices(kinds, chosenText) {
     const look = this.#look;
     const choice = (text, label, art, caption) => {
-      const attributes = { type: "button", title: label, "aria-label": label, "aria-pressed": `${text === chosenText}` };
-      return h("button", { ...attributes, onclick: () => this.#correct(text) }, h("span", { class: "swatch" }, art), h("small", {}, caption));
+      const attributes = {
+        type: "button",
+        title: label,
+        "aria-label": label,
+        "aria-pressed": `${text === chosenText}`,
+      };
+      return h(
+        "button",
+        { ...attributes, onclick: () => this.#correct(text) },
+        h("span", { class: "swatch" }, art),
+        h("small", {}, caption),
+      );
     };
-    const others = ["empty", "wall", "hole"].map((occupant) => look.spelling({ occupant })).filter(Boolean);
+    const others = ["empty", "wall", "hole"]
+      .map((occupant) => look.spelling({ occupant }))
+      .filter(Boolean);
     const unused = `${Math.max(0, ...[...kinds.keys()].map(Number)) + 1}`;
     return [
       h("h3", {}, t("cellIs", { row: this.#chosen[0], col: this.#chosen[1] })),
-      ...others.map((text) => choice(text, look.describe(text), look.draw(text), look.describe(text))),
-      ...[...kinds].map(([text, cells]) => choice(text, look.describe(text), this.#photoOf(cells), `×${cells.length}`)),
+      ...others.map((text) =>
+        choice(text, look.describe(text), look.draw(text), look.describe(text)),
+      ),
+      ...[...kinds].map(([text, cells]) =>
+        choice(text, look.describe(text), this.#photoOf(cells), `×${cells.length}`),
+      ),
       choice(unused, t("newKind"), icon("add"), t("newKind")),
     ];
   }
@@ -151,8 +213,15 @@ export class Scanner {
 
   #handOn(mode) {
     const { cell_width: width, cell_height: height } = this.#level.meta.grid;
-    const photos = [...this.#kinds()].map(([text, cells]) => [text, this.#photoOf(cells).toDataURL("image/jpeg", 0.9)]);
-    const picture = { photos: Object.fromEntries(photos), aspect: width / height, correct: () => this.#open() };
+    const photos = [...this.#kinds()].map(([text, cells]) => [
+      text,
+      this.#photoOf(cells).toDataURL("image/jpeg", 0.9),
+    ]);
+    const picture = {
+      photos: Object.fromEntries(photos),
+      aspect: width / height,
+      correct: () => this.#open(),
+    };
     this.#dialog.close();
     this.#go(mode, structuredClone(this.#level), { player: "solver", picture });
   }

@@ -37,7 +37,10 @@ export class Table {
   /** Run `step` after those before it. All changes go through here, so none is half applied. */
   inTurn(step) {
     this.#count(1);
-    this.#queue = this.#queue.then(step).catch(complain).finally(() => this.#count(-1));
+    this.#queue = this.#queue
+      .then(step)
+      .catch(complain)
+      .finally(() => this.#count(-1));
     return this.#queue;
   }
 
@@ -61,7 +64,10 @@ export class Table {
     Object.assign(this, { level, picture });
     this.look = new Look(position.family, position.legend, picture?.photos);
     this.board.dress(this.look, { turnable, aspect: picture?.aspect });
-    this.board.stage.parentElement.style.setProperty("--shape", (cols / rows) * (picture?.aspect ?? 1));
+    this.board.stage.parentElement.style.setProperty(
+      "--shape",
+      (cols / rows) * (picture?.aspect ?? 1),
+    );
     this.#arrive(moves, position);
   }
 
@@ -91,7 +97,10 @@ export class Table {
   async pointOut(move, signal) {
     const { events = [] } = (await this.preview(move, signal)) ?? {};
     this.stopPointing();
-    this.board.mark("hinted", events.find(({ kind }) => kind === "swap" || kind === "clear")?.cells);
+    this.board.mark(
+      "hinted",
+      events.find(({ kind }) => kind === "swap" || kind === "clear")?.cells,
+    );
     const path = events.find(({ kind }) => kind === "link")?.path;
     if (path) this.animator.effects.line(path, "link advice");
   }

@@ -27,12 +27,23 @@ export class Transport {
 
   constructor(table) {
     this.#table = table;
-    const speed = select(SPEEDS.map((factor) => [factor, `${factor}×`]), 1, {
-      "aria-label": t("speed"),
-      onchange: () => (table.animator.motion.speed = Number(speed.value)),
-    });
+    const speed = select(
+      SPEEDS.map((factor) => [factor, `${factor}×`]),
+      1,
+      {
+        "aria-label": t("speed"),
+        onchange: () => (table.animator.motion.speed = Number(speed.value)),
+      },
+    );
     this.#toggle.classList.add("primary");
-    const controls = [this.#back, this.#toggle, this.#forward, this.#scrubber, this.#counter, speed];
+    const controls = [
+      this.#back,
+      this.#toggle,
+      this.#forward,
+      this.#scrubber,
+      this.#counter,
+      speed,
+    ];
     this.element = h("nav", { class: "transport card" }, controls);
   }
 

@@ -23,13 +23,22 @@ export class Watch {
   /** What the line is: a `kind`, with the values that its text needs. */
   #verdict = null;
   #verdictView = h("p", { class: "verdict", role: "status" });
-  #player = select(PLAYERS.map((name) => [name, t(`player.${name}`)]), "solver");
-  #seconds = select(SECONDS.map((n) => [n, t("seconds", { n })]), SECONDS[0]);
-  #correct = button("image", t("correctReading"), () => this.#table.picture.correct(), { hidden: true });
+  #player = select(
+    PLAYERS.map((name) => [name, t(`player.${name}`)]),
+    "solver",
+  );
+  #seconds = select(
+    SECONDS.map((n) => [n, t("seconds", { n })]),
+    SECONDS[0],
+  );
+  #correct = button("image", t("correctReading"), () => this.#table.picture.correct(), {
+    hidden: true,
+  });
 
   constructor(go) {
     const table = this.#table;
-    const search = (moves) => this.open({ ...table.level, moves }, { player: this.#player.value, picture: table.picture });
+    const search = (moves) =>
+      this.open({ ...table.level, moves }, { player: this.#player.value, picture: table.picture });
     const controls = h(
       "section",
       { class: "search card" },
@@ -104,26 +113,48 @@ export class Watch {
   async #review(record, picture, signal) {
     const { fault, outcome, score, turns } = await post("replay", { level: record }, signal);
     const n = turns.length;
-    const verdict = fault ? { kind: "fault", n: n + 1, reason: fault.reason } : { kind: outcome, n, score };
+    const verdict = fault
+      ? { kind: "fault", n: n + 1, reason: fault.reason }
+      : { kind: outcome, n, score };
     await this.#show({ ...record, moves: record.moves?.slice(0, n) }, 0, verdict, picture);
     this.#start(signal);
   }
 
   async #search(record, player, picture, signal) {
     const before = record.moves ?? [];
-    const { family, moves_left: movesLeft, shuffles_left: shufflesLeft } = await post("position", { level: record }, signal);
+    const {
+      family,
+      moves_left: movesLeft,
+      shuffles_left: shufflesLeft,
+    } = await post("position", { level: record }, signal);
     this.#player.value = player;
     await this.#show(record, before.length, { kind: "searching" }, picture);
     const request = { level: record, time: Number(this.#seconds.value) };
-    if (player !== "solver" && family === "swap" && movesLeft === null) request.depth = OPEN_ENDED_MOVES;
-    const found = await (player === "solver" ? post("solve", request, signal) : post("autoplay", { ...request, bot: player }, signal));
+    if (player !== "solver" && family === "swap" && movesLeft === null)
+      request.depth = OPEN_ENDED_MOVES;
+    const found = await (player === "solver"
+      ? post("solve", request, signal)
+      : post("autoplay", { ...request, bot: player }, signal));
 
     const sticks = family === "link" && ["unsolvable", "unknown"].includes(found.status);
     const moves = [...before, ...(sticks ? found.furthest : found.moves)];
-    const verdict = { kind: found.status ?? found.outcome, n: moves.length, score: found.score, sticks };
+    const verdict = {
+      kind: found.status ?? found.outcome,
+      n: moves.length,
+      score: found.score,
+      sticks,
+    };
     // A shuffle in hand would be spent as soon as play sticks, and so would hide where it does.
-    const unshuffled = sticks && shufflesLeft && { options: { ...record.options, shuffles: optionsOf(record).shuffles - shufflesLeft } };
-    await this.#show({ ...record, ...unshuffled, moves }, sticks ? moves.length : before.length, verdict, picture);
+    const unshuffled = sticks &&
+      shufflesLeft && {
+        options: { ...record.options, shuffles: optionsOf(record).shuffles - shufflesLeft },
+      };
+    await this.#show(
+      { ...record, ...unshuffled, moves },
+      sticks ? moves.length : before.length,
+      verdict,
+      picture,
+    );
     if (!sticks && !picture) this.#start(signal);
   }
 
@@ -153,7 +184,9 @@ export class Watch {
     remember("watched", table.moves.length);
     if (next) table.pointOut(next, signal).catch(() => {});
     const isTile = (text) => table.look.occupant(text) === "plain";
-    const left = table.position.board.flatMap((line, row) => line.flatMap((text, col) => (isTile(text) ? [[row, col]] : [])));
+    const left = table.position.board.flatMap((line, row) =>
+      line.flatMap((text, col) => (isTile(text) ? [[row, col]] : [])),
+    );
     table.board.mark("faulty", this.#verdict?.sticks && !next ? left : []);
   }
 }

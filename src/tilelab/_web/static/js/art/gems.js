@@ -12,7 +12,13 @@ function ring(corners, radii, turn = 0, centreY = 50) {
 
 /** A symmetric outline, from its right half, clockwise. */
 function mirrored(...half) {
-  return [...half, ...half.filter(([x]) => x !== 50).map(([x, y]) => [100 - x, y]).reverse()];
+  return [
+    ...half,
+    ...half
+      .filter(([x]) => x !== 50)
+      .map(([x, y]) => [100 - x, y])
+      .reverse(),
+  ];
 }
 
 /** In the order of the server's faces. A tone is hue, saturation and lightness. */
@@ -24,8 +30,14 @@ export const GEMS = [
   { tone: [277, 80, 61], outline: mirrored([55, 11], [93, 78], [88, 87]) },
   { tone: [26, 100, 54], outline: ring(14, [41]) },
   { tone: [180, 78, 46], outline: mirrored([50, 4], [86, 50], [50, 96]) },
-  { tone: [325, 95, 72], outline: mirrored([50, 27], [62, 14], [80, 14], [93, 29], [91, 50], [50, 90]) },
-  { tone: [225, 22, 80], outline: mirrored([65, 9], [65, 35], [91, 35], [91, 65], [65, 65], [65, 91]) },
+  {
+    tone: [325, 95, 72],
+    outline: mirrored([50, 27], [62, 14], [80, 14], [93, 29], [91, 50], [50, 90]),
+  },
+  {
+    tone: [225, 22, 80],
+    outline: mirrored([65, 9], [65, 35], [91, 35], [91, 65], [65, 65], [65, 91]),
+  },
 ];
 
 export function gemColor(face, lighter = 0) {
@@ -54,7 +66,11 @@ function cut({ outline }, face) {
     facets,
     s("polygon", { points: top, fill: gemColor(face, 3) }),
     s("polygon", { points: top, fill: "url(#sheen)" }),
-    s("use", { href: "#twinkle", fill: "#fff", transform: `translate(${glintX} ${glintY}) scale(.7)` }),
+    s("use", {
+      href: "#twinkle",
+      fill: "#fff",
+      transform: `translate(${glintX} ${glintY}) scale(.7)`,
+    }),
   );
 }
 

@@ -47,7 +47,10 @@ const SETTINGS = [
     s("circle", { cx: 50, cy: 47, r: 40, fill: "currentColor" }),
     use(id, { class: "reversed", transform: scaled(0.54, 50, 47) }),
   ],
-  (id) => [use(id, { transform: scaled(0.44, 31, 29) }), use(id, { transform: scaled(0.44, 69, 65) })],
+  (id) => [
+    use(id, { transform: scaled(0.44, 31, 29) }),
+    use(id, { transform: scaled(0.44, 69, 65) }),
+  ],
   (id) => [
     s("rect", { x: 12, y: 10, width: 76, height: 73, rx: 4, class: "framed" }),
     use(id, { transform: scaled(0.52, 50, 47) }),
@@ -120,7 +123,8 @@ export class Look {
   }
 
   draw(text) {
-    if (this.photos.has(text)) return h("img", { class: "photo", src: this.photos.get(text), alt: "" });
+    if (this.photos.has(text))
+      return h("img", { class: "photo", src: this.photos.get(text), alt: "" });
     const meaning = this.legend.get(text);
     if (!meaning) return picture(use("slab"), lettering(text, "#333"));
     const parts = meaning.occupant === "plain" ? PLAIN[this.family] : OTHERS[meaning.occupant];

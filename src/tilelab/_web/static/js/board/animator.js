@@ -8,14 +8,22 @@ import { SETTLING, settle } from "./settling.js";
 const SWAP_MS = 170;
 /** Between a blast and those that it sets off. */
 const CHAIN_MS = 130;
-const POP = { scale: [1, 1.22, 0], opacity: [1, 1, 0.4], filter: ["none", "brightness(1.6)", "none"] };
+const POP = {
+  scale: [1, 1.22, 0],
+  opacity: [1, 1, 0.4],
+  filter: ["none", "brightness(1.6)", "none"],
+};
 
 /** Events in runs that are shown together: a wave's clearing, its settling, or one alone. */
 function beats(events) {
   const alone = ["swap", "convert", "collect", "spread", "shuffle", "recolor"];
   const runs = [];
   for (const event of events) {
-    const style = SETTLING.has(event.kind) ? "settling" : alone.includes(event.kind) ? event.kind : "";
+    const style = SETTLING.has(event.kind)
+      ? "settling"
+      : alone.includes(event.kind)
+        ? event.kind
+        : "";
     const last = runs.at(-1);
     if (last?.style === style && last.wave === event.wave) last.events.push(event);
     else runs.push({ style, wave: event.wave, events: [event] });
@@ -51,7 +59,9 @@ export class Animator {
       const { piece } = this.board.cell(at);
       const toward = at.map((from, axis) => from + 0.7 * (cells[1 - index][axis] - from));
       const transform = ["none", shift(toward, at), "none"];
-      return piece && this.motion.run(piece.element, { transform, easing: "ease-in-out" }, 2 * SWAP_MS);
+      return (
+        piece && this.motion.run(piece.element, { transform, easing: "ease-in-out" }, 2 * SWAP_MS)
+      );
     };
     return Promise.all(cells.map(attempt));
   }
@@ -80,8 +90,12 @@ export class Animator {
       const growth = { delay: delay + milliseconds / 3, easing: "ease-out" };
       if (old) old.element.className = "piece leaving";
       return [
-        old && this.motion.run(old.element.firstChild, exit, milliseconds, { delay }).then(() => old.element.remove()),
-        piece && this.motion.run(piece.element.firstChild, { scale: [0, 1.2, 1] }, milliseconds, growth),
+        old &&
+          this.motion
+            .run(old.element.firstChild, exit, milliseconds, { delay })
+            .then(() => old.element.remove()),
+        piece &&
+          this.motion.run(piece.element.firstChild, { scale: [0, 1.2, 1] }, milliseconds, growth),
       ];
     };
     return Promise.all(cells.flatMap(replace));
@@ -95,7 +109,8 @@ export class Animator {
       for (const at of cells) this.effects.sparks(at, "#51e08a");
       return this.#replace(event, { translate: ["0 0", "0 90%"], opacity: [1, 1, 0] }, 380);
     }
-    const sweep = ([row, col]) => (cells.length > 1 ? (300 * (row + col)) / (this.board.rows + this.board.cols) : 0);
+    const sweep = ([row, col]) =>
+      cells.length > 1 ? (300 * (row + col)) / (this.board.rows + this.board.cols) : 0;
     return this.#replace(event, { scale: [1, 0], rotate: ["0deg", "120deg"] }, 340, sweep);
   }
 
@@ -120,7 +135,9 @@ export class Animator {
         for (const at of cells) effects.sparks(at, kind === "jelly" ? "#ff8fd0" : "#cfd6e8");
       } else if (kind === "score") {
         scored(amount);
-        const at = cleared.length ? middleOf(cleared) : [(board.rows - 1) / 2, (board.cols - 1) / 2];
+        const at = cleared.length
+          ? middleOf(cleared)
+          : [(board.rows - 1) / 2, (board.cols - 1) / 2];
         if (amount) effects.points(at, (amount > 0 ? "+" : "") + spell(amount));
       } else if (event.to) {
         running.push(this.#glide(event, SWAP_MS));

@@ -63,7 +63,10 @@ export class Effects {
     const { rows, cols, turned, paths } = this.board;
     const along = (index, count) => Math.max(-RING, Math.min(count + RING, index + 0.5));
     const points = cells.map(([row, col]) => [along(col, cols), along(row, rows)]);
-    const shape = { points: turned ? points.map((point) => point.toReversed()) : points, pathLength: 1 };
+    const shape = {
+      points: turned ? points.map((point) => point.toReversed()) : points,
+      pathLength: 1,
+    };
     const line = s("g", { class: className }, s("polyline", shape), s("polyline", shape));
     paths.append(line);
     return line;
@@ -87,10 +90,20 @@ export class Effects {
     const [row, col] = origin;
     const { rows, cols } = this.board;
     const beam = (end) => this.trace([origin, end], "beam", delay);
-    if (["row", "cross", "wide-cross"].includes(name)) [[row, -1], [row, cols]].forEach(beam);
-    if (["column", "cross", "wide-cross"].includes(name)) [[-1, col], [rows, col]].forEach(beam);
+    if (["row", "cross", "wide-cross"].includes(name))
+      [
+        [row, -1],
+        [row, cols],
+      ].forEach(beam);
+    if (["column", "cross", "wide-cross"].includes(name))
+      [
+        [-1, col],
+        [rows, col],
+      ].forEach(beam);
     if (name === "rainbow") for (const cell of cells) this.trace([origin, cell], "ray", delay);
-    const size = { bomb: 3, fuse: 3, "wide-cross": 4, "big-bomb": 5, everything: rows + cols }[name];
+    const size = { bomb: 3, fuse: 3, "wide-cross": 4, "big-bomb": 5, everything: rows + cols }[
+      name
+    ];
     if (size) this.shockwave(origin, size, delay);
     for (const cell of cells) this.glow(cell, delay);
   }

@@ -20,7 +20,10 @@ export function listen(board, { press, drag, hover, release }) {
   }
 
   function point([row, col]) {
-    cursor = [Math.max(0, Math.min(board.rows - 1, row)), Math.max(0, Math.min(board.cols - 1, col))];
+    cursor = [
+      Math.max(0, Math.min(board.rows - 1, row)),
+      Math.max(0, Math.min(board.cols - 1, col)),
+    ];
     board.mark("cursor", [cursor]);
     grid.setAttribute("aria-activedescendant", board.cell(cursor).element.id);
   }

@@ -34,7 +34,13 @@ function planMoves(board, schedule, { kind, cells, to }) {
     const [from, target] = [cells[index], to[index]];
     const distance = Math.hypot(target[0] - from[0], target[1] - from[1]);
     const start = schedule.earliest(pieces[index], target);
-    schedule.add(pieces[index], from, target, start, kind === "slide" ? SLIDE_MS : fallTime(distance));
+    schedule.add(
+      pieces[index],
+      from,
+      target,
+      start,
+      kind === "slide" ? SLIDE_MS : fallTime(distance),
+    );
   }
 }
 
@@ -60,7 +66,11 @@ function planSpawns(board, motion, schedule, { cells, tiles }) {
 
 function travel(motion, piece, legs) {
   const total = legs.at(-1).end + BOUNCE_MS;
-  const frame = (at, time, easing) => ({ transform: shift(at, piece.at), offset: time / total, easing });
+  const frame = (at, time, easing) => ({
+    transform: shift(at, piece.at),
+    offset: time / total,
+    easing,
+  });
   const keyframes = legs.flatMap(({ from, to, start, end }) => [
     frame(from, start, from[0] !== to[0] && from[1] !== to[1] ? "linear" : GRAVITY),
     frame(to, end, "ease-out"),

@@ -17,7 +17,14 @@ export class Board {
     this.pieceLayer = h("div", { class: "pieces" });
     this.paths = s("svg", { class: "paths", preserveAspectRatio: "none" });
     this.effects = h("div", { class: "effects", "aria-hidden": "true" });
-    this.element = h("div", { class: "board" }, this.grid, this.pieceLayer, this.paths, this.effects);
+    this.element = h(
+      "div",
+      { class: "board" },
+      this.grid,
+      this.pieceLayer,
+      this.paths,
+      this.effects,
+    );
     this.stage = h("div", { class: "stage" }, h("div", { class: "scroller" }, this.element));
     this.rows = this.cols = 0;
   }
@@ -55,7 +62,12 @@ export class Board {
     this.stage.style.setProperty("--cols", this.cols);
     this.paths.setAttribute("viewBox", "0 0 1 1");
     this.#cells = board.map((line, row) => line.map((_, col) => this.#newCell(row, col)));
-    const line = (cells) => h("div", { role: "row" }, cells.map((cell) => cell.element));
+    const line = (cells) =>
+      h(
+        "div",
+        { role: "row" },
+        cells.map((cell) => cell.element),
+      );
     show(this.grid, this.#cells.map(line));
     show(this.pieceLayer);
     this.grid.removeAttribute("aria-activedescendant");

@@ -24,7 +24,9 @@ export class Brushes {
 
   offer(look) {
     this.#look = look;
-    const usable = this.#brush?.text ? look.legend.has(this.#brush.text) : this.#brush && look.family === "swap";
+    const usable = this.#brush?.text
+      ? look.legend.has(this.#brush.text)
+      : this.#brush && look.family === "swap";
     if (!look.colors.includes(this.#color)) this.#color = look.colors[0];
     if (!usable) this.#brush = { text: look.spelling({ occupant: "hole" }) ?? this.#color };
     this.#draw();
@@ -38,7 +40,12 @@ export class Brushes {
       this.element.querySelector("[aria-pressed=true]").focus();
     };
     const pressed = `${JSON.stringify(brush) === JSON.stringify(this.#brush)}`;
-    const attributes = { type: "button", title: label, "aria-label": label, "aria-pressed": pressed };
+    const attributes = {
+      type: "button",
+      title: label,
+      "aria-label": label,
+      "aria-pressed": pressed,
+    };
     return h("button", { ...attributes, class: "swatch", onclick: choose }, art);
   }
 
@@ -46,7 +53,11 @@ export class Brushes {
     const look = this.#look;
     const cells = (...occupants) =>
       [...look.legend]
-        .filter(([, { occupant, color }]) => occupants.includes(occupant) && (occupant === "plain" || !color || color === this.#color))
+        .filter(
+          ([, { occupant, color }]) =>
+            occupants.includes(occupant) &&
+            (occupant === "plain" || !color || color === this.#color),
+        )
         .map(([text]) => this.#button({ text }, look.describe(text), look.draw(text)));
     const layers = LAYER_BRUSHES.map(({ layer, count, art, transform }) => {
       const drawing = picture(use(art, { transform, color: "#f477bf" }), count > 1 && badge(count));
@@ -57,17 +68,26 @@ export class Brushes {
       tiles: cells("plain"),
       specials: cells("h", "v", "b", "rainbow", "ingredient"),
       blockers: cells("crate", "chocolate"),
-      layers: look.family === "swap" ? [...layers, this.#button({}, t("noLayers"), icon("close"))] : [],
+      layers:
+        look.family === "swap" ? [...layers, this.#button({}, t("noLayers"), icon("close"))] : [],
     };
     const group = ([name, buttons]) =>
-      buttons.length > 0 && h("div", { role: "group", "aria-label": t(`brushes.${name}`) }, h("h3", {}, t(`brushes.${name}`)), buttons);
+      buttons.length > 0 &&
+      h(
+        "div",
+        { role: "group", "aria-label": t(`brushes.${name}`) },
+        h("h3", {}, t(`brushes.${name}`)),
+        buttons,
+      );
     show(this.element, Object.entries(groups).map(group));
   }
 
   /** Paint one cell of `level`. `erasing` makes it a bare random cell. */
   apply(level, [row, col], erasing) {
     const look = this.#look;
-    const { text, layer, count } = erasing ? { text: look.spelling({ occupant: "random" }) } : this.#brush;
+    const { text, layer, count } = erasing
+      ? { text: look.spelling({ occupant: "random" }) }
+      : this.#brush;
     if (text) level.board[row][col] = text;
     if (layer) {
       level[layer] ??= gridOf(level.board.length, level.board[0].length, () => 0);

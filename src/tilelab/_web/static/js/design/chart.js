@@ -29,7 +29,10 @@ export function chart(curve, limit, choose) {
     return nearest(({ move_limit: n }) => Math.abs(x(n) - ((clientX - left) / width) * WIDTH));
   }
   const own = nearest(({ move_limit: n }) => Math.abs(n - (limit ?? last)));
-  const band = [...through(({ interval }) => interval[1]), ...through(({ interval }) => interval[0]).reverse()];
+  const band = [
+    ...through(({ interval }) => interval[1]),
+    ...through(({ interval }) => interval[0]).reverse(),
+  ];
   const element = s(
     "svg",
     {

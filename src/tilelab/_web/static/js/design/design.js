@@ -38,14 +38,29 @@ export class Design {
       this.#undo,
       this.#redo,
       button("add", t("blankLevel"), () => this.open(BLANK)),
-      button("design", t("asText"), attempt(async (level) => opener.ask(await post("write", { level })))),
-      button("download", t("download"), attempt((level) => download(level, "toml"))),
+      button(
+        "design",
+        t("asText"),
+        attempt(async (level) => opener.ask(await post("write", { level }))),
+      ),
+      button(
+        "download",
+        t("download"),
+        attempt((level) => download(level, "toml")),
+      ),
       button("play", t("tryLevel"), () => go("play", draft.level), { class: "primary" }),
     );
-    const parts = [bar, this.#board.stage, this.#brushes.element, this.#report.element, this.#settings.element];
+    const parts = [
+      bar,
+      this.#board.stage,
+      this.#brushes.element,
+      this.#report.element,
+      this.#settings.element,
+    ];
     this.element = h("main", { class: "design", id: "design" }, parts);
     let erasing = false;
-    const paint = (cell) => draft.edit((level) => this.#brushes.apply(level, cell, erasing), { stroke: true });
+    const paint = (cell) =>
+      draft.edit((level) => this.#brushes.apply(level, cell, erasing), { stroke: true });
     listen(this.#board, {
       press: (cell, event) => {
         erasing = event.button === 2;
@@ -61,12 +76,15 @@ export class Design {
     try {
       const { legend, reason } = await post("legend", { level: { ...level, size } });
       if (!legend) return notify(reason, "error");
-      if (Math.max(...shapeOf({ ...level, size })) > LONGEST_SIDE) return notify(t("tooLarge", { n: LONGEST_SIDE }), "error");
+      if (Math.max(...shapeOf({ ...level, size })) > LONGEST_SIDE)
+        return notify(t("tooLarge", { n: LONGEST_SIDE }), "error");
       const look = this.#adopt(familyOf(level), legend);
       const random = look.spelling({ occupant: "random" });
       const board = level.board ?? gridOf(...size, () => random);
       // Left unsaid, the colours would follow from the cells, and change as those are painted.
-      const colors = level.colors ?? (board.flat().includes(random) ? catalog.rules[level.rules].colors : look.colors);
+      const colors =
+        level.colors ??
+        (board.flat().includes(random) ? catalog.rules[level.rules].colors : look.colors);
       this.#draft.replace({ ...level, board, colors, ...(moves && { seed: null }) });
       this.#refresh();
     } catch (error) {

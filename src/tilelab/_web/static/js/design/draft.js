@@ -13,12 +13,16 @@ function tidied(level) {
   const saysNothing = ([key, value]) =>
     value == null ||
     value === "" ||
-    (LAYERS.includes(key) ? !value.flat().some(Boolean) : typeof value === "object" && !Object.keys(value).length);
+    (LAYERS.includes(key)
+      ? !value.flat().some(Boolean)
+      : typeof value === "object" && !Object.keys(value).length);
   return Object.fromEntries(Object.entries(level).filter((entry) => !saysNothing(entry)));
 }
 
 export const gridOf = (rows, cols, valueAt) =>
-  Array.from({ length: rows }, (_, row) => Array.from({ length: cols }, (_, col) => valueAt(row, col)));
+  Array.from({ length: rows }, (_, row) =>
+    Array.from({ length: cols }, (_, col) => valueAt(row, col)),
+  );
 
 export class Draft {
   #changed;
@@ -33,7 +37,8 @@ export class Draft {
   replace(level, { stroke = false } = {}) {
     const tidy = tidied(level);
     if (JSON.stringify(tidy) === JSON.stringify(this.level)) return;
-    if (this.level && !(stroke && this.#inStroke)) this.past = [...this.past, this.level].slice(-KEPT_STEPS);
+    if (this.level && !(stroke && this.#inStroke))
+      this.past = [...this.past, this.level].slice(-KEPT_STEPS);
     this.#inStroke = stroke;
     this.future = [];
     this.#become(tidy);
@@ -66,7 +71,11 @@ export class Draft {
 
   #become(level) {
     this.level = level;
-    remember("draft", { level, past: this.past.slice(-SAVED_STEPS), future: this.future.slice(-SAVED_STEPS) });
+    remember("draft", {
+      level,
+      past: this.past.slice(-SAVED_STEPS),
+      future: this.future.slice(-SAVED_STEPS),
+    });
     this.#changed();
   }
 }

@@ -22,7 +22,11 @@ export class Report {
   #tuning = new Latest();
   /** The last playtest, with the level and the bot that it was of. */
   #measured = null;
-  #bot = select(BOTS.map((name) => [name, t(`player.${name}`)]), "greedy", { "aria-label": t("bot"), onchange: () => this.refresh() });
+  #bot = select(
+    BOTS.map((name) => [name, t(`player.${name}`)]),
+    "greedy",
+    { "aria-label": t("bot"), onchange: () => this.refresh() },
+  );
   #target = h("input", { type: "number", min: 1, max: 99, value: 50, required: true });
   #tune = button("tune", t("tune"), null, { type: "submit", class: "primary" });
   #figures = h("div", { class: "figures" });
@@ -32,7 +36,9 @@ export class Report {
   constructor(draft, board, go) {
     this.#draft = draft;
     this.#board = board;
-    this.#replay = button("watch", t("replayLoss"), () => this.#replayLoss(go).catch(complain), { disabled: true });
+    this.#replay = button("watch", t("replayLoss"), () => this.#replayLoss(go).catch(complain), {
+      disabled: true,
+    });
     const submit = (event) => {
       event.preventDefault();
       this.#tuneToTarget();
@@ -79,15 +85,36 @@ export class Report {
 
   #showFindings({ errors, warnings }) {
     const faulty = errors.flatMap(({ cells }) => cells);
-    const mark = (cells) => () => this.#board.mark("faulty", cells.filter((at) => this.#board.cell(at)));
-    const item = (tone) => ({ message, remedy, cells }) =>
-      h(
-        "li",
-        { class: tone, tabindex: 0, onpointerenter: mark(cells), onfocus: mark(cells), onpointerleave: mark(faulty), onblur: mark(faulty) },
-        icon("warning"),
-        h("span", {}, message, remedy && h("small", {}, remedy)),
+    const mark = (cells) => () =>
+      this.#board.mark(
+        "faulty",
+        cells.filter((at) => this.#board.cell(at)),
       );
-    const clean = !errors.length && !warnings.length && h("li", { class: "good" }, icon("check"), t("noFindings"));
+    const item =
+      (tone) =>
+      ({ kind, message, remedy, cells }) =>
+        h(
+          "li",
+          {
+            class: tone,
+            tabindex: 0,
+            onpointerenter: mark(cells),
+            onfocus: mark(cells),
+            onpointerleave: mark(faulty),
+            onblur: mark(faulty),
+          },
+          icon("warning"),
+          h(
+            "span",
+            {},
+            h("b", {}, t(`finding.${kind}`, {}, "")),
+            h("p", {}, remedy ? `${message}: ${remedy}.` : `${message}.`),
+          ),
+        );
+    const clean =
+      !errors.length &&
+      !warnings.length &&
+      h("li", { class: "good" }, icon("check"), t("noFindings"));
     show(this.#findings, errors.map(item("bad")), warnings.map(item("warning")), clean);
     mark(faulty)();
   }
@@ -97,7 +124,8 @@ export class Report {
     const [low, high] = result.interval.map(percent);
     const setLimit = (limit) => this.#draft.edit((edited) => (edited.move_limit = limit));
     const share = (count) => percent(count / result.games);
-    const missed = (goal) => t("goalMissed", { goal: t(`goal.${goal.name}`, goal), share: share(goal.failed) });
+    const missed = (goal) =>
+      t("goalMissed", { goal: t(`goal.${goal.name}`, goal), share: share(goal.failed) });
     const facts = [
       ...result.goals.filter(({ failed }) => failed && result.goals.length > 1).map(missed),
       result.stuck > 0 && t("stuckShare", { share: share(result.stuck) }),
@@ -108,7 +136,11 @@ export class Report {
       h("b", { class: "total" }, percent(result.win_rate)),
       h("p", { class: "muted" }, t("interval", { low, high, n: result.games })),
       result.curve.length > 1 && chart(result.curve, level.move_limit, setLimit),
-      h("ul", { class: "muted" }, facts.filter(Boolean).map((fact) => h("li", {}, fact))),
+      h(
+        "ul",
+        { class: "muted" },
+        facts.filter(Boolean).map((fact) => h("li", {}, fact)),
+      ),
     );
     this.#replay.disabled = !("typical_loss" in result.examples);
     this.element.dataset.state = "refining";
@@ -123,11 +155,18 @@ export class Report {
   async #tuneToTarget() {
     this.stop();
     const signal = this.#tuning.begin();
-    const request = { level: this.#draft.level, bot: this.#bot.value, win_rate: this.#target.value / 100 };
+    const request = {
+      level: this.#draft.level,
+      bot: this.#bot.value,
+      win_rate: this.#target.value / 100,
+    };
     this.#tune.setAttribute("aria-busy", true);
     try {
       const { level, win_rate: rate, reached, note } = await post("tune", request, signal);
-      notify(t(reached ? "tuned" : "notTuned", { rate: percent(rate), note }), reached ? "" : "warning");
+      notify(
+        t(reached ? "tuned" : "notTuned", { rate: percent(rate), note }),
+        reached ? "" : "warning",
+      );
       this.#draft.replace(level);
     } catch (error) {
       complain(error);

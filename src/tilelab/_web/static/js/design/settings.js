@@ -7,7 +7,17 @@ import { t } from "../words.js";
 import { LAYERS, LONGEST_SIDE, gridOf } from "./draft.js";
 
 /** Each goal but the colours, with the amount that it starts at. */
-const GOALS = { score: 5000, jelly: "all", crates: "all", locks: "all", chocolate: "all", ingredients: 1, lasers: 3, bombs: 3, rainbows: 1 };
+const GOALS = {
+  score: 5000,
+  jelly: "all",
+  crates: "all",
+  locks: "all",
+  chocolate: "all",
+  ingredients: 1,
+  lasers: 3,
+  bombs: 3,
+  rainbows: 1,
+};
 const COLOR_GOAL = 20;
 
 /** What was typed: nothing, a number, or a word for the server to judge. */
@@ -85,11 +95,35 @@ export class Settings {
   #build(level) {
     const swap = familyOf(level) === "swap";
     this.#updates = [];
-    const name = this.#bind(h("input", { name: "name" }), ({ name }) => name, (level, text) => (level.name = text));
-    const rules = this.#bind(select(rulesChoices(), null, { name: "rules" }), ({ rules }) => rules, (level, rules) => this.#setRules(level, rules));
-    const side = (axis, key) => field(t(key), this.#number(key, (level) => shapeOf(level)[axis], (level, n) => this.#resize(level, axis, n), { max: LONGEST_SIDE }));
-    const limit = this.#number("move_limit", (level) => level.move_limit, (level, n) => setIn(level, "move_limit", n), { placeholder: "∞" });
-    const colors = this.#number("colors", ({ colors }) => colors?.length ?? colors, setColors, { placeholder: this.#look.colors.length });
+    const name = this.#bind(
+      h("input", { name: "name" }),
+      ({ name }) => name,
+      (level, text) => (level.name = text),
+    );
+    const rules = this.#bind(
+      select(rulesChoices(), null, { name: "rules" }),
+      ({ rules }) => rules,
+      (level, rules) => this.#setRules(level, rules),
+    );
+    const side = (axis, key) =>
+      field(
+        t(key),
+        this.#number(
+          key,
+          (level) => shapeOf(level)[axis],
+          (level, n) => this.#resize(level, axis, n),
+          { max: LONGEST_SIDE },
+        ),
+      );
+    const limit = this.#number(
+      "move_limit",
+      (level) => level.move_limit,
+      (level, n) => setIn(level, "move_limit", n),
+      { placeholder: "∞" },
+    );
+    const colors = this.#number("colors", ({ colors }) => colors?.length ?? colors, setColors, {
+      placeholder: this.#look.colors.length,
+    });
     const options = h(
       "details",
       { open: this.#optionsOpen, ontoggle: () => (this.#optionsOpen = options.open) },
@@ -100,7 +134,14 @@ export class Settings {
     show(
       this.element,
       h("div", { class: "pair" }, field(t("name"), name), field(t("rules"), rules)),
-      h("div", { class: "numbers" }, side(0, "rows"), side(1, "cols"), field(t("colors"), colors), swap && field(t("moveLimit"), limit)),
+      h(
+        "div",
+        { class: "numbers" },
+        side(0, "rows"),
+        side(1, "cols"),
+        field(t("colors"), colors),
+        swap && field(t("moveLimit"), limit),
+      ),
       swap && this.#look.family === "swap" && this.#goals(level),
       options,
     );
@@ -120,7 +161,8 @@ export class Settings {
   #resize(level, axis, length) {
     if (!Number.isInteger(length)) return;
     const shape = shapeOf(level).with(axis, Math.max(1, Math.min(LONGEST_SIDE, length)));
-    const resized = (grid, blank) => grid && gridOf(...shape, (row, col) => grid[row]?.[col] ?? blank);
+    const resized = (grid, blank) =>
+      grid && gridOf(...shape, (row, col) => grid[row]?.[col] ?? blank);
     level.board = resized(level.board, this.#look.spelling({ occupant: "random" }));
     for (const name of LAYERS) level[name] = resized(level[name], 0);
   }
@@ -128,7 +170,8 @@ export class Settings {
   #option(rules, key) {
     const { options: preset, choices } = catalog.rules[rules];
     const read = (level) => optionsOf(level)[key];
-    const write = (level, value) => setIn((level.options ??= {}), key, `${value}` === `${preset[key]}` ? undefined : value);
+    const write = (level, value) =>
+      setIn((level.options ??= {}), key, `${value}` === `${preset[key]}` ? undefined : value);
     const input = (attributes) => h("input", { name: key, ...attributes });
     let control;
     if (choices[key]) {
@@ -137,9 +180,18 @@ export class Settings {
     } else if (typeof preset[key] === "boolean") {
       control = this.#bind(input({ type: "checkbox" }), read, write);
     } else if (Array.isArray(preset[key])) {
-      const lists = (text) => text.split(/[;；]/).map((list) => list.match(/[^\s,，]+/g)).filter(Boolean);
-      const text = (level) => read(level).map((list) => list.join(" ")).join("; ");
-      control = this.#bind(input({ placeholder: "1 2; 3 4" }), text, (level, text) => write(level, lists(text)));
+      const lists = (text) =>
+        text
+          .split(/[;；]/)
+          .map((list) => list.match(/[^\s,，]+/g))
+          .filter(Boolean);
+      const text = (level) =>
+        read(level)
+          .map((list) => list.join(" "))
+          .join("; ");
+      control = this.#bind(input({ placeholder: "1 2; 3 4" }), text, (level, text) =>
+        write(level, lists(text)),
+      );
     } else {
       control = this.#bind(input(), read, (level, text) => write(level, typed(text)));
     }
@@ -148,7 +200,10 @@ export class Settings {
 
   #ingredientField(key) {
     const write = (level, n) => setIn((level.ingredients ??= {}), key, n);
-    return field(t(`option.${key}`), this.#number(key, (level) => level.ingredients?.[key], write, { min: 0 }));
+    return field(
+      t(`option.${key}`),
+      this.#number(key, (level) => level.ingredients?.[key], write, { min: 0 }),
+    );
   }
 
   #goals(level) {
@@ -157,27 +212,38 @@ export class Settings {
       const [name, color] = goal;
       const amount = ({ goals }) => (color === null ? goals[name] : goals.colors[color]);
       const input = h("input", { name: `goal ${label(goal)}`, "aria-label": label(goal) });
-      const read = (level) => (goalsOf(level).some((other) => `${other}` === `${goal}`) ? `${amount(level)}`.replace("all", t("all")) : "");
+      const read = (level) =>
+        goalsOf(level).some((other) => `${other}` === `${goal}`)
+          ? `${amount(level)}`.replace("all", t("all"))
+          : "";
       return h(
         "li",
         {},
         h("span", { class: "swatch" }, goalPicture(this.#look, name, color)),
         h("span", {}, label(goal)),
         this.#bind(input, read, (level, text) => setGoal(level, name, color, typed(text))),
-        iconButton("close", t("removeGoal"), () => this.#draft.edit((level) => setGoal(level, name, color))),
+        iconButton("close", t("removeGoal"), () =>
+          this.#draft.edit((level) => setGoal(level, name, color)),
+        ),
       );
     };
     const present = goalsOf(level);
-    const others = [...Object.keys(GOALS).map((name) => [name, null]), ...this.#look.colors.map((color) => ["colors", color])]
-      .filter((goal) => !present.some((other) => `${other}` === `${goal}`));
-    const add = select([["", t("addGoal")], ...others.map((goal, index) => [index, label(goal)])], "", {
-      name: "add goal",
-      "aria-label": t("addGoal"),
-      onchange: () => {
-        const [name, color] = others[add.value];
-        this.#draft.edit((level) => setGoal(level, name, color, GOALS[name] ?? COLOR_GOAL));
+    const others = [
+      ...Object.keys(GOALS).map((name) => [name, null]),
+      ...this.#look.colors.map((color) => ["colors", color]),
+    ].filter((goal) => !present.some((other) => `${other}` === `${goal}`));
+    const add = select(
+      [["", t("addGoal")], ...others.map((goal, index) => [index, label(goal)])],
+      "",
+      {
+        name: "add goal",
+        "aria-label": t("addGoal"),
+        onchange: () => {
+          const [name, color] = others[add.value];
+          this.#draft.edit((level) => setGoal(level, name, color, GOALS[name] ?? COLOR_GOAL));
+        },
       },
-    });
+    );
     return [h("h3", {}, t("goals")), h("ul", { class: "goal-list" }, present.map(row)), add];
   }
 }
@@ -186,5 +252,9 @@ export class Settings {
 function setColors(level, count) {
   const names = Array.isArray(level.colors) && count <= level.colors.length;
   setIn(level, "colors", names ? level.colors.slice(0, count) : count);
-  if (level.weights) level.weights = count > 0 && count < 100 ? gridOf(1, count, (_, index) => level.weights[index] ?? 1)[0] : null;
+  if (level.weights)
+    level.weights =
+      count > 0 && count < 100
+        ? gridOf(1, count, (_, index) => level.weights[index] ?? 1)[0]
+        : null;
 }
