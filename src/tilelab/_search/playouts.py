@@ -27,7 +27,7 @@ NO_OVERTIME, NOT_WON = 0, -1
 NO_CAP = 2**31 - 1
 
 # Overtime can double the length of a game, so in a long run only a sample of games have it.
-_ALL_SAMPLED, _THEN_EVERY = 1000, 20
+_ALL_SAMPLED, _THEN_EVERY = 500, 25
 
 _BATCH_BYTES = 2 << 20
 _SECONDS_A_CALL = 0.02
