@@ -30,8 +30,8 @@ def winning_record(name):
 
 def goals_text(level):
     goals = level.to_dict()["goals"]
-    colours = [f"{n} of colour {colour}" for colour, n in goals.pop("colors", {}).items()]
-    others = [f"score {n:,}" if key == "score" else f"{n} {key}" for key, n in goals.items()]
+    colours = [f"colour {colour} ×{n}" for colour, n in goals.pop("colors", {}).items()]
+    others = [f"{key} {n}" for key, n in goals.items()]
     return ", ".join(colours + others)
 
 

@@ -29,7 +29,7 @@ def _save(level: Level, source: Path, path: Path) -> None:
     if source.suffix.lower() == path.suffix.lower() == ".toml" and source.is_file():
         with source.open("rb") as stream:
             text = decoded("".join(lines_of(stream))).replace("\r\n", "\n")
-        if b"\r\n" in source.read_bytes():
+        if b"\r\n" in source.read_bytes().replace(b"\0", b""):  # UTF-16 too
             text = text.replace("\n", "\r\n")
         write_atomically(path, rewrite(text, level))
     else:

@@ -44,7 +44,9 @@ def curve_note(result: Result) -> str:
 
 
 def _percentiles(values: dict[str, int]) -> str:
-    return " / ".join(f"{values[f'p{n}']:,}" for n in (10, 25, 50, 75, 90)) + " (p10, 25, 50, 75, 90)"
+    return (
+        " / ".join(f"{values[f'p{n}']:,}" for n in (10, 25, 50, 75, 90)) + " (p10, 25, 50, 75, 90)"
+    )
 
 
 def _wins(result: Result) -> Iterator[str]:
