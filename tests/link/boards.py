@@ -28,7 +28,8 @@ def boards(draw, side=5, pairs=6):
     count = random.choice([count, count, random.randint(0, count)])
     kinds = random.randint(1, max(1, count))
     cells = [str(1 + pair % kinds) for pair in range(count)] * 2
-    spare = random.choice([".", "..#", ".#", ".......#1"])
+    spare = random.choice([".", "..#", ".#"])
+    cells += ["1"] * (random.random() < 0.1 and len(cells) < rows * cols)
     cells += [random.choice(spare) for _ in range(rows * cols - len(cells))]
     random.shuffle(cells)
     return naive.freeze(cells[row * cols : (row + 1) * cols] for row in range(rows))

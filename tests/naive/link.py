@@ -1,5 +1,6 @@
 """The link rules, slowly and obviously. A board is a tuple of tuples: ".", "#" or a kind."""
 
+from collections import Counter
 from functools import cache
 from itertools import combinations, pairwise
 
@@ -103,10 +104,11 @@ def longest_line(board, options):
 
     @cache
     def longest(position):
-        best = 0
+        suits = Counter(suit(position[r][c], options) for r, c in tiles(position))
+        best, most = 0, sum(count // 2 for count in suits.values())
         for move in links(position, options):
             best = max(best, 1 + longest(play(position, move, options)))
-            if 2 * best == len(tiles(position)):
+            if best == most:
                 break
         return best
 

@@ -9,30 +9,30 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tilelab._core.jit import entry, inline, kernel
+from tilelab._core.jit import entry, inline
 from tilelab._core.machine import OUT_OF_MOVES, PLAYING, STUCK, WON
-from tilelab._core.records import Layout, Ref, local
-from tilelab._core.rng import mix, scale
+from tilelab._core.records import Layout, Ref, copy, local
+from tilelab._core.rng import derive, mix, scale
 from tilelab._link.areas import EMPTY, NO_AREA, WALL, area_of, neighbour
 from tilelab._link.board import (
+    BOARD,
     OUTLOOK,
     SPOTS,
     STRIDE,
     index_board,
     look,
-    pair_code,
     remove_pair,
     sees,
     spots_of,
     zobrist,
 )
 from tilelab._link.dealer import DEAL, deal_start, shuffle_board
-from tilelab._link.state import ROSTER, SHUFFLE, call_roll
+from tilelab._link.moves import ALL, list_moves
+from tilelab._link.state import SHUFFLE, board_bytes
 
 _BATCH = 512
 _MOVES = Layout("LinkMoves", {"codes": (np.int32, _BATCH)})
 _AREAS = Layout("LinkAreas", {"roots": (np.int16, 8)})
-_ALL = 2**31
 
 # What `rate` gives for each feature of a move; its last _NOISE points are chance.
 _NOISE = 16
@@ -41,24 +41,9 @@ _AREA_OPENED = 3 * _NOISE
 _LAST_OF_SUIT = 32 * _NOISE
 
 
-@kernel
-def list_moves(rules: Ref, board: Ref, out: Ref, room: int, skip: int, stop: int) -> int:
-    """Count the legal moves, up to `stop`. After `skip` of them, write `room` of them to `out`."""
-    roster, outlook = local(ROSTER), local(OUTLOOK)
-    call_roll(rules, board, roster)
-    count = 0
-    for suit in range(rules.suits):
-        end = roster.first[suit + 1]
-        for tile in range(roster.first[suit], end - 1):
-            look(board, roster.spots[tile], outlook)
-            for other in range(tile + 1, end):
-                if sees(board, outlook, roster.spots[other]):
-                    if 0 <= count - skip < room:
-                        out[count - skip] = pair_code(outlook.spot, roster.spots[other])
-                    count += 1
-                    if count == stop:
-                        return count
-    return count
+@inline
+def _moves(rules: Ref, board: Ref, out: Ref, room: int, skip: int, enough: int) -> int:
+    return list_moves(board, rules.suit_of, rules.suits, out, room, skip, enough)
 
 
 @inline
@@ -68,7 +53,7 @@ def _judge(rules: Ref, state: Ref) -> None:
         state.outcome = WON
     elif 0 < state.move_limit <= state.moves_played:
         state.outcome = OUT_OF_MOVES
-    elif list_moves(rules, state.board, local(_MOVES).codes, 0, 0, 1):
+    elif _moves(rules, state.board, local(_MOVES).codes, 0, 0, 1):
         state.outcome = PLAYING
     else:
         state.outcome = STUCK
@@ -167,24 +152,38 @@ def joined(state: Ref, first: int, second: int) -> bool:
 
 @entry
 def legal(rules: Ref, state: Ref, out: NDArray[np.int32]) -> int:
-    return min(list_moves(rules, state.board, out, len(out), 0, len(out)), len(out))
+    return min(_moves(rules, state.board, out, len(out), 0, len(out)), len(out))
 
 
 @inline
-def pick_move(rules: Ref, board: Ref, word: Any) -> int:
+def _pick_move(rules: Ref, board: Ref, word: Any) -> int:
     """The legal move that a random word picks, or 0 if there is none."""
     codes = local(_MOVES).codes
-    count = list_moves(rules, board, codes, _BATCH, 0, _ALL)
+    count = _moves(rules, board, codes, _BATCH, 0, ALL)
     chosen = scale(word, count)
     if chosen >= _BATCH:
-        list_moves(rules, board, codes, 1, chosen, chosen + 1)
+        _moves(rules, board, codes, 1, chosen, chosen + 1)
         chosen = 0
     return int(codes[chosen]) if count else 0
 
 
 @entry
 def random_move(rules: Ref, state: Ref, word: Any) -> int:
-    return pick_move(rules, state.board, word)
+    return _pick_move(rules, state.board, word)
+
+
+@entry
+def play_randomly(rules: Ref, state: Ref, seed: Any, line: NDArray[np.int32]) -> int:
+    """Play a copy of the board out, without shuffles. Fills `line`, and returns how far."""
+    board = local(BOARD)
+    copy(board, state.board, board_bytes(state.board))
+    board.keeps_areas = rules.max_turns > 2
+    for count in range(len(line)):
+        move = line[count] = _pick_move(rules, board, derive(seed, count))
+        if not move:
+            return count
+        remove_pair(board, rules.upstream, move)
+    return len(line)
 
 
 @entry

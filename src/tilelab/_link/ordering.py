@@ -14,25 +14,30 @@ from tilelab._core.records import Layout, Ref, copy
 from tilelab._core.rng import below
 from tilelab._link.board import (
     BOARD,
-    OUTLOOK,
     SPOTS,
     STRIDE,
-    look,
     occupy,
     pair_code,
     remove_pair,
-    sees,
+    spots_of,
     vacate,
     zobrist,
 )
 from tilelab._link.gravity import close_gap, reopen_gap, upper_first
+from tilelab._link.moves import list_moves
 from tilelab._link.progress import PROGRESS_FIELDS, RUNNING, SOLVED, UNSOLVABLE, begin
 from tilelab._link.state import ROSTER, board_bytes
 
 #: A position's moves are listed this many at a time.
 _BATCH = 64
-_TILE_BITS = 12
-_PAIR_BITS = 24
+_MOVE_BITS = 24
+_FIRST_ALLOWANCE = 20
+
+# The terms of a move's merit. A tile gains _STRANDED at each restart that finds it on the board.
+_NOISE = 256
+_STRANDED = 100
+_LAST_TWO = 100
+_TILE_ABOVE = 24
 
 _TAKEN = Layout(
     "LinkTaken",
@@ -46,7 +51,7 @@ _FRAME = Layout(
         "listed": np.int32,  # moves so far, or -1 once all have been
         "waiting": np.int32,
         "taken": (_TAKEN, 2),
-        "moves": (np.int64, _BATCH),  # a merit, and then two tiles
+        "moves": (np.int64, _BATCH),  # a merit above each code
     },
 )
 
@@ -56,24 +61,19 @@ ORDERING = Layout(
         **PROGRESS_FIELDS,
         "effort": np.int64,  # roughly, pair tests since the last return to Python
         "depth": np.int64,
-        "key": np.uint64,
         "odd": np.int64,
-        "restart_at": np.int64,
+        "failures": np.int64,  # since the last restart
         "allowance": np.int64,
-        "roster": ROSTER,  # the spot of a tile that is gone is 0
-        "suit_of": (np.int16, SPOTS),
+        "suit_of": (np.int16, SPOTS),  # by tile
+        "stranded": (np.int16, SPOTS),  # by tile
         "left": (np.int16, SPOTS),  # by suit
-        "height": (np.int16, SPOTS),  # by spot
-        "stranded": (np.int32, SPOTS),
-        "outlook": OUTLOOK,
+        "codes": (np.int32, _BATCH),
+        "roster": ROSTER,
         "root": BOARD,
         "board": BOARD,  # with tiles in its cells
         "frames": (_FRAME, SPOTS // 2),
     },
 )
-
-
-ORDERING = Layout("LinkOrdering2", {"p": (np.int64, 16), **ORDERING.fields})
 
 
 @inline
@@ -82,110 +82,95 @@ def _slot(table: Any, key: Any) -> int:
 
 
 @kernel
-def _locate_all(work: Ref) -> None:
-    """Work out the tiles' spots and the key from the board."""
-    work.key = 1  # the table's empty slots hold 0
+def _key_of(work: Ref) -> np.uint64:
+    key = np.uint64(1)  # the table's empty slots hold 0
     for spot in range(work.board.height * STRIDE):
-        tile = work.board.cells[spot]
-        if tile >= 0:
-            work.roster.spots[tile] = spot
-            work.key ^= zobrist(spot, work.suit_of[tile])
+        if work.board.cells[spot] >= 0:
+            key ^= zobrist(spot, work.suit_of[work.board.cells[spot]])
+    return key
 
 
 @inline
-def _toggle_stack(rules: Ref, work: Ref, spot: int) -> None:
-    """Put the tiles from `spot` upstream in the key, or take them out, and note their spots."""
-    while work.board.cells[spot] >= 0:
-        tile = work.board.cells[spot]
-        work.roster.spots[tile] = spot
-        work.key ^= zobrist(spot, work.suit_of[tile])
-        spot = rules.upstream[spot]
+def _key_after(rules: Ref, work: Ref, key: np.uint64, move: int) -> np.uint64:
+    """The key that a settled board would have after a move, without playing it."""
+    cells, (first, second) = work.board.cells, spots_of(move)
+    upper, lower = upper_first(rules.upstream, first, second)
+    source = target = lower
+    while True:
+        while cells[source] >= 0:
+            suit = work.suit_of[cells[source]]
+            key ^= zobrist(source, suit)
+            if source == upper:
+                upper = 0
+            elif source != lower:
+                key ^= zobrist(target, suit)
+                target = rules.upstream[target]
+            source = rules.upstream[source]
+        if not upper:
+            return key
+        source = target = upper
 
 
 @inline
-def _play(rules: Ref, work: Ref, frame: Ref, move: int) -> None:
-    board, spots = work.board, work.roster.spots
-    one, two = spots[move >> _TILE_BITS & SPOTS - 1], spots[move & SPOTS - 1]
-    in_order = upper_first(rules.upstream, min(one, two), max(one, two))
-    work.left[work.suit_of[move & SPOTS - 1]] -= 2
+def _play(rules: Ref, work: Ref, move: int) -> None:
+    board, frame, (first, second) = work.board, work.frames[work.depth], spots_of(move)
+    in_order = upper_first(rules.upstream, first, second)
+    work.left[work.suit_of[board.cells[first]]] -= 2
+    key = _key_after(rules, work, frame.key, move)
     for at in range(2):
         taken, spot = frame.taken[at], in_order[at]
         taken.tile, taken.spot = board.cells[spot], spot
         if not board.unsettled:
-            _toggle_stack(rules, work, spot)
             taken.freed = close_gap(board.cells, rules.upstream, spot)
             vacate(board, taken.freed, taken.absorbed)
-            _toggle_stack(rules, work, spot)
-        spots[taken.tile] = 0
     if board.unsettled:
-        remove_pair(board, rules.upstream, pair_code(one, two))
-        _locate_all(work)
+        remove_pair(board, rules.upstream, move)
+        key = _key_of(work)
+    work.depth += 1
+    frame = work.frames[work.depth]
+    frame.key, frame.listed, frame.waiting = key, 0, 0
+    work.nodes += 1
 
 
 @kernel
-def _take_back(rules: Ref, work: Ref, depth: int) -> None:
-    board, frame = work.board, work.frames[depth]
+def _take_back(rules: Ref, work: Ref) -> None:
+    work.depth -= 1
+    board, frame = work.board, work.frames[work.depth]
     work.left[work.suit_of[frame.taken[0].tile]] += 2
-    if depth == 0 and work.root.unsettled:
+    if work.depth == 0:
         copy(board, work.root, board_bytes(board))
-        _locate_all(work)
         return
     for at in range(1, -1, -1):
         taken = frame.taken[at]
         occupy(board, taken.freed, taken.absorbed)
         reopen_gap(board.cells, rules.upstream, taken.spot, taken.tile)
-        spot = taken.spot
-        while board.cells[spot] >= 0:
-            work.roster.spots[board.cells[spot]] = spot
-            spot = rules.upstream[spot]
-    work.key = frame.key
 
 
 @inline
-def _stack_above(rules: Ref, work: Ref, spot: int) -> int:
-    count = -1
-    while work.board.cells[spot] >= 0:
-        spot, count = rules.upstream[spot], count + 1
-    return count
-
-
-@inline
-def _merit(rules: Ref, work: Ref, tile: int, other: int) -> int:
-    p = work.p
-    merit = below(work, 256) + p[0] * (work.left[work.suit_of[tile]] == 2)
-    for each in (tile, other):
-        spot = work.roster.spots[each]
-        above = _stack_above(rules, work, spot)
-        merit += p[1] * work.height[spot] + p[2] * above + (p[3] * work.stranded[each] >> 10)
+def _merit(rules: Ref, work: Ref, move: int) -> int:
+    """Prefer tiles that were stranded lately, a suit's last two, and tiles with few above them."""
+    merit = below(work, _NOISE)
+    for spot in spots_of(move):
+        tile = work.board.cells[spot]
+        merit += work.stranded[tile] + _LAST_TWO * (work.left[work.suit_of[tile]] == 2)
+        while work.board.cells[spot] >= 0:
+            spot, merit = rules.upstream[spot], merit - _TILE_ABOVE
     return int(merit)
 
 
 @inline
-def _list_moves(rules: Ref, work: Ref, frame: Ref) -> None:
-    """Fill the frame with its position's next batch of moves."""
-    spots, first, found = work.roster.spots, work.roster.first, 0
-    for suit in range(work.suits):
-        if not work.left[suit]:
-            continue
-        end = first[suit + 1]
-        for tile in range(first[suit], end - 1):
-            if not spots[tile]:
-                continue
-            look(work.board, spots[tile], work.outlook)
-            work.effort += end - tile
-            for other in range(tile + 1, end):
-                if spots[other] and sees(work.board, work.outlook, spots[other]):
-                    found += 1
-                    if found > frame.listed:
-                        merit = _merit(rules, work, tile, other)
-                        frame.moves[frame.waiting] = (
-                            merit << _PAIR_BITS | tile << _TILE_BITS | other
-                        )
-                        frame.waiting += 1
-                        if frame.waiting == _BATCH:
-                            frame.listed = found
-                            return
-    frame.listed = -1
+def _list_next_moves(rules: Ref, work: Ref, frame: Ref, table: Any) -> None:
+    """Put the position's next batch of moves in its frame, less those known to fail."""
+    board, enough = work.board, frame.listed + _BATCH + 1
+    count = list_moves(board, work.suit_of, work.suits, work.codes, _BATCH, frame.listed, enough)
+    work.effort += work.tiles + count
+    for at in range(min(count - frame.listed, _BATCH)):
+        move = work.codes[at]
+        key = _key_after(rules, work, frame.key, move)
+        if board.unsettled or table[_slot(table, key)] != key:
+            frame.moves[frame.waiting] = _merit(rules, work, move) << _MOVE_BITS | move
+            frame.waiting += 1
+    frame.listed = frame.listed + _BATCH if count >= enough else -1
 
 
 @inline
@@ -196,14 +181,7 @@ def _pop_best(frame: Ref) -> int:
             best = at
     frame.waiting -= 1
     move, frame.moves[best] = frame.moves[best], frame.moves[frame.waiting]
-    return int(move)
-
-
-@inline
-def _enter(work: Ref) -> None:
-    frame = work.frames[work.depth]
-    frame.key, frame.listed, frame.waiting = work.key, 0, 0
-    work.nodes += 1
+    return int(move & ~(-1 << _MOVE_BITS))
 
 
 @inline
@@ -217,76 +195,50 @@ def _keep_if_longest(work: Ref) -> None:
 
 @inline
 def _restart(rules: Ref, work: Ref) -> None:
-    p = work.p
     for tile in range(work.tiles):
-        work.stranded[tile] += ((1024 if work.roster.spots[tile] else 0) - work.stranded[tile]) * p[
-            4
-        ] >> 8
-    target = 0
-    if below(work, 256) < p[7]:
-        target = below(work, work.depth + 1)
-    while work.depth > target:
-        work.depth -= 1
-        _take_back(rules, work, work.depth)
-    if not target:
-        _enter(work)
-    else:
-        frame = work.frames[target]
-        frame.listed = frame.waiting = 0
-    work.allowance += work.allowance * p[5] // 1024 + 1
-    work.restart_at = work.allowance
-    work.odd &= 1
+        work.stranded[tile] -= work.stranded[tile] >> 3
+    for spot in range(work.board.height * STRIDE):
+        if work.board.cells[spot] >= 0:
+            work.stranded[work.board.cells[spot]] += _STRANDED
+    while work.depth:
+        _take_back(rules, work)
+    work.frames[0].listed = work.frames[0].waiting = work.failures = 0
+    work.allowance += work.allowance // 64 + 1
 
 
 @inline
 def _step(rules: Ref, work: Ref, table: Any) -> None:
     frame = work.frames[work.depth]
-    if not frame.waiting and frame.listed >= 0:
-        _list_moves(rules, work, frame)
     if frame.waiting:
-        _play(rules, work, frame, _pop_best(frame))
-        work.effort += 8
-        if table[_slot(table, work.key)] == work.key:
-            _take_back(rules, work, work.depth)
-        else:
-            work.depth += 1
-            _enter(work)
-        return
-    _keep_if_longest(work)
-    table[_slot(table, work.key)] = work.key
-    work.restart_at -= 1
-    if 2 * work.depth == work.tiles:
-        work.verdict = SOLVED
-    elif work.depth == 0 or (work.odd and work.nodes > 8 * work.tiles):
-        work.verdict = UNSOLVABLE
-    elif work.restart_at <= 0:
-        _restart(rules, work)
+        _play(rules, work, _pop_best(frame))
+    elif frame.listed >= 0:
+        _list_next_moves(rules, work, frame, table)
     else:
-        work.depth -= 1
-        _take_back(rules, work, work.depth)
+        _keep_if_longest(work)
+        table[_slot(table, frame.key)] = frame.key
+        work.failures += 1
+        if 2 * work.depth == work.tiles:
+            work.verdict = SOLVED
+        elif work.depth == 0 or (work.odd and work.nodes > 8 * work.tiles):
+            work.verdict = UNSOLVABLE
+        elif work.failures > work.allowance:
+            _restart(rules, work)
+        else:
+            _take_back(rules, work)
 
 
 @inline
 def _begin(rules: Ref, state: Ref, work: Ref) -> None:
-    work.odd = begin(rules, state, work, work.board, work.roster)
+    board, roster = work.board, work.roster
+    work.odd = begin(rules, state, work, board, roster)
     for suit in range(work.suits):
-        work.left[suit] = work.roster.first[suit + 1] - work.roster.first[suit]
-        for tile in range(work.roster.first[suit], work.roster.first[suit + 1]):
-            work.board.cells[work.roster.spots[tile]] = tile
+        work.left[suit] = roster.first[suit + 1] - roster.first[suit]
+        for tile in range(roster.first[suit], roster.first[suit + 1]):
+            board.cells[roster.spots[tile]] = tile
             work.suit_of[tile], work.stranded[tile] = suit, 0
-    size = work.board.height * STRIDE
-    for spot in range(size):
-        work.height[spot] = 0
-    for spot in range(size):
-        above = rules.upstream[spot]
-        while above:
-            work.height[above] += 1
-            above = rules.upstream[above]
-    copy(work.root, work.board, board_bytes(work.board))
-    _locate_all(work)
-    work.depth = 0
-    work.restart_at = work.allowance = work.p[6]
-    _enter(work)
+    copy(work.root, board, board_bytes(board))
+    work.depth, work.failures, work.allowance = 0, 0, _FIRST_ALLOWANCE
+    work.frames[0].key, work.frames[0].listed, work.frames[0].waiting = _key_of(work), 0, 0
 
 
 @entry

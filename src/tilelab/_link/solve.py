@@ -21,7 +21,6 @@ _NO_LIMIT = 2**62
 #: The table of dead positions starts small, to be quick to clear, and grows to 16 MB.
 _FIRST_SLOTS, _MOST_SLOTS = 2**12, 2**21
 _STATUS: dict[int, Status] = {RUNNING: "unknown", SOLVED: "solved", UNSOLVABLE: "unsolvable"}
-PARAMS = [0, 24, 24, 0, 64, 50, 30, 0]
 
 _this_thread = threading.local()
 
@@ -77,7 +76,6 @@ def _search_pairings(rules: Record, state: Record, work: Record, nodes: int) -> 
 
 def _search_orders(rules: Record, state: Record, work: Record, nodes: int) -> Iterator[int]:
     table = np.zeros(_FIRST_SLOTS, np.uint64)
-    work["p"][: len(PARAMS)] = PARAMS
     yield ordering.search(rules, state, work, True, 0, 0, table)
     while True:
         # It grows at fixed node counts, so the result does not depend on where the pauses fall.
