@@ -72,6 +72,7 @@ class _Search:
         ]
         self.gravity: str = engine.level._settings.gravity
         self.moves = int(state["tiles"]) // 2
+        self.most_twins = max(self._natural_twins(), len(self._twins(self._layout_of(state))))
 
     def run(self, line: list[Move]) -> _Trial:
         best = self._measure(self._layout_of(self.state), line)
@@ -79,7 +80,11 @@ class _Search:
             return self._confirm(best)
         for trial in self._starts(line, best.rate < self.band.aim[0]) if self._miss(best) else ():
             best = min(best, trial, key=self._rank)
-            if best.rate >= self.band.aim[0] and self._miss(best) < 0.1:
+            if (
+                best.rate >= self.band.aim[0]
+                and self._miss(best) < 0.1
+                and not self._excess(best.layout)
+            ):
                 break
         best = self._confirm(self._climb(best))
         if best.rate < self.band.rates[0]:  # as a last resort, give up looking shuffled
@@ -120,46 +125,55 @@ class _Search:
                 yield self._measure(layouts.laid_along(cells, self._suits()), None)
 
     def _climb(self, best: _Trial) -> _Trial:
-        """Swaps are made in batches that grow while the board stays too easy."""
-        swaps, most_twins = 1, max(self._twins(best.layout), self._natural_twins())
+        """Swaps come in batches that grow while the board stays very easy."""
+        swaps = 1
         for _ in range(max(60, 30_000 // self.moves)):
-            if not self._miss(best):
+            miss, excess = self._faults(best)
+            if not miss and not excess:
                 break
             layout = dict(best.layout)
-            for _ in range(swaps):
-                one, two = (self.cells[pick(self.random, len(self.cells))] for _ in range(2))
+            movers = self.cells if miss else self._twins(layout)
+            for _ in range(swaps if miss else 1):
+                one, two = (cells[pick(self.random, len(cells))] for cells in (movers, self.cells))
                 layout[one], layout[two] = layout[two], layout[one]
-            if layout == best.layout or self._twins(layout) > most_twins:
+            if layout == best.layout or self._excess(layout) > excess:
                 swaps = max(1, swaps // 2)
                 continue
             trial = self._measure(layout, None, best)
-            if trial.line is not None and self._miss(trial) <= self._miss(best):
+            if trial.line is not None and self._faults(trial) <= (miss, excess):
                 best = trial
             swaps = min(swaps + 1, 1 + len(self.cells) // 32) if trial.rate > 0.9 else 1
         return best
 
-    def _twins(self, layout: Layout) -> int:
-        """How many neighbours match."""
+    def _twins(self, layout: Layout) -> list[Cell]:
+        """A cell for each two neighbours that match."""
         suit_of = self.engine.tiles.suit_of
-        return sum(
-            beside in layout and suit_of[layout[beside]] == suit_of[kind]
+        return [
+            (row, col)
             for (row, col), kind in layout.items()
             for beside in ((row + 1, col), (row, col + 1))
-        )
+            if beside in layout and suit_of[layout[beside]] == suit_of[kind]
+        ]
 
-    def _natural_twins(self) -> float:
+    def _excess(self, layout: Layout) -> int:
+        return max(0, len(self._twins(layout)) - self.most_twins)
+
+    def _natural_twins(self) -> int:
         """The most that still looks shuffled: half as many again as a random deal averages."""
         sizes = Counter(self.engine.tiles.suit_of[kind] for kind in self.engine.tiles.bag).values()
         count = len(self.cells)
         chance = sum(size * (size - 1) for size in sizes) / max(1, count * (count - 1))
-        return 1.5 * chance * self._twins(dict.fromkeys(self.cells, 0))
+        return int(1.5 * chance * len(self._twins(dict.fromkeys(self.cells, 0))))
 
     def _miss(self, trial: _Trial) -> float:
         return max(self.band.aim[0] - trial.rate, trial.rate - self.band.aim[1], 0.0)
 
-    def _rank(self, trial: _Trial) -> tuple[bool, bool, float]:
+    def _faults(self, trial: _Trial) -> tuple[float, int]:
+        return self._miss(trial), self._excess(trial.layout)
+
+    def _rank(self, trial: _Trial) -> tuple[bool, bool, float, int]:
         """Swaps make a board harder more readily than easier, so too easy is the better start."""
-        return trial.line is None, trial.rate < self.band.aim[0] - 0.1, self._miss(trial)
+        return trial.line is None, trial.rate < self.band.aim[0] - 0.1, *self._faults(trial)
 
     def _confirm(self, trial: _Trial) -> _Trial:
         if trial.playouts == PLAYOUTS:

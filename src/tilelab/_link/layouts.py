@@ -51,7 +51,7 @@ def peeled(cells: list[Cell], suits: list[list[int]], gravity: str, random: Rand
                 key=lambda item: (
                     item[0] not in used,
                     item[1][end] not in beside,
-                    len(item[1]) + 3 * random.random(),
+                    len(item[1]) + 2 * random.random(),
                 ),
             )[1][end]
             for each in (0, 1):
