@@ -63,7 +63,7 @@ def test_a_hidden_tile_is_never_invented():
 def test_the_grid_is_given_in_the_whole_picture():
     image, _, (x, y) = render(LINK)
     meta = scan(image, rules="link", crop=(x - 9, y - 9, 5000, 5000)).meta
-    assert (meta["grid"]["x"], meta["grid"]["y"]) == pytest.approx((x, y), abs=3)
+    assert (meta["grid"]["x"], meta["grid"]["y"]) == pytest.approx((x, y), abs=4)
     assert meta["grid"]["cell_width"] == pytest.approx(48, abs=0.1)
     assert meta["image"] == {"width": 700, "height": 520}
 

@@ -41,7 +41,7 @@ class Board:
         self.doubtful = np.zeros(len(cells.places), bool)
         #: Cells known to be part of the board, tiles or not.
         self.settled = np.zeros(len(cells.places), bool)
-        self._unsure = grouping.unsure
+        self.unsure = grouping.unsure
 
         twinned = [g for g in self.groups if len(g) > 1 and cells.surveyed[g].mean() > 0.5]
         details = [np.median(cells.detail[group]) for group in twinned] or [0]
@@ -58,7 +58,7 @@ class Board:
         """Settle cells as a new kind, or as `kind`."""
         self.kinds[cells] = np.min(cells) if kind is None else kind
         self.settled[cells] = True
-        self.doubtful[cells] |= doubtful or (kind != EMPTY and self._unsure[cells])
+        self.doubtful[cells] |= doubtful
 
     def reject(self, cells: Array) -> None:
         self.kinds[cells], self.settled[cells], self.doubtful[cells] = EMPTY, False, False

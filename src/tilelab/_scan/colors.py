@@ -60,12 +60,12 @@ def _settle_strays(board: Board, falls: bool) -> None:
         row, col = places[cell]
         if not (inside[cell] or (falls and [row + 1, col] in tiles)):
             continue
-        one = np.array([cell])
-        unlike = unlikeness(board.cells.looks[cell], models, by_form=False)
+        one, look = np.array([cell]), board.cells.looks[cell]
+        unlike = unlikeness(look, models, by_form=board.has_pictures)
         best = int(unlike.argmin())
         if not occupied[cell] and board.has_pictures and board.is_plain(one):
             continue
-        tinted = board.has_pictures and is_tint_of(board.cells.looks[cell], models[best])
+        tinted = board.has_pictures and is_tint_of(look, models[best])
         if tinted or unlike[best] < (0.9 if occupied[cell] else 0.6 if inside[cell] else 0.4):
             board.accept(one, board.kinds[kinds[best][0]], doubtful=True)
         elif occupied[cell]:
@@ -110,3 +110,4 @@ def settle_colors(board: Board, *, falls: bool) -> None:
     _settle_strays(board, falls)
     _settle_rare_kinds(board)
     _doubt_the_impossible(board, falls)
+    board.doubtful |= board.unsure & (board.kinds >= 0)

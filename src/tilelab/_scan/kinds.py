@@ -109,10 +109,13 @@ def _merges(count: int, pairs: Array, differences: Array) -> list[tuple[float, A
 
 def _pairing_threshold(merges: list[tuple[float, int, int]], tiles: int) -> float:
     """The lowest threshold that leaves few odd groups. A higher one must pay for itself."""
-    price = min(6, tiles / 4)  # odd groups that must vanish for the threshold to double
-    odd, best = tiles, (float(tiles), _SAME)
+    price = min(3, tiles / 4)  # odd groups that must vanish for the threshold to double
+    odd, best = float(tiles), (float(tiles), _SAME)
     for difference, one, other in merges:
-        odd -= 2 * (one % 2 and other % 2)
+        if one % 2 and other % 2:
+            odd -= 2
+        elif one and other and not (one + other) % 2:
+            odd += 0.5  # two even groups may be two kinds
         threshold = max(difference, _SAME)
         best = min(best, (odd + price * np.log2(threshold / _SAME), threshold))
     threshold = best[1]

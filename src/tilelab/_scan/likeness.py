@@ -5,7 +5,7 @@ import numpy as np
 from tilelab._scan.lattice import Array
 from tilelab._scan.survey import center_weights
 
-_MOST_PER_PIXEL = 60  # so that a pointer costs no more than any other mismatch
+_MOST_PER_PIXEL = 90  # so that a pointer costs no more than any other mismatch
 
 
 def _mismatch(look: Array, models: Array, spread: float) -> Array:
@@ -28,7 +28,7 @@ def unlikeness(look: Array, models: Array, *, by_form: bool) -> Array:
 
     Kinds that are told apart `by_form`, not by colour, are also compared under a tint.
     """
-    measures = [_mismatch(look, models, 0.3 if by_form else 0.17)]
+    measures = [_mismatch(look, models, 0.3), _mismatch(look, models, 0.15)]
     if by_form:
         measures.append(_mismatch(look, _tinted(look, models), 0.3))
     ratios = [measure / np.median(np.sort(measure)[len(measure) > 1 :]) for measure in measures]

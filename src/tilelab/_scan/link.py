@@ -26,7 +26,7 @@ def _settle_blank_faces(board: Board) -> None:
     if has_other_gaps or (played < len(blanks) - 1 and len(blanks) >= usual - 1):
         board.accept(blanks)
     elif played != len(blanks):
-        board.accept(blanks, EMPTY, doubtful=True)
+        board.accept(blanks, None if played < len(blanks) else EMPTY, doubtful=True)
 
 
 def _settle_obstacles(board: Board) -> None:
@@ -34,7 +34,6 @@ def _settle_obstacles(board: Board) -> None:
     cells, backdrop, inside = board.cells, board.backdrop(), board.inside()
     usual, gaps = board.usual_count(), (inside & ~board.settled).sum()
     played = sum(max(0, usual - len(kind)) for kind in board.members())
-    grain = np.median(cells.detail[backdrop]) if backdrop.any() else 0
     behind = np.concatenate([cells.colors[backdrop], cells.corners[board.kinds >= 0]])
     for group in board.groups:
         if len(group) < 2 or board.settled[group].any() or not inside[group].all():
@@ -43,7 +42,9 @@ def _settle_obstacles(board: Board) -> None:
             continue
         detail = np.median(cells.detail[group])
         blends_in = near(np.median(cells.colors[group], axis=0), behind).any()
-        if detail > max(FLAT, 2 * grain * blends_in):
+        # A backdrop's grain differs from cell to cell, where an obstacle's pattern repeats.
+        grain = np.sqrt(cells.looks[group, 4:-4, 4:-4].var(axis=0, ddof=1).sum(axis=2).mean())
+        if detail > max(FLAT, 1.5 * grain) and len(group) <= 0.3 * inside.sum():
             board.accept(group, WALL, doubtful=True)
         elif not blends_in and played < gaps - 2 and len(group) <= 0.1 * inside.sum():
             board.accept(group, EMPTY, doubtful=True)
@@ -112,7 +113,7 @@ def _doubt_odd_kinds(board: Board) -> None:
     for kind, share in zip(kinds, shares, strict=True):
         if share < min(0.15, np.quantile(shares, 0.2) - 0.3) and not board.doubtful[kind].any():
             board.accept(kind, WALL, doubtful=True)
-        elif len(kind) % 2 or (
+        elif len(kind) % 2 or (len(kind) != usual and board.unsure[kind].any()) or (
             irregular == 1 < len(kinds) // 4 and (len(kind) > usual or (full and len(kind) < usual))
         ):
             board.doubtful[kind] = True
