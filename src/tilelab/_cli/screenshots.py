@@ -66,6 +66,11 @@ def doubts_of(level: "Level") -> str:
     return f"{counted(len(cells), 'doubtful cell')} ({listed})"
 
 
+def doubt_keys(level: "Level") -> dict[str, object]:
+    """What an answer in JSON adds if its board was scanned with doubts."""
+    return {"doubtful": level.meta["doubtful"]} if level.meta.get("doubtful") else {}
+
+
 def check_picture_path(path: Path | None, files: Sequence[str]) -> None:
     """Refuse now a picture that could not be saved, or that would replace its own screenshot."""
     if path is None:
@@ -128,6 +133,10 @@ class Screenshots:
             if entry.level is not None and entry.level.meta["doubtful"]:
                 advice = "check the board with `tilelab scan --preview`"
                 tell(f"warning: {entry.where}: {doubts_of(entry.level)}; {advice}")
+            if entry.level is not None and entry.level.family == "swap":
+                tell(
+                    f"note: {entry.where}: tiles that fall in are drawn from the seed, not the game"
+                )
             yield entry
 
     def draw(

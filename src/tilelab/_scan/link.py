@@ -113,8 +113,13 @@ def _doubt_odd_kinds(board: Board) -> None:
     for kind, share in zip(kinds, shares, strict=True):
         if share < min(0.15, np.quantile(shares, 0.2) - 0.3) and not board.doubtful[kind].any():
             board.accept(kind, WALL, doubtful=True)
-        elif len(kind) % 2 or (len(kind) != usual and board.unsure[kind].any()) or (
-            irregular == 1 < len(kinds) // 4 and (len(kind) > usual or (full and len(kind) < usual))
+        elif (
+            len(kind) % 2
+            or (len(kind) != usual and board.unsure[kind].any())
+            or (
+                irregular == 1 < len(kinds) // 4
+                and (len(kind) > usual or (full and len(kind) < usual))
+            )
         ):
             board.doubtful[kind] = True
 

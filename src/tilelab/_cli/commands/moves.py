@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from tilelab._cli import options
-from tilelab._cli.batch import read_items, run_batch
+from tilelab._cli import options, screenshots
+from tilelab._cli.batch import run_batch
 from tilelab._cli.output import counted, say, show
 
 if TYPE_CHECKING:
@@ -75,13 +75,30 @@ def command(
     empty: options.Empty = None,
     seed: options.Seed = None,
     resume: options.Resume = False,
+    overlay: screenshots.Overlay = None,
+    size: screenshots.Size = None,
+    crop: screenshots.Crop = None,
     as_json: options.Json = False,
 ) -> None:
-    """List the legal moves of a board as given, never shuffled."""
+    """List the legal moves of a board as given, never shuffled.
+
+    A FILE may be a screenshot.
+    """
+    from tilelab._render.scene import cells_of
+
+    shots = screenshots.Screenshots(rules, settings, size, crop)
+
+    def work(level: "Level") -> _Listing:
+        listing = _list_moves(level, seed, resume)
+        if overlay is not None:
+            cells = [cells_of(move) for move in listing.data["moves"]]
+            shots.draw(overlay, level, cells, listing.data.get("paths", cells))
+        return listing
+
     run_batch(
-        read_items(files, rules, settings, empty),
-        lambda level: _list_moves(level, seed, resume),
+        shots.items(files, empty, overlay),
+        work,
         as_json=as_json,
-        data=lambda listing: listing.data,
+        data=lambda listing: listing.data | screenshots.doubt_keys(listing.level),
         show=lambda where, listing: _show(where, listing, seed),
     )

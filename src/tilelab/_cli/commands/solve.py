@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from tilelab._cli import interrupt, options
-from tilelab._cli.batch import look_ahead, read_items, run_batch
+from tilelab._cli import interrupt, options, screenshots
+from tilelab._cli.batch import look_ahead, run_batch
 from tilelab._cli.output import counted, say
 from tilelab._errors import TilelabError
 
@@ -51,6 +51,9 @@ def command(
         Path | None,
         typer.Option(metavar="PATH", help="Save the line as a record: .toml, .json or .jsonl."),
     ] = None,
+    overlay: screenshots.Overlay = None,
+    size: screenshots.Size = None,
+    crop: screenshots.Crop = None,
     rules: options.Rules = None,
     settings: options.Settings = None,
     empty: options.Empty = None,
@@ -59,7 +62,7 @@ def command(
 ) -> None:
     """Clear a link board, meet a level's goals, or find the best score.
 
-    Ctrl-C stops the search, and gives the best line so far.
+    A FILE may be a screenshot. Ctrl-C stops the search, and gives the best line so far.
     """
     from tilelab._cli.saving import saving
     from tilelab._cli.solutions import Solved, show_in_full, summary
@@ -67,7 +70,8 @@ def command(
 
     limits = budget_for(time, nodes)
     threads = jobs or 1
-    items, several = read_items(files, rules, settings, empty), False
+    shots = screenshots.Screenshots(rules, settings, size, crop)
+    items, several = shots.items(files, empty, overlay), False
     if threads > 1 or out is not None or not as_json:
         items, several = look_ahead(items)
     if several and out is not None:
@@ -89,7 +93,10 @@ def command(
             method=method.value,
             shortest=shortest,
         )
-        return Solved(level, seed, resume, depth, solution)
+        solved = Solved(level, seed, resume, depth, solution)
+        if overlay is not None:
+            shots.draw(overlay, level, screenshots.starting_cells(solved.start(), solved.line))
+        return solved
 
     def detail() -> str:
         if latest is None or (several and threads > 1):
@@ -100,7 +107,7 @@ def command(
     def data(solved: Solved) -> dict[str, Any]:
         if out is not None:
             keep(solved.record())
-        return solved.data()
+        return solved.data() | screenshots.doubt_keys(solved.level)
 
     def show(where: str, solved: Solved) -> None:
         if out is not None:
