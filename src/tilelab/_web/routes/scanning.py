@@ -1,5 +1,7 @@
 """The route that reads a screenshot."""
 
+import re
+
 from fastapi import APIRouter, Query, Request
 from pydantic import BaseModel
 
@@ -14,17 +16,23 @@ class Scanned(BaseModel):
     level: LevelData
 
 
+def _numbers(text: str | None) -> list[int] | None:
+    return None if text is None else [int(number) for number in re.split("[x,]", text)]
+
+
 @router.post("/scan", openapi_extra=FILE_BODY)
 async def scan(
     request: Request,
     rules: str,
-    size: str | None = Query(None, pattern="^[0-9]{1,4}x[0-9]{1,4}$", examples=["8x18"]),
+    size: str | None = Query(None, pattern="^[0-9]{1,4}x[0-9]{1,4}$", description="As in 8x18."),
+    crop: str | None = Query(None, pattern="^([0-9]{1,6},){3}[0-9]{1,6}$", description="X,Y,W,H."),
 ) -> Scanned:
     """Read the body as a PNG, JPEG or WebP screenshot, as `tilelab scan` does."""
     from tilelab._scan import reading  # it needs an extra that the rest of the page does not
 
     image = await request.body()
-    rows, _, cols = (size or "").partition("x")
-    shape = (int(rows), int(cols)) if size else None
-    level = await run_job(request, lambda _: reading.scan(image, rules=rules, size=shape))
+    level = await run_job(
+        request,
+        lambda _: reading.scan(image, rules=rules, size=_numbers(size), crop=_numbers(crop)),
+    )
     return Scanned(level=level.to_dict())

@@ -3,6 +3,7 @@
 import { Latest, post, upload } from "./api.js";
 import { Look } from "./art/pieces.js";
 import { sameCell } from "./board/view.js";
+import { cropper } from "./cropper.js";
 import { button, dialog, field, h, icon, select, show } from "./dom.js";
 import { familyOf, rulesChoices } from "./levels.js";
 import { recall, remember } from "./storage.js";
@@ -16,6 +17,7 @@ export class Scanner {
   #go;
   #scanning = new Latest();
   #bitmap = null;
+  #crop = null;
   #level = null;
   #look = null;
   #chosen = null;
@@ -43,6 +45,7 @@ export class Scanner {
       {},
       field(t("rules"), this.#rules),
       field(t("scanSize"), this.#size),
+      button("image", t("markBoard"), () => this.#askForCrop()),
       this.#actions,
     );
     this.#dialog = dialog(
@@ -61,14 +64,17 @@ export class Scanner {
     const size = this.#size.value.normalize("NFKC").match(/\d+/g)?.join("x");
     remember("gridRules", this.#rules.value);
     for (const action of this.#actions) action.disabled = true;
-    this.#status.className = "";
     show(this.#status, h("i", { class: "spinner" }), t("scanning"));
     show(this.#shot);
     show(this.#picker);
     try {
       const { level } = await upload(
         "scan",
-        { rules: this.#rules.value, ...(size && { size }) },
+        {
+          rules: this.#rules.value,
+          ...(size && { size }),
+          ...(this.#crop && { crop: this.#crop }),
+        },
         this.#file,
         signal,
       );
@@ -81,9 +87,20 @@ export class Scanner {
       for (const action of this.#actions) action.disabled = false;
     } catch (error) {
       if (signal.aborted) return;
-      this.#status.className = "problem";
-      show(this.#status, error.message);
+      await this.#askForCrop(h("span", { class: "problem" }, error.message));
     }
+  }
+
+  async #askForCrop(problem = null) {
+    // A file that the browser cannot draw has nothing to mark.
+    this.#bitmap ??= await createImageBitmap(this.#file).catch(() => null);
+    const rescan = (crop) => {
+      this.#crop = crop;
+      this.#scan();
+    };
+    show(this.#status, problem, this.#bitmap && h("b", {}, t("dragAround")));
+    show(this.#shot, this.#bitmap && cropper(this.#bitmap, rescan));
+    show(this.#picker);
   }
 
   /** Some cells of the picture, on a canvas that is at most `widest` pixels across. */
@@ -190,7 +207,7 @@ export class Scanner {
       .filter(Boolean);
     const unused = `${Math.max(0, ...[...kinds.keys()].map(Number)) + 1}`;
     return [
-      h("h3", {}, t("cellIs", { row: this.#chosen[0], col: this.#chosen[1] })),
+      h("h3", {}, t("cellIs")),
       ...others.map((text) =>
         choice(text, look.describe(text), look.draw(text), look.describe(text)),
       ),

@@ -90,16 +90,9 @@ export class Effects {
     const [row, col] = origin;
     const { rows, cols } = this.board;
     const beam = (end) => this.trace([origin, end], "beam", delay);
-    if (["row", "cross", "wide-cross"].includes(name))
-      [
-        [row, -1],
-        [row, cols],
-      ].forEach(beam);
-    if (["column", "cross", "wide-cross"].includes(name))
-      [
-        [-1, col],
-        [rows, col],
-      ].forEach(beam);
+    const crosses = name === "cross" || name === "wide-cross";
+    if (name === "row" || crosses) for (const end of [-0.3, cols - 0.7]) beam([row, end]);
+    if (name === "column" || crosses) for (const end of [-0.3, rows - 0.7]) beam([end, col]);
     if (name === "rainbow") for (const cell of cells) this.trace([origin, cell], "ray", delay);
     const size = { bomb: 3, fuse: 3, "wide-cross": 4, "big-bomb": 5, everything: rows + cols }[
       name

@@ -1,0 +1,86 @@
+import base64
+import io
+
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+import tilelab
+from tests.web.driving import board, marked, press
+from tilelab import Game, Level
+from tilelab._render.picture import board_image
+
+#: Hands the page a file, as a drop or a paste does.
+DELIVER = """([how, bytes]) => {
+  const data = new DataTransfer();
+  const content = Uint8Array.from(atob(bytes), (letter) => letter.charCodeAt(0));
+  data.items.add(new File([content], "shot.png", { type: "image/png" }));
+  const options = { bubbles: true, cancelable: true, dataTransfer: data, clipboardData: data };
+  document.body.dispatchEvent(new (how === "drop" ? DragEvent : ClipboardEvent)(how, options));
+}"""
+
+
+@pytest.fixture(scope="module")
+def shot():
+    stream = io.BytesIO()
+    board_image(Game(Level(rules="link", size=(6, 8), colors=6), 1)).save(stream, "PNG")
+    return stream.getvalue()
+
+
+def deliver(page, how, content):
+    page.evaluate(DELIVER, [how, base64.b64encode(content).decode()])
+
+
+def test_a_dropped_picture_is_corrected_and_solved_on_its_own_tiles(visit, shot):
+    page, read = visit(), [list(row) for row in tilelab.scan(shot, rules="link").board]
+    deliver(page, "drop", shot)
+    twins = [(r, c) for r, row in enumerate(read) for c, kind in enumerate(row) if kind == "1"][:2]
+    for row, col in twins:
+        page.locator(f'.shot [data-at="{row},{col}"]').click()
+        press(page, "Empty")
+        read[row][col] = "."
+    press(page, "Solve")
+    expect(page.locator(".verdict")).to_have_text("Solved in 23 moves.")
+    expect(page.locator("#watch .piece img.photo")).to_have_count(46)
+    assert board(page) == read
+
+    expect(page.locator("#watch .cell.hinted")).to_have_count(2)
+    game = Game(Level(read, rules="link"))
+    game.play(marked(page, "hinted"))
+    press(page, "Step forward")
+    expect(page.locator(".transport output")).to_have_text("1 / 23")
+    assert board(page) == game.board
+    press(page, "Correct the reading")
+    expect(page.locator(".shot button")).to_have_count(48)
+
+
+def test_marking_the_board_chooses_between_two(visit):
+    left, right = (board_image(Game(Level(rules="link", size=(n, 6)))) for n in (6, 4))
+    both, stream = Image.new("RGB", (3 * left.width, left.height), "grey"), io.BytesIO()
+    both.paste(left)
+    both.paste(right, (2 * left.width, 0))
+    both.save(stream, "PNG")
+    page = visit()
+    deliver(page, "paste", stream.getvalue())
+    expect(page.locator(".shot > div")).to_be_visible()
+    press(page, "Mark the board")
+    picture = page.locator(".cropper")
+    box = picture.bounding_box()
+    start, end = {"x": box["width"] / 2, "y": 1}, {"x": box["width"] - 1, "y": box["height"] - 1}
+    picture.drag_to(picture, source_position=start, target_position=end)
+    expect(page.locator(".shot button")).to_have_count(24)
+
+
+def test_a_pasted_file_that_is_no_picture_is_explained(visit, shot):
+    page = visit()
+    deliver(page, "paste", shot[:200])
+    expect(page.locator(".scanner .problem")).not_to_be_empty()
+    expect(page.locator(".scanner .primary")).to_be_disabled()
+
+
+@pytest.mark.parametrize(
+    "query", ["", "rules=chess", "rules=link&size=0x0", "rules=link&crop=9999,0,0,1"]
+)
+def test_bad_scan_requests_get_a_reason(api, shot, query):
+    response = api.post(f"scan?{query}", content=shot)
+    assert (response.status_code, bool(response.json()["error"])) == (422, True)
