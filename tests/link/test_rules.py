@@ -91,7 +91,9 @@ def test_the_widest_board_has_its_whole_ring(max_turns):
 @pytest.mark.parametrize("gravity", ["none", "down"])
 @pytest.mark.parametrize("kinds", [1, 7, 60])
 def test_many_copies_of_a_kind_are_solved(gravity, kinds):
-    level = tilelab.deal(Level(rules="link", size=(20, 30), colors=kinds, options={"gravity": gravity}))
+    level = tilelab.deal(
+        Level(rules="link", size=(20, 30), colors=kinds, options={"gravity": gravity})
+    )
     solution = tilelab.solve(level, nodes=10**6)
     assert tilelab.replay(level.replace(moves=solution.moves)).game.outcome == "won"
 
@@ -99,7 +101,10 @@ def test_many_copies_of_a_kind_are_solved(gravity, kinds):
 @pytest.mark.parametrize("gravity", ["none", "down"])
 def test_a_spent_budget_gives_unknown_and_repeats(gravity):
     levels = (
-        level_of(np.random.RandomState(seed).permutation(144).reshape(8, 18) // 4 + 1, {"gravity": gravity})
+        level_of(
+            np.random.RandomState(seed).permutation(144).reshape(8, 18) // 4 + 1,
+            {"gravity": gravity},
+        )
         for seed in range(20)
     )
     level = max(levels, key=lambda level: tilelab.solve(level, nodes=2000).nodes)
@@ -113,7 +118,9 @@ def test_every_legal_move_can_be_the_random_one():
     engine, state = position_of(Game(level_of(["1" * 40, "1" * 40])))
     moves = engine.legal_moves(state)
     words = (np.uint64((2 * n + 1) * 2**63 // len(moves)) for n in range(len(moves)))
-    assert sorted(engine.decode(kernels.random_move(engine.rules, state, w)) for w in words) == moves
+    assert (
+        sorted(engine.decode(kernels.random_move(engine.rules, state, w)) for w in words) == moves
+    )
 
 
 def test_the_greedy_bot_prefers_to_open_a_closed_area():
@@ -145,3 +152,13 @@ def test_the_last_winnable_position():
 
 def test_the_hint_is_a_shuffle_when_nothing_else_wins():
     assert tilelab.hint(Game(level_of(WORKED_EXAMPLE, {"shuffles": 1}))) == "shuffle"
+
+
+@pytest.mark.parametrize("name", ["link-small", "link-walls", "link-gravity", "link-8x18"])
+def test_bundled_levels_can_be_won(name):
+    level = tilelab.load(name)
+    assert tilelab.replay(level.replace(moves=tilelab.solve(level).moves)).game.outcome == "won"
+
+
+def test_greedy_play_usually_fails_on_the_bundled_8x18():
+    assert tilelab.playtest(tilelab.load("link-8x18"), bot="greedy", games=200).win_rate < 0.3

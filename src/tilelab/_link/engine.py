@@ -1,6 +1,7 @@
 """`LinkEngine`."""
 
-from typing import TYPE_CHECKING, Any, ClassVar, cast
+from collections.abc import Mapping
+from typing import Any, ClassVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,9 +22,6 @@ from tilelab._link.index import Link, LinkIndex, index_over
 from tilelab._link.state import RULES, SHUFFLE, STATE, state_size
 from tilelab._link.tiles import read_tiles, turn_limit
 
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-
 _CELL_AT = [(spot // STRIDE - 1, spot % STRIDE - 1) for spot in range(SPOTS)]
 
 
@@ -36,7 +34,7 @@ def decode_pairs(codes: NDArray[np.int32]) -> list[Move]:
 
 
 class LinkEngine(Engine):
-    kernels: ClassVar["Mapping[str, Any]"] = {
+    kernels: ClassVar[Mapping[str, Any]] = {
         slot: getattr(kernels, slot)
         for slot in ("start", "legal", "play", "random_move", "blind", "rate", "value", "key")
     } | {"observe": observing.observe, "action": observing.action}

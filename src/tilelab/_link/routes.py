@@ -48,6 +48,39 @@ def build_areas(cells: Any, stride: int) -> None:
     find_areas(cells, len(cells), stride)
 
 
+@inline
+def _is_clear(lines: Any, axis: int, line: int, first: int, second: int) -> bool:
+    """Whether a line is empty between two positions."""
+    return blocker_after(lines, axis, line, min(first, second)) >= max(first, second)
+
+
+@inline
+def _best_bridge(
+    lines: Any, axis: int, line: int, place: int, to_line: int, to_place: int, max_turns: int
+) -> int:
+    """Where a path that leaves two cells along `axis` best crosses between their lines, or -1."""
+    low = blocker_before(lines, axis, line, place)
+    low = max(low, blocker_before(lines, axis, to_line, to_place))
+    high = blocker_after(lines, axis, line, place)
+    high = min(high, blocker_after(lines, axis, to_line, to_place))
+    for bridge in (place, to_place):  # these save a turn
+        if low < bridge < high and _is_clear(lines, COLS - axis, bridge, line, to_line):
+            return bridge
+    if max_turns < 2:
+        return -1
+    # Outward from the cells' middle, so that the first found is the shortest.
+    middle = place + to_place
+    before, after = min(middle >> 1, high - 1), max((middle >> 1) + 1, low + 1)
+    for _ in range(high - low - 1):
+        if after >= high or (before > low and middle - 2 * before <= 2 * after - middle):
+            bridge, before = before, before - 1
+        else:
+            bridge, after = after, after + 1
+        if _is_clear(lines, COLS - axis, bridge, line, to_line):
+            return bridge
+    return -1
+
+
 @kernel
 def _short_route(
     shape: Ref, lines: Any, first: int, second: int, max_turns: int, out: Any, at: int
@@ -56,27 +89,23 @@ def _short_route(
     stride = shape.stride
     row, col, to_row, to_col = first // stride, first % stride, second // stride, second % stride
     best = 0
+    shape.effort += 16
     for axis in range(2):
         line, to_line = (row, to_row) if axis == ROWS else (col, to_col)
         place, to_place = (col, to_col) if axis == ROWS else (row, to_row)
-        low = blocker_before(lines, axis, line, place)
-        high = blocker_after(lines, axis, line, place)
-        low = max(low, blocker_before(lines, axis, to_line, to_place))
-        high = min(high, blocker_after(lines, axis, to_line, to_place))
-        shape.effort += max(high - low, 1)
-        for bridge in range(low + 1, high if line != to_line else low):
-            corners = 2 + (bridge != place) + (bridge != to_place)
-            cost = corners * ANY_TURNS + abs(bridge - place) + abs(bridge - to_place)
-            cost += abs(line - to_line)
-            if corners - 2 > max_turns or 0 < best <= cost:
-                continue
-            if blocker_after(lines, COLS - axis, bridge, min(line, to_line)) >= max(line, to_line):
-                best, step = cost, 1 if axis == ROWS else stride
-                out[at], out[at + 1] = corners, first
-                out[at + 2] = first + (bridge - place) * step
-                if bridge != to_place:
-                    out[at + corners - 1] = second + (bridge - to_place) * step
-                out[at + corners] = second
+        if line == to_line:
+            continue
+        bridge = _best_bridge(lines, axis, line, place, to_line, to_place, max_turns)
+        corners = 2 + (bridge != place) + (bridge != to_place)
+        length = abs(bridge - place) + abs(bridge - to_place) + abs(line - to_line)
+        cost = corners * ANY_TURNS + length
+        if bridge >= 0 and corners - 2 <= max_turns and not 0 < best <= cost:
+            best, step = cost, 1 if axis == ROWS else stride
+            out[at], out[at + 1] = corners, first
+            out[at + 2] = first + (bridge - place) * step
+            if bridge != to_place:
+                out[at + corners - 1] = second + (bridge - to_place) * step
+            out[at + corners] = second
     return best > 0
 
 

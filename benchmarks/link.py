@@ -1,0 +1,191 @@
+"""Link: the solver against a C yardstick, the command line, the generator and the bots."""
+
+import json
+import os
+import random
+import sys
+import tempfile
+import time
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+from harness import cpu_seconds, output_of, parser, print_table, yardstick
+from link_queries import query_costs
+
+import tilelab
+
+GRAVITIES = ("none", "down", "up", "left", "right", "rows-in", "rows-out", "cols-in", "cols-out")
+NODES = 3_000_000
+STATUS = {"1": "solved", "0": "unsolvable", "-1": "unknown"}
+
+
+def random_deals(reference, count):
+    """Uniformly random 8x18 boards of 36 kinds; the yardstick's own, if it is at hand."""
+    if reference is None:
+        generator = np.random.default_rng(1)
+        return [generator.permutation(144).reshape(8, 18) // 4 + 1 for _ in range(count)]
+    lines = output_of(yardstick(reference, "link_limit"), "deal", "s", 1, 8, 18, 36, count, 1)
+    return [np.array(line.split()[2:], int).reshape(8, 18) for line in lines.splitlines()]
+
+
+def link_limit(reference, options, deals):
+    """The yardstick's boards a second, and its verdicts."""
+    if reference is None:
+        return None, None
+    boards = "\n".join(" ".join(map(str, [8, 18, *deal.ravel()])) for deal in deals)
+    text = output_of(yardstick(reference, "link_limit"), "solve", options, NODES, input=boards)
+    rows = [line.split() for line in text.splitlines()]
+    return len(rows) / sum(float(row[2]) for row in rows) * 1e6, [STATUS[row[0]] for row in rows]
+
+
+def command(*arguments):
+    """Run tilelab. Returns its processor seconds, its wall seconds and its JSON lines."""
+    before, began = os.times(), time.perf_counter()
+    text = output_of(sys.executable, "-c", "from tilelab._cli import main; main()", *arguments)
+    wall, after = time.perf_counter() - began, os.times()
+    seconds = sum(after[2:4]) - sum(before[2:4])
+    return seconds, wall, [json.loads(line) for line in text.splitlines()]
+
+
+def solver_row(name, seconds, statuses, limit, verdicts):
+    rate = len(statuses) / seconds
+    for mine, theirs in zip(statuses, verdicts or statuses, strict=True):
+        assert mine == theirs or "unknown" in (mine, theirs)
+    return {
+        "random 8x18 deals": name,
+        "boards/s": rate,
+        "link_limit": limit,
+        "ratio": limit and rate / limit,
+        "unsolvable": statuses.count("unsolvable"),
+        "unknown": statuses.count("unknown"),
+    }
+
+
+def solve_all(levels):
+    tilelab.solve(levels[0], nodes=1)
+    return cpu_seconds(lambda: [tilelab.solve(level, nodes=NODES).status for level in levels])
+
+
+def solver_rows(reference, count, folder):
+    deals = random_deals(reference, count)
+    levels = [tilelab.Level(deal, rules="link") for deal in deals]
+    limit = link_limit(reference, "scxg", deals)
+    yield solver_row("tilelab.solve", *solve_all(levels), *limit)
+
+    lines = [json.dumps({"rules": "link", "board": deal.tolist()}) for deal in deals]
+    one, many = folder / "one.jsonl", folder / "deals.jsonl"
+    one.write_text(lines[0])
+    many.write_text("\n".join(lines))
+    start_up = min(command("solve", one, "--json")[0] for _ in range(2))
+    seconds, _, answers = command("solve", many, "--json", "--jobs", 1)
+    statuses = [answer["status"] for answer in answers]
+    yield solver_row("command line", seconds, statuses, *limit)
+    yield solver_row("command line, less start-up", seconds - start_up, statuses, *limit)
+    _, wall, threaded = command("solve", many, "--json", "--jobs", 2)
+    assert [a["moves"] for a in threaded] == [a["moves"] for a in answers]
+    yield solver_row("command line, --jobs 2, wall time", wall, statuses, *limit)
+
+    levels = [level.replace(options={"gravity": "down"}) for level in levels]
+    limit = link_limit(reference, "Gmrh", deals)
+    yield solver_row("tilelab.solve, gravity down", *solve_all(levels), *limit)
+
+
+def mixed_template(chance):
+    rows, cols = chance.randint(2, 8), 2 * chance.randint(1, 6)
+    cells = ["?"] * (rows * cols)
+    for at in chance.sample(range(len(cells)), 2 * chance.randint(0, len(cells) // 12)):
+        cells[at] = chance.choice(".#")
+    options = {
+        "max_turns": chance.choice([0, 1, 2, 2, 3, "any"]),
+        "ring": chance.random() < 0.7,
+        "gravity": chance.choice(GRAVITIES),
+        "alike": chance.choice([[], [["1", "2"]]]),
+    }
+    board = [cells[row * cols : (row + 1) * cols] for row in range(rows)]
+    return tilelab.Level(board, rules="link", options=options)
+
+
+def mixed_outcomes(count):
+    """How the solutions of `count` generated boards end. Impossible templates are extra."""
+    chance, outcomes = random.Random(1), Counter()
+    while outcomes.total() - outcomes["impossible template"] < count:
+        try:
+            level = tilelab.deal(mixed_template(chance), outcomes.total())
+        except tilelab.LevelError:
+            outcomes["impossible template"] += 1
+        else:
+            outcomes[tilelab.replay(level.replace(moves=level.meta["solution"])).game.outcome] += 1
+    return outcomes
+
+
+def generator_rows(mixed):
+    def row(name, seconds, result=None):
+        return {"generator": name, "seconds": seconds, "result": result}
+
+    new = ("new", "--rules", "link", "--json", "--seed", 1, "--size")
+    command(*new, "2x2")
+    seconds, _, levels = command(*new, "8x18", "--count", 1000)
+    grids = np.array([level["board"] for level in levels])
+    twins = (grids[:, 1:] == grids[:, :-1]).sum() + (grids[:, :, 1:] == grids[:, :, :-1]).sum()
+    ratio = twins / len(grids) / ((7 * 18 + 8 * 17) * 3 / 143)
+    yield row("1,000 8x18, command line", seconds, f"twins side by side: {ratio:.2f} of random")
+    yield row("16x30, 120 kinds, command line", command(*new, "16x30", "--colors", 120)[0])
+    large = tilelab.Level(rules="link", size=(16, 30), colors=120)
+    tilelab.deal(large, difficulty="easy")
+    yield row("16x30, 120 kinds", cpu_seconds(lambda: tilelab.deal(large, 1))[0])
+    for difficulty in ("easy", "medium", "hard"):
+        template = tilelab.Level(rules="link", size=(8, 18))
+        began = time.process_time()
+        levels = [tilelab.deal(template, seed, difficulty=difficulty) for seed in range(10)]
+        seconds = (time.process_time() - began) / len(levels)
+        rates = [tilelab.playtest(level, bot="random", games=200).win_rate for level in levels]
+        yield row(f"8x18, {difficulty}", seconds, f"cleared {min(rates):.0%} to {max(rates):.0%}")
+    seconds, outcomes = cpu_seconds(lambda: mixed_outcomes(mixed))
+    yield row(f"{mixed:,} of mixed options, replayed", seconds, dict(outcomes))
+
+
+def bot_rows(reference):
+    deals = random_deals(reference, 150)
+    for gravity in ("none", "down"):
+        levels = [tilelab.Level(d, rules="link", options={"gravity": gravity}) for d in deals]
+        levels = [level for level in levels if tilelab.solve(level, nodes=10**5).moves]
+        row = {"gravity": gravity, "solvable 8x18 deals": len(levels)}
+        for bot in ("random", "greedy"):
+            runs = [tilelab.playtest(level, bot=bot, games=20, jobs=1) for level in levels]
+            row[f"{bot} clears"] = f"{np.mean([run.win_rate for run in runs]):.1%}"
+        yield row
+
+
+def peer_rows(reference, folder):
+    lines = (reference / "outside" / "link" / "peer_boards.jsonl").read_text().splitlines()
+    cases = [json.loads(line) for line in lines]
+    (path := folder / "peers.jsonl").write_text("\n".join(json.dumps(c["level"]) for c in cases))
+    seconds, _, answers = command("solve", path, "--json")
+    wanted = ["solved" if case["solvable"] else "unsolvable" for case in cases]
+    right = sum(a["status"] == status for a, status in zip(answers, wanted, strict=True))
+    yield {"other programs' boards": len(cases), "right verdicts": right, "seconds": seconds}
+
+
+def main():
+    options = parser(__doc__)
+    options.add_argument("--deals", type=int, default=2000)
+    options.add_argument("--mixed", type=int, default=10_000)
+    options.add_argument("--only", nargs="+", help="of: solver peers generator bots queries")
+    given = options.parse_args()
+    with tempfile.TemporaryDirectory() as name:
+        parts = {
+            "solver": solver_rows(given.reference, given.deals, Path(name)),
+            "peers": peer_rows(given.reference, Path(name)) if given.reference else (),
+            "generator": generator_rows(given.mixed),
+            "bots": bot_rows(given.reference),
+            "queries": query_costs(),
+        }
+        for part in given.only or parts:
+            if rows := list(parts[part]):
+                print_table(rows)
+                print()
+
+
+if __name__ == "__main__":
+    main()
