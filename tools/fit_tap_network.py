@@ -20,22 +20,24 @@ import tilelab._tap
 from tilelab import Level
 from tilelab._core import machine as slots
 from tilelab._core.bits import count_bits
-from tilelab._core.cells import cell_at, equal_to
 from tilelab._core.jit import entry, inline
 from tilelab._core.machine import EXPANSION, HEAD, LAST_STAGE, PLAYING
-from tilelab._core.planes import count, nonzero, width
+from tilelab._core.planes import nonzero, read_grid, width, write_grid
 from tilelab._core.records import Layout, Record, aligned_rows, local, row
 from tilelab._tap.board import take_census
 from tilelab._tap.engine import TapEngine
-from tilelab._tap.features import FACTS, MEASURES, PATTERN_BITS, PRIZES, plan_of
+from tilelab._tap.features import FACTS, MEASURES, PATTERN_BITS, PRIZES
 from tilelab._tap.network import NARROW, NETWORK, PARTS, WIDE, read_afresh, reading_layout
-from tilelab._tap.state import CENSUS
+from tilelab._tap.state import CENSUS, SAMEGAME
+from tilelab._tap.styles import HOARDING, TEMPERS, style_of, styles_for
 from tilelab._tap.vectors import column_bits, load, plus, store
 
 BATCH = 1024
 LOWEST = -(1 << 60)
-#: Self-play does not look again at a move that lost this many points a turn ago.
-SLACK = 25
+#: Self-play's bar is this many points under a position's rank, so it skips moves noted as poor.
+SLACK = 40
+#: The most by which a temper changes a unit of the second layer.
+TEMPER = 0.25
 
 #: A weight of 1 in a pattern's row is stored as this whole number.
 PATTERN_UNIT = 128
@@ -78,12 +80,8 @@ def keep_if_good(nodes, first, beam, parent, child):
 
 
 @inline
-def likely_children(machine, state, expansion, bar, saved):
-    """Expand a position. Children below `bar` are left out, unless that is all of them.
-
-    A move that takes a small part of the colour `saved` is marked down.
-    """
-    mains = equal_to(state.tiles, saved)
+def likely_children(machine, state, expansion, bar):
+    """Expand a position. Children below `bar` are left out, unless that is all of them."""
     stages = range(state.cleared, min(state.cleared + 16, LAST_STAGE))
     for lowest in (bar, LOWEST):
         for stage in stages:
@@ -95,17 +93,21 @@ def likely_children(machine, state, expansion, bar, saved):
         for number in range(found):
             child = expansion.children[number]
             if child.outcome == PLAYING:
-                size = child.stage - state.cleared
-                if mains & cell_at(mains, child.move) and 8 + 2 * size < count(mains):
-                    child.rank -= 100 * PARTS
                 best = max(best, child.rank)
         if best > bar:
             break
     return found
 
 
+@inline
+def softening(left):
+    """Turns the cliff of SameGame's bonus into a slope. A wide beam often clears a board on which
+    self-play leaves a few tiles, so a near miss should count for nearly as much."""
+    return max(0, 900 - 30 * left) - 600 * (left == 0)
+
+
 @entry
-def self_play(machine, expansion, states, nodes, beam, trust, slack, saved, like, targets):
+def self_play(machine, expansion, states, nodes, beam, trust, slack, tiles, soften, targets):
     """Play from `states[0]` with a narrow beam. Returns the positions seen and the best score.
 
     A position's target is its best child's rank, corrected by `trust` times what the search went
@@ -120,18 +122,19 @@ def self_play(machine, expansion, states, nodes, beam, trust, slack, saved, like
             node.best_child = node.outcome = LOWEST
             node.followed = 0
             bar = node.rank - slack if at else LOWEST
-            state = row(states, at, like)
-            for number in range(likely_children(machine, state, expansion, bar, saved)):
+            state = row(states, at, HEAD)
+            for number in range(likely_children(machine, state, expansion, bar)):
                 child = expansion.children[number]
                 if child.outcome == PLAYING:
                     node.best_child = max(node.best_child, child.rank)
                     keep_if_good(nodes, end, beam, at, child)
                 else:
-                    node.outcome = max(node.outcome, child.rank * PARTS)
+                    reward = child.rank + softening(tiles - child.stage) * soften
+                    node.outcome = max(node.outcome, reward * PARTS)
                     best = max(best, child.rank)
         first = end
         while end < first + beam and row(nodes, end, NODE).rank > LOWEST:
-            node, state = row(nodes, end, NODE), row(states, end, like)
+            node, state = row(nodes, end, NODE), row(states, end, HEAD)
             slots.copy_state(machine, state, row(states, node.parent, HEAD))
             slots.play(machine, state, node.move, 0)
             end += 1
@@ -149,7 +152,7 @@ def self_play(machine, expansion, states, nodes, beam, trust, slack, saved, like
 
 @entry
 def read_batch(all_rules, states, samples, readings, like_rules, like_state, like_reading):
-    """`samples` holds each position's row in `states`, its row in `all_rules`, and its plan."""
+    """`samples` holds each position's row in `states`, its row in `all_rules`, and its style."""
     census = local(CENSUS)
     for at in range(len(samples)):
         tiles = row(states, samples[at, 0], like_state).tiles
@@ -182,7 +185,7 @@ def adam(weights, gradient, mean, square, rate, decay):
     one = np.float32(1)
     for at in range(len(weights)):
         mean[at] += np.float32(0.1) * (gradient[at] + np.float32(1e-15) - mean[at])
-        square[at] += np.float32(0.002) * (gradient[at] ** 2 + np.float32(1e-9) - square[at])
+        square[at] += np.float32(0.002) * (gradient[at] ** 2 + np.float32(1e-12) - square[at])
         weights[at] = weights[at] * (one - rate * decay) - rate * mean[at] / np.sqrt(square[at])
 
 
@@ -215,10 +218,13 @@ class Model:
         if start:
             self.weights = dict(np.load(start))
         self.moments = {
-            name: (np.zeros(w.size, np.float32), np.ones(w.size, np.float32) * 1e-3)
+            name: (np.zeros(w.size, np.float32), np.zeros(w.size, np.float32))
             for name, w in self.weights.items()
         }
         self.network, self.gradients = Record(NETWORK), Record(GRADIENTS)
+        self.network["tempers"] = chance.uniform(1 - TEMPER, 1 + TEMPER, (TEMPERS, NARROW))
+        self.network["tempers"][0] = 1
+        self.steps, self.experienced = 0, bool(start)
         self.export()
 
     def export(self):
@@ -274,6 +280,8 @@ class Model:
             "second_bias": second_slope.sum(axis=0),
             "shares": prizes.T @ (slope * second),
         }
+        self.steps += 1
+        rate *= min(1, self.steps / 500)  # until Adam's averages have filled
         for name, gradient in gradients.items():
             pace = rate * {"shares": 0.1, "digits": 0.3}.get(name, 1)
             decay = 0.05 if name == "patterns" else 0
@@ -288,6 +296,7 @@ class School:
 
     def __init__(self, levels, model, chance, capacity):
         self.model, self.chance = model, chance
+        self.memory = capacity if model.experienced else 4 * BATCH
         self.engines = [TapEngine(level) for level in levels]
         self.rules = aligned_rows(len(levels), self.engines[0].rules.layout.size)
         for engine, rules in zip(self.engines, self.rules, strict=True):
@@ -305,22 +314,32 @@ class School:
         self.layout = reading_layout(self.engines[0].rules.layout.fields["authored"].width)
         self.readings = aligned_rows(BATCH, self.layout.size)
 
-    def choose_plan(self, engine, state):
+    def choose_style(self, engine, state):
         """Mostly the commonest colours, and at times none, which is how the bots play."""
-        if self.chance.random() < 0.1:
+        if self.chance.random() < 0.05:
             return 0
-        counts = np.array(engine.census(state))
-        main, second, *_ = np.argsort(-counts - self.chance.gumbel(0, 2, len(counts))) + 1
-        return plan_of(int(main), int(second))
+        counts = engine.census(state)
+        main, second, *_ = np.argsort(-np.add(counts, self.chance.gumbel(0, 2, len(counts)))) + 1
+        return style_of(int(main), int(second), hoarding=bool(styles_for(counts)[0] & HOARDING))
 
-    def play(self, beam, trust, guided):
+    def clump(self, engine, state):
+        """Let some tiles copy a neighbour. Self-play is weak, and needs such easier boards to meet
+        positions as good as those that a wide beam reaches."""
+        grid = read_grid(state["tiles"], *engine.level.shape)
+        draws = self.chance.random(grid.shape) / self.chance.uniform(0.001, 0.2)
+        grid[1:] = np.where(draws[1:] < 1, grid[:-1], grid[1:])
+        grid[:, 1:] = np.where((draws[:, 1:] >= 1) & (draws[:, 1:] < 2), grid[:, :-1], grid[:, 1:])
+        write_grid(state["tiles"], grid)
+
+    def play(self, beam, trust):
         """Returns the number of new positions and the score."""
         number = self.chance.integers(len(self.engines))
         engine = self.engines[number]
         state = engine.start(int(self.chance.integers(1 << 62)))
+        self.clump(engine, state)
         if state["outcome"] != PLAYING:
             return 0, 0
-        plan = self.expansion["style"] = self.choose_plan(engine, state)
+        style = self.expansion["style"] = self.choose_style(engine, state)
         self.expansion["notes"] = 0
         states, targets = self.states[self.next :], self.targets[self.next :]
         states[0, : len(state.bytes)] = state.bytes
@@ -333,12 +352,12 @@ class School:
             beam,
             trust,
             slack,
-            (plan & 15) * guided,
-            state,
+            sum(engine.census(state)),
+            int(engine.rules["scoring"] == SAMEGAME),
             targets,
         )
         targets[:count] /= engine.rules["factor"]
-        self.samples[self.next : self.next + count, 1:] = number, plan
+        self.samples[self.next : self.next + count, 1:] = number, style
         self.seen += count
         self.next += count
         self.filled = max(self.filled, self.next)
@@ -348,7 +367,7 @@ class School:
 
     def study(self, rate):
         # Targets go stale as the network learns, and fastest at first.
-        window = min(self.filled, 4 * BATCH + self.seen // 20)
+        window = min(self.filled, self.memory + self.seen // 20)
         picks = (self.next - 1 - self.chance.integers(window, size=BATCH)) % self.filled
         engine = self.engines[0]
         likes = engine.rules, Record(engine.layout), Record(self.layout)
@@ -397,18 +416,16 @@ def fit(options):
         large = School(list(general_levels(chance, 17, 32)), model, chance, 200_000)
         rota = [small] * 11 + [large]
     for school in rota:  # compiles
-        while school.filled < 4 * BATCH:
-            school.play(options.beam, options.trust, not options.start)
+        while school.filled < max(4 * BATCH, school.memory // 4):
+            school.play(options.beam, options.trust)
         school.study(0)
 
     began, reported, scores, errors = time.process_time(), 0, [], []
     while (done := (time.process_time() - began) / 60 / options.minutes) < 1:
-        # A new network would never find out by itself that saving a colour pays.
-        guided = done < 0.4 and not options.start
         for school in rota:
             fresh = 0
             while fresh < BATCH:
-                count, score = school.play(options.beam, options.trust, guided)
+                count, score = school.play(options.beam, options.trust)
                 fresh += count
                 scores.append(score)
             for _ in range(round(fresh / BATCH * options.reuse)):

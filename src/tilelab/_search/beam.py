@@ -47,6 +47,9 @@ _ENTRY = Layout(
     "BeamEntry", {"rank": np.int64, "key": np.int64, "parent": np.int32, "move": np.int32}
 )
 
+#: Columns of `sizes`: how many entries a bucket holds, and may hold.
+_HELD, _ROOM = range(2)
+
 #: Rows of `states` before the kept ones.
 _ROOT, _SPARE, _KEPT = range(3)
 
@@ -98,7 +101,7 @@ def _offer(work: Ref, expansion: Ref, entries: Any, sizes: Any, seen: Any, child
             work.best, work.best_parent, work.best_move = child.rank, work.current, child.move
             work.done = work.to_win
         return
-    first, full = stage * work.width, sizes[stage] == work.width
+    first, full = stage * work.width, sizes[stage, _HELD] == sizes[stage, _ROOM]
     if full and child.rank <= row(entries, first, _ENTRY).rank:
         return
     if not _is_new(seen, child.key, child.rank):
@@ -106,11 +109,11 @@ def _offer(work: Ref, expansion: Ref, entries: Any, sizes: Any, seen: Any, child
     new = local(_ENTRY)
     new.rank, new.key, new.parent, new.move = child.rank, child.key, work.current, child.move
     if full:
-        _sift(entries, first, work.width, new)
+        _sift(entries, first, sizes[stage, _HELD], new)
     else:
-        _append(entries, first, sizes[stage], new)
-        sizes[stage] += 1
-    if sizes[stage] == work.width:
+        _append(entries, first, sizes[stage, _HELD], new)
+        sizes[stage, _HELD] += 1
+    if sizes[stage, _HELD] == sizes[stage, _ROOM]:
         work.overflowed = True
         expansion.bars[min(stage, LAST_STAGE)] = row(entries, first, _ENTRY).rank
 
@@ -151,12 +154,12 @@ def _next_entry(work: Ref, entries: Any, sizes: Any, seen: Any) -> bool:
     """Move on to the next entry that is not a worse way to a position already expanded."""
     while True:
         work.current += 1
-        while work.current >= work.stage * work.width + sizes[work.stage]:
+        while work.current >= work.stage * work.width + sizes[work.stage, _HELD]:
             if work.stage == len(sizes) - 1:
                 return False
             work.stage += 1
             work.current = work.stage * work.width
-            _sort_best_first(entries, work.current, sizes[work.stage])
+            _sort_best_first(entries, work.current, sizes[work.stage, _HELD])
         if _is_new(seen, row(entries, work.current, _ENTRY).key, LOWEST + work.stage):
             return True
 
@@ -215,6 +218,13 @@ def _sweep(
                 work.next_move, work.move_count = 0, slots.legal(machine, state, moves)
 
 
+def _room(width: int, stages: int) -> Any:
+    """Each bucket's capacity where a game uses up its board: most toward the end, where a position
+    has few moves and width is cheap."""
+    progress = np.minimum(np.arange(stages) / (0.75 * stages), 1)
+    return np.ceil(width * (1 + 8 * progress * progress) / 9)
+
+
 def _kept_stages(problem: Problem) -> int:
     return 8 if problem.has("expand") else 2
 
@@ -243,8 +253,9 @@ class Beam(Task):
         stages = 1 + problem.horizon - (0 if by_family else len(opening))
         self._entries = np.empty((stages * width, _ENTRY.size), np.uint8)
         self._entries[0] = 0
-        self._sizes = np.zeros(stages, np.int64)
-        self._sizes[0] = 1
+        self._sizes = np.zeros((stages, 2), np.int64)
+        self._sizes[0, _HELD] = 1
+        self._sizes[:, _ROOM] = _room(width, stages) if by_family else width
         self._seen = np.zeros(16 << width.bit_length(), np.uint64)
         self._states = aligned_rows(_KEPT + kept * width, engine.layout.size)
         place(self._states, problem.after(opening))

@@ -36,6 +36,8 @@ def search(
     shortest: bool,
 ) -> Solution:
     """`solve`, once its arguments have been checked."""
+    if depth is not None and depth > MAX_DEPTH:
+        raise TilelabError(f"depth must be at most {MAX_DEPTH}, not {depth}")
     has_goals = bool(engine.goals(state))
     if shortest and not has_goals and engine.level.family == "swap":
         raise TilelabError("shortest finds the fewest moves to meet goals, and this level has none")

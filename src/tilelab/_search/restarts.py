@@ -11,10 +11,13 @@ from tilelab._search.problem import MEMORY, Line, Problem, Runner
 _REPEATABLE_LANES = 4
 
 #: Heats among a family's styles: how many take part, and the share of the budget for them all.
-_HEATS = ((8, 0.25), (2, 0.3))
+_HEATS = ((4, 0.3),)
 #: The share of the budget for each run from an opening of the best line.
 _RESTART_SHARE = 0.05
 _LONGEST_OPENING = 0.7
+
+#: A family's styles leave these bits, and all above, for a variation's number.
+_VARIATION_SHIFT = 16
 
 
 class Restarts:
@@ -75,20 +78,17 @@ class Restarts:
         cost = self._nodes_a_width * part ** (1.5 if self._problem.has("expand") else 1)
         return max(1, min(int(nodes / cost), widest(self._problem, MEMORY // self._lanes)))
 
-    def _some_style(self) -> int:
+    def _varied(self, style: int) -> int:
+        """A variation of a style that has not been run yet."""
         self._runs += 1
-        return (
-            self._styles[self._runs % len(self._styles)]
-            if self._problem.has("expand")
-            else self._runs
-        )
+        return style & (1 << _VARIATION_SHIFT) - 1 | self._runs << _VARIATION_SHIFT
 
     def _hunt(self) -> None:
         if self._lanes == 1:
             self.widen(self._affordable() / 2)
         while not self.finished:
             width = min(2 * self._width, self._width_for(self._affordable() / 2 / self._lanes))
-            styles = [self._some_style() for _ in range(self._lanes)]
+            styles = [self._varied(self._styles[0]) for _ in range(self._lanes)]
             if width > self._width:
                 styles[0] = self._styles[0]
             self._run([(width, style, ()) for style in styles])
@@ -96,7 +96,10 @@ class Restarts:
     def _hold_heats(self, whole: float) -> None:
         if len(self._styles) == 1:
             self.widen(whole / 50)  # for a fair measure of the pace
-            styles = [self._styles[0], *(self._some_style() for _ in range(self._lanes - 1))]
+            styles = [
+                self._styles[0],
+                *(self._varied(self._styles[0]) for _ in range(self._lanes - 1)),
+            ]
             width = self._width_for(self._affordable() * 0.6 / self._lanes)
             self._run([(width, style, ()) for style in styles])
             return
@@ -108,16 +111,17 @@ class Restarts:
             styles = [style for _, style in sorted(zip(scores, styles, strict=True), reverse=True)]
 
     def _refine(self, whole: float) -> None:
+        start = self._affordable()
         while not self.finished and self.best is not None:
             left = self._affordable()
             runs = []
             for _ in range(self._lanes):
-                part = _LONGEST_OPENING * (self._runs * 0.618 % 1)
+                part = _LONGEST_OPENING * (
+                    0.6 * (1 - min(1, left / start)) + 0.4 * (self._runs * 0.618 % 1)
+                )
                 opening = self.best.moves[: int(part * len(self.best.moves))]
                 nodes = min(whole * _RESTART_SHARE, left / 2 / self._lanes)
-                style = self._some_style()
-                if self._problem.has("expand"):
-                    style = self._best_style
+                style = self._varied(self._best_style)
                 runs.append((self._width_for(nodes, 1 - part), style, opening))
             self._run(runs)
 

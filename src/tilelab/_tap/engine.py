@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
-from itertools import accumulate, permutations
+from itertools import accumulate
 from typing import Any, ClassVar
 
 import numpy as np
@@ -16,9 +16,9 @@ from tilelab._errors import IllegalMoveError
 from tilelab._level.cells import EMPTY, RANDOM
 from tilelab._level.model import Cell, Level, Move
 from tilelab._tap import judge, kernels, observing
-from tilelab._tap.features import plan_of
 from tilelab._tap.network import trained
 from tilelab._tap.state import CENSUS, SAMEGAME, SCORINGS, rules_layout, state_layout
+from tilelab._tap.styles import styles_for
 
 
 def _thresholds(level: Level) -> list[int]:
@@ -127,10 +127,7 @@ class TapEngine(Engine):
         return [[self._names[code] for code in row] for row in self._grid(state).tolist()]
 
     def styles(self, state: Record) -> list[int]:
-        """Plans for which two colours to save. The main one's size matters most."""
-        counts = dict(enumerate(self.census(state), 1))
-        pairs = sorted(permutations(counts, 2), key=lambda p: -4 * counts[p[0]] - counts[p[1]])
-        return [plan_of(*pair) | 20 << 8 for pair in pairs] or [0]
+        return styles_for(self.census(state))
 
     def census(self, state: Record) -> list[int]:
         """How many tiles there are of each colour."""

@@ -1,7 +1,7 @@
 """What the network sees of a board: two patterns for each tile, and a few counts.
 
 Colours are told apart only by their role. The *main* colour is being saved for one large group,
-and the *second* for another. A *plan* names the colours that are favoured for those roles.
+and the *second* for another. A style names the colours that are favoured for those roles.
 """
 
 from functools import cache
@@ -28,6 +28,7 @@ from tilelab._core.planes import (
 from tilelab._core.records import Layout, Ref
 from tilelab._tap.board import alike, joins, paired
 from tilelab._tap.state import COLOR_DIGITS, COLOR_SLOTS
+from tilelab._tap.styles import COLOR_MASK
 from tilelab._tap.vectors import at_or_below, column_bits, stack
 
 PATTERN_BITS = 12
@@ -60,10 +61,6 @@ def features_layout(width: int) -> Layout:
     )
 
 
-def plan_of(main: int, second: int) -> int:
-    return main | second << COLOR_DIGITS
-
-
 @inline
 def _commonest(rules: Ref, census: Ref, favoured: int, besides: int) -> int:
     """The colour with most tiles, where the favoured one counts half as much again."""
@@ -71,7 +68,7 @@ def _commonest(rules: Ref, census: Ref, favoured: int, besides: int) -> int:
     for color in range(1, rules.colors + 1):
         weight = census.of[color] * (3 if color == favoured else 2) * (color != besides)
         best = max(best, weight << COLOR_DIGITS | color if weight else 0)
-    return best & (1 << COLOR_DIGITS) - 1
+    return best & COLOR_MASK
 
 
 @inline
@@ -164,10 +161,10 @@ def _prize(rules: Ref, size: int) -> int:
 
 
 @inline
-def describe(rules: Ref, tiles: Plane, census: Ref, plan: int, out: Ref) -> None:
+def describe(rules: Ref, tiles: Plane, census: Ref, style: int, out: Ref) -> None:
     """Fill in `out` for a board that is not empty."""
-    main = _commonest(rules, census, plan & (1 << COLOR_DIGITS) - 1, 0)
-    second = _commonest(rules, census, plan >> COLOR_DIGITS & (1 << COLOR_DIGITS) - 1, main)
+    main = _commonest(rules, census, style & COLOR_MASK, 0)
+    second = _commonest(rules, census, style >> COLOR_DIGITS & COLOR_MASK, main)
     occupied = nonzero(tiles)
     main_cells, second_cells = equal_to(tiles, main), equal_to(tiles, second) & occupied
     out.tiles = tiles

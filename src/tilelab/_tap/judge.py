@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 
 from tilelab._core.bits import highest_bit, lowest_bit
-from tilelab._core.cells import first_spot, flood
+from tilelab._core.cells import equal_to, first_spot, flood
 from tilelab._core.jit import entry, inline, kernel
 from tilelab._core.machine import PLAYING, WON
-from tilelab._core.planes import Plane, columns_used, count, layer, nonzero, width
-from tilelab._core.records import Layout, Ref, local
+from tilelab._core.planes import Plane, columns_used, count, layer, nonzero, nothing, width
+from tilelab._core.records import Layout, Ref, local, view
 from tilelab._core.rng import mix
 from tilelab._tap.board import (
     any_cell,
@@ -22,9 +22,10 @@ from tilelab._tap.board import (
     without,
 )
 from tilelab._tap.kernels import outcome_of
-from tilelab._tap.network import PARTS, foresee, new_reading, read_afresh
+from tilelab._tap.network import PARTS, foresee, new_reading, read_afresh, reading_layout
 from tilelab._tap.scoring import end_points, points
-from tilelab._tap.state import CENSUS, COLOR_DIGITS
+from tilelab._tap.state import CENSUS, COLOR_DIGITS, SAMEGAME
+from tilelab._tap.styles import COLOR_MASK, HOARDING
 from tilelab._tap.vectors import column_bits
 
 #: Above any score.
@@ -35,11 +36,27 @@ _COLUMN_SUMS = Layout("TapColumnSums", {"before": (np.uint64, 32 + 3)})
 
 #: A note is a number in these low bits, under the high bits of the hash that it belongs to.
 _NOTE_BITS = 28
-_NOTES = 1 << 16
 _NO_NOTE = -(1 << _NOTE_BITS)
+_SHELF = 1 << 15
 
-#: With fewer tiles than this, no move is judged by how it did elsewhere.
+#: What `expand` keeps in an expansion's notes.
+_NOTES = Layout(
+    "TapNotes",
+    {
+        "changes": (np.int64, _SHELF),  # what moves did to the rank
+        "prospects": (np.int64, _SHELF),  # of boards
+        "last_reading": reading_layout(32),  # of the latest parent, which is much like the next
+    },
+)
+
+#: With fewer tiles than this, every move is looked at.
 _ENDGAME = 24
+#: With more other tiles than this, none of a hoarded colour is taken.
+_TOO_EARLY = 90
+
+#: In points: by how much a move's note must promise to pass the bar, and see `_regret`.
+_DOUBT = 15
+_LOST_BONUS = 500
 
 
 @kernel
@@ -68,17 +85,17 @@ def rate(rules: Ref, state: Ref, move: int, word: Any) -> int:
 
 
 @inline
-def _recall(expansion: Ref, shelf: int, subject: int) -> int:
-    note = expansion.notes[shelf * _NOTES + (subject & _NOTES - 1)]
+def _recall(shelf: Ref, subject: int) -> int:
+    note = shelf[subject & _SHELF - 1]
     if (note ^ subject) >> _NOTE_BITS:
         return _NO_NOTE
     return int((note & (1 << _NOTE_BITS) - 1) - (1 << _NOTE_BITS - 1))
 
 
 @inline
-def _remember(expansion: Ref, shelf: int, subject: int, number: int) -> None:
+def _remember(shelf: Ref, subject: int, number: int) -> None:
     stored = number + (1 << _NOTE_BITS - 1) & (1 << _NOTE_BITS) - 1
-    expansion.notes[shelf * _NOTES + (subject & _NOTES - 1)] = subject & _NO_NOTE | stored
+    shelf[subject & _SHELF - 1] = subject & _NO_NOTE | stored
 
 
 @inline
@@ -104,38 +121,65 @@ def _surroundings(group: Plane, sums: Ref, era: int) -> int:
     )
 
 
+@inline
+def _regret(rules: Ref, census: Ref) -> int:
+    """What a beam takes off for a colour that can never go. Self-play seldom clears a board, so
+    the network underrates that loss."""
+    spoilt = False
+    for color in range(1, rules.colors + 1):
+        spoilt |= 0 < census.of[color] < rules.min_group
+    return _LOST_BONUS * PARTS if spoilt and rules.scoring == SAMEGAME else 0
+
+
+@inline
+def _hoard(rules: Ref, tiles: Plane, movable: Plane, style: int) -> Plane:
+    """The tiles that may not be taken in small groups: none, if that might leave no move."""
+    saved = equal_to(tiles, style & COLOR_MASK)
+    others = count(nonzero(tiles) & ~saved)
+    if style & HOARDING and others > _ENDGAME and rules.min_group <= 2 and movable & ~saved:
+        return saved
+    return nothing(saved)
+
+
 @entry
 def expand(rules: Ref, state: Ref, expansion: Ref) -> int:
     """A child's stage is the number of tiles gone, and its rank its score plus its prospect.
 
     Most moves are poor, and about as poor in every position of a beam that has the same columns
     around them. So the change in rank that each move made is noted, and a move that would miss the
-    bar by a margin is not even played.
+    bar by that account is not even played.
     """
-    tiles, plan = state.tiles, expansion.style & 255
+    tiles, style = state.tiles, expansion.style
     census, sums = local(CENSUS), local(_COLUMN_SUMS)
-    parent, reading = new_reading(tiles), new_reading(tiles)
+    reading = new_reading(tiles)
+    notes = view(expansion.notes, _NOTES)
+    parent = view(notes.last_reading, reading)
     take_census(rules, tiles, census)
     _sum_columns(tiles, sums)
-    rank = state.score * PARTS + read_afresh(rules, tiles, census, plan, parent)
+    rank = state.score * PARTS + foresee(rules, tiles, census, style, parent, parent)
+    rank -= _regret(rules, census)
+    doubted = rank - _DOUBT * PARTS * rules.factor
     remaining = count(nonzero(tiles))
-    margin = (expansion.style >> 8 & 1023) * PARTS * rules.factor
 
     joined_up, joined_right = joins(tiles)
     unseen = candidates(rules, tiles)
+    hoard = _hoard(rules, tiles, unseen, style)
+    hoarded = count(hoard)
+    if remaining - hoarded > _TOO_EARLY:
+        unseen &= ~hoard
     found = 0
     while unseen:
         group = flood(any_cell(unseen), joined_up, joined_right)
         unseen &= ~group
         size = count(group)
-        if size < rules.min_group:
+        if size < rules.min_group or (2 * size + 8 < hoarded and group & hoard):
             continue
         expansion.examined += 1
         stage = state.cleared + size
         bar = expansion.bars[stage]
         surroundings = _surroundings(group, sums, remaining >> 4)
-        change = _recall(expansion, 0, surroundings)
-        if change != _NO_NOTE and rank + change + margin <= bar and remaining - size >= _ENDGAME:
+        change = _recall(notes.changes, surroundings)
+        if change != _NO_NOTE and change <= bar - doubted and remaining - size >= _ENDGAME:
             continue
 
         after = without(tiles, group)
@@ -143,21 +187,21 @@ def expand(rules: Ref, state: Ref, expansion: Ref) -> int:
         child = expansion.children[found]
         child.outcome = outcome_of(rules, after)
         if child.outcome == PLAYING:
-            key = int(np.int64(fingerprint(after)))
-            prospect = _recall(expansion, 1, key)
+            child.key = key = int(np.int64(fingerprint(after)))
+            prospect = _recall(notes.prospects, key)
             if prospect == _NO_NOTE:
                 color = color_of(tiles, group)
                 census.of[color] -= size
-                prospect = foresee(rules, after, census, plan, parent, reading)
+                prospect = foresee(rules, after, census, style, parent, reading)
+                prospect -= _regret(rules, census)
                 census.of[color] += size
-                _remember(expansion, 1, key, prospect)
+                _remember(notes.prospects, key, prospect)
             child.rank = score * PARTS + prospect
-            _remember(expansion, 0, surroundings, child.rank - rank)
+            _remember(notes.changes, surroundings, child.rank - rank)
             if child.rank <= bar:
                 continue
-            child.key, child.stage = key, stage
         else:
             child.rank = score + end_points(rules, after)
-        child.move = first_spot(group)
+        child.move, child.stage = first_spot(group), stage
         found += 1
     return found

@@ -16,6 +16,7 @@ from tilelab._core.jit import Emitter, inline, instruction, kernel
 from tilelab._core.planes import Plane, columns_used, nonzero, nothing, width
 from tilelab._core.records import Layout, Record, Ref, local, view
 from tilelab._tap.features import FACTS, MEASURES, PATTERN_BITS, PRIZES, describe, features_layout
+from tilelab._tap.styles import TEMPER_SHIFT, TEMPERS
 from tilelab._tap.vectors import (
     as_floats,
     column_bits,
@@ -42,6 +43,7 @@ NETWORK = Layout(
         "second_layer": (np.float32, WIDE, NARROW),
         "second_bias": (np.float32, NARROW),
         "shares": (np.float32, PRIZES, NARROW),
+        "tempers": (np.float32, TEMPERS, NARROW),  # factors on the second layer; the first are 1
     },
 )
 
@@ -103,7 +105,7 @@ def _weighted(start: Any, weights: Ref, inputs: Ref, number: int) -> Any:
 
 
 @inline
-def _foretold(network: Ref, features: Ref, summed: Ref) -> Any:
+def _foretold(network: Ref, features: Ref, summed: Ref, style: int) -> Any:
     first = times(load(network.from_measures[0]), 0)
     first = _weighted(first, network.from_measures, features.measures, MEASURES)
     first = times(_weighted(first, network.from_summaries, summed, WIDE), features.shrink)
@@ -112,6 +114,7 @@ def _foretold(network: Ref, features: Ref, summed: Ref) -> Any:
     units = local(_UNITS).of
     store(units, rectified(first))
     second = rectified(_weighted(load(network.second_bias), network.second_layer, units, WIDE))
+    second = times(second, load(network.tempers[(style >> TEMPER_SHIFT) % TEMPERS]))
     return total(
         times(second, _weighted(times(second, 0), network.shares, features.prizes, PRIZES))
     )
@@ -119,7 +122,7 @@ def _foretold(network: Ref, features: Ref, summed: Ref) -> Any:
 
 @inline
 def forget(reading: Ref) -> None:
-    """Make `reading` that of an empty board."""
+    """Make `reading` that of an empty board, as zeroed memory also is."""
     features = reading.features
     features.tiles = nothing(features.tiles)
     features.shapes = features.settings = nothing(features.shapes)
@@ -130,22 +133,23 @@ def forget(reading: Ref) -> None:
 
 
 @kernel
-def foresee(rules: Ref, tiles: Plane, census: Ref, plan: int, known: Ref, reading: Ref) -> int:
+def foresee(rules: Ref, tiles: Plane, census: Ref, style: int, known: Ref, reading: Ref) -> int:
     """The `PARTS` of points to come from a board with a move. `known` is any full reading.
 
-    `reading` gets the summaries of just those columns that differ from `known`, so it is full
-    itself only if it held the same as `known` before.
+    `reading` gets the summaries of just those columns that differ from `known`, so it ends up full
+    only if it is `known` itself.
     """
     network = view(rules.network, NETWORK)
     features, before = reading.features, known.features
-    describe(rules, tiles, census, plan, features)
+    old_shapes, old_settings, old_cells = before.shapes, before.settings, nonzero(before.tiles)
+    describe(rules, tiles, census, style, features)
     unpack(reading.shapes, features.shapes)
     unpack(reading.settings, features.settings)
     occupied = nonzero(tiles)
     changed = columns_used(
-        nonzero(features.shapes ^ before.shapes)
-        | nonzero(features.settings ^ before.settings)
-        | (occupied ^ nonzero(before.tiles))
+        nonzero(features.shapes ^ old_shapes)
+        | nonzero(features.settings ^ old_settings)
+        | (occupied ^ old_cells)
     )
     # Summaries are whole numbers below 2**24, so these sums are exact in any order.
     summed = load(known.summed)
@@ -156,13 +160,11 @@ def foresee(rules: Ref, tiles: Plane, census: Ref, plan: int, known: Ref, readin
         summed = plus(summed, plus(summary, times(load(known.summaries[column]), -1)))
         store(reading.summaries[column], summary)
     store(reading.summed, summed)
-    return int(_foretold(network, features, reading.summed) * (PARTS * rules.factor))
+    return int(_foretold(network, features, reading.summed, style) * (PARTS * rules.factor))
 
 
 @inline
-def read_afresh(rules: Ref, tiles: Plane, census: Ref, plan: int, reading: Ref) -> int:
+def read_afresh(rules: Ref, tiles: Plane, census: Ref, style: int, reading: Ref) -> int:
     """`foresee` without a known board. It leaves a full reading."""
-    blank = local(reading)
-    forget(blank)
     forget(reading)
-    return foresee(rules, tiles, census, plan, blank, reading)
+    return foresee(rules, tiles, census, style, reading, reading)
