@@ -86,7 +86,10 @@ def solver_rows(reference, count, folder):
     assert [a["moves"] for a in threaded] == [a["moves"] for a in answers]
     yield solver_row("command line, --jobs 2, wall time", wall, statuses, *limit)
 
-    levels = [level.replace(options={"gravity": "down"}) for level in levels]
+
+def gravity_rows(reference, count):
+    deals = random_deals(reference, count)
+    levels = [tilelab.Level(deal, rules="link", options={"gravity": "down"}) for deal in deals]
     limit = link_limit(reference, "Gmrh", deals)
     yield solver_row("tilelab.solve, gravity down", *solve_all(levels), *limit)
 
@@ -171,11 +174,12 @@ def main():
     options = parser(__doc__)
     options.add_argument("--deals", type=int, default=2000)
     options.add_argument("--mixed", type=int, default=10_000)
-    options.add_argument("--only", nargs="+", help="of: solver peers generator bots queries")
+    options.add_argument("--only", nargs="+", help="solver gravity peers generator bots queries")
     given = options.parse_args()
     with tempfile.TemporaryDirectory() as name:
         parts = {
             "solver": solver_rows(given.reference, given.deals, Path(name)),
+            "gravity": gravity_rows(given.reference, given.deals),
             "peers": peer_rows(given.reference, Path(name)) if given.reference else (),
             "generator": generator_rows(given.mixed),
             "bots": bot_rows(given.reference),

@@ -122,7 +122,7 @@ def costs(size, fill):
     index.connect(*asked.pop())
     return {
         "board": "{}x{}".format(*size),
-        "tiles": f"{fill:.0%}",
+        "tiles": f"{100 * fill:g}%",
         "2 turns: cell scan": scanning,
         "interval index": intervals,
         "one word a line": words,

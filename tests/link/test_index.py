@@ -33,7 +33,7 @@ def test_all_pairs_of_many_copies_equal_single_queries(max_turns):
 
 def test_a_refused_removal_changes_nothing():
     index = LinkIndex([[1, 2], [2, 1]])
-    with pytest.raises(IllegalMoveError, match="needs 4 turns"):
+    with pytest.raises(IllegalMoveError, match="needs 3 turns"):
         index.remove((0, 0), (1, 1))
     with pytest.raises(IllegalMoveError, match="off the board"):
         index.connect((0, 0), (-1, 0))

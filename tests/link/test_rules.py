@@ -67,9 +67,9 @@ def test_solve_ignores_shuffles():
 def test_what_a_seed_decides_never_changes():
     level = Level(rules="link", size=(3, 4), options={"gravity": "down", "shuffles": 1})
     game = Game(level, seed=7)
-    assert ["".join(row) for row in game.board] == "PIN1"
+    assert ["".join(row) for row in game.board] == ["3123", "3132", "1221"]
     game.play("shuffle")
-    assert ["".join(row) for row in game.board] == "PIN2"
+    assert ["".join(row) for row in game.board] == ["3131", "2123", "1322"]
 
 
 def test_boards_past_62_are_refused_by_name():
