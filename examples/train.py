@@ -40,7 +40,7 @@ def train(level, steps, seed):
         n_steps=STEPS_A_ROUND,
         batch_size=256,
         n_epochs=2,
-        learning_rate=lambda remaining: 3e-3 * remaining,
+        learning_rate=lambda remaining: 3e-3 * max(remaining, 0),  # the last round overshoots
         gamma=0.9,
         gae_lambda=0.6,
         ent_coef=0.005,
@@ -54,7 +54,7 @@ def train(level, steps, seed):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--level", default=LEVEL, help="a swap level with goals")
-    parser.add_argument("--steps", type=int, default=500_000)
+    parser.add_argument("--steps", type=int, default=200_000)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--games", type=int, default=2000, help="for each bot, after training")
     parser.add_argument("--out", type=Path, default=Path("policy.zip"))
