@@ -9,7 +9,7 @@ import pytest
 from gymnasium.vector import AutoresetMode, SyncVectorEnv
 
 from tests.envs.support import LEVELS, assert_same, make_vec, pick
-from tilelab import IllegalMoveError, TilelabError
+from tilelab import IllegalMoveError, LevelError, TilelabError
 
 COUNT = 5
 
@@ -114,3 +114,13 @@ def test_bad_calls_change_nothing():
         env.step(actions)
     with pytest.raises(TilelabError, match="num_envs"):
         make_vec("Tap", 0)
+
+
+def test_a_deal_that_fails_in_a_later_episode_names_its_level():
+    env = make_vec("Swap", 3, level="02-harvest", max_steps=1)
+    env.reset(seed=0)
+    env.step([0, 0, 0])
+    # Few levels can be dealt from one seed and not from another, so this one is spoiled here.
+    env._task.engines[0].rules["weights"][2:] = 0
+    with pytest.raises(LevelError, match=r"Harvest.*cannot always be dealt"):
+        env.step([0, 0, 0])
