@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import time
+from functools import partial
 from statistics import median
 
 from harness import cpu_seconds, parser, print_table
@@ -19,7 +20,6 @@ TUNED = (
     *("12-cherry-drop", "13-chocolate", "17-rare-gems", "21-cellar", BLOCKERS),
 )
 TARGETS = (0.3, 0.5, 0.7)
-FRESH = {"games": 20_000, "seed": 20_000_001}
 
 
 def statistics_cost(level, bot, games):
@@ -46,6 +46,7 @@ def statistics_cost(level, bot, games):
 def costs():
     level = tilelab.load(BLOCKERS)
     yield statistics_cost(level, "greedy", 10_000)
+    yield statistics_cost(tilelab.load("30-crown"), "greedy", 10_000)  # the most games are lost
     yield statistics_cost(level, "random", 50_000)
     yield statistics_cost(PLAIN, "random", 10_000)
 
@@ -81,13 +82,18 @@ def memory():
         yield {"games": games, "peak MB": int(peak) / (2**20 if sys.platform == "darwin" else 1024)}
 
 
+def fresh_rate(level, games):
+    return tilelab.playtest(level, games=games, seed=20_000_001).win_rate
+
+
 def verdict(level, target):
     """The win rate on seeds that tuning never saw, and whether it is as near as it should be."""
-    rate = tilelab.playtest(level, **FRESH).win_rate
-    if abs(rate - target) <= 0.03:
+    if abs((rate := fresh_rate(level, 10_000)) - target) <= 0.02:
+        return f"{rate:.1%}"
+    if abs((rate := fresh_rate(level, 100_000)) - target) <= 0.03:  # a close case needs more games
         return f"{rate:.1%}"
     other = level.move_limit + (1 if rate < target else -1)
-    beside = tilelab.playtest(level.replace(move_limit=other), **FRESH).win_rate if other else 2
+    beside = fresh_rate(level.replace(move_limit=other), 100_000) if other else 2
     nearest = abs(rate - target) <= abs(beside - target)
     return f"{rate:.1%}, {'nearest' if nearest else 'MISSED'} ({other}: {beside:.1%})"
 
@@ -95,12 +101,14 @@ def verdict(level, target):
 def tuning():
     for name in TUNED:
         level, row, seconds = tilelab.load(name), {"level": name}, 0.0
+        processor = 0.0
         for target in TARGETS:
             began = time.perf_counter()
-            tuned = tilelab.tune(level, target).level
+            took, result = cpu_seconds(partial(tilelab.tune, level, target))
+            tuned, processor = result.level, processor + took
             seconds += time.perf_counter() - began
             row[f"{target:.0%}"] = f"{tuned.move_limit} moves: {verdict(tuned, target)}"
-        yield row | {"seconds for all three": seconds}
+        yield row | {"seconds for all three": seconds, "of processor time": processor}
 
 
 PARTS = {"costs": costs, "threads": threads, "memory": memory, "tuning": tuning}

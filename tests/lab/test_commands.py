@@ -206,3 +206,16 @@ def test_check_fails_on_errors_but_not_on_warnings(cli):
     assert [(len(o["errors"]), len(o["warnings"])) for o in result.objects] == [(0, 0), (0, 1)]
     result = cli("check -", [broken])
     assert result.status == 1 and "remedy: put crates on the board" in result.out
+
+
+def test_the_walk_through_in_the_docs_runs(cli):
+    page = (Path(__file__).parents[2] / "docs" / "lab.md").read_text(encoding="utf-8")
+    level, commands, python = (
+        page.split(f"```{start}", 1)[1].split("```")[0]
+        for start in ("toml", "\ntilelab check", "python")
+    )
+    Path("pond.toml").write_text(level, encoding="utf-8")
+    for line in f"check{commands}".splitlines():
+        assert cli(line.removeprefix("tilelab ").partition("#")[0]).status == 0
+    assert "# a first guess" in Path("pond.toml").read_text(encoding="utf-8")
+    exec(python, {})

@@ -12,6 +12,7 @@ from tilelab._engine.base import Engine
 from tilelab._errors import IllegalMoveError
 from tilelab._game.families import engine_for
 from tilelab._game.game import Game
+from tilelab._game.positions import game_at
 from tilelab._level import Level
 from tilelab._search.playouts import NO_OVERTIME, NOT_WON, Batch, bot_seed, game_seed, is_sampled
 
@@ -56,9 +57,7 @@ class ScriptedPlayouts:
             seed = derive(bot_seed(self._seed, number), int(state["moves_played"])) >> np.uint64(11)
         engine, blinded = self._shown[int(state["move_limit"])], state.copy()
         engine.kernels["blind"](engine.rules, blinded, seed)
-        view = object.__new__(Game)
-        view._engine, view._state, view._seed, view._turns = engine, blinded, int(seed), []
-        return view
+        return game_at(engine, blinded, int(seed))
 
     def choose(self, state: Record, number: int) -> int:
         """The code of the function's move in game `number`."""

@@ -23,6 +23,8 @@ TOLERANCE = 0.03
 #: Rates this close count as the same, and the search goes no further.
 _SAME = 0.005
 _GAMES, _SLOW_GAMES, _LEAST_ROUGH_GAMES = 10_000, 500, 100
+#: Settings that are too close to call get up to this many times the games.
+_TIE_BREAK = 8
 #: The search plays under the seed with these bits flipped, and the confirmation under the seed.
 _SEARCH_BITS = 0x5EED << 40
 
@@ -167,6 +169,13 @@ def _crossing(
     return [index for index in (below, above) if 0 <= index < count]
 
 
+def _tied(misses: list[float], games: int) -> bool:
+    """Whether chance could have put two settings in the wrong order, and that would matter."""
+    error = 0.5 / sqrt(games)  # the most that a rate's standard error can be
+    low, high = min(misses), max(misses)
+    return len(misses) == 2 and high - low < 4 * error and high > TOLERANCE - 2 * error
+
+
 @dataclass
 class _Search:
     """All candidates play the same deals, so that luck cancels out of their comparison."""
@@ -229,9 +238,8 @@ class _Search:
         else:
             games = self.games
             found = crossing(self.target, best, games, _SAME)
-            misses = [miss(index, games) for index in found]
-            if min(misses) > TOLERANCE / 2 and 0 < max(misses) - min(misses) < 2 / sqrt(games):
-                games *= 4  # too close to call
+            while games < _TIE_BREAK * self.games and _tied([miss(i, games) for i in found], games):
+                games *= 2
             best = min(found, key=lambda index: miss(index, games))
 
         rates = [(knob.settings[i], rate) for i in found if (rate := rate_at(i, 1)) < inf]

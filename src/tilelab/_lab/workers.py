@@ -15,7 +15,7 @@ _THREAD_SECONDS, _EXECUTOR_SECONDS = 0.2, 1.0
 _POLL_SECONDS = 0.05
 #: Tasks are added up in order, so more must be out than there are workers.
 _TASKS_A_WORKER = 3
-_FIRST_SIZE, _GROWTH = 2, 8
+_FIRST_SIZE, _GROWTH = 2, 32
 #: How many workers an executor is taken to have, if `jobs` does not say.
 _ASSUMED_WORKERS = 8
 

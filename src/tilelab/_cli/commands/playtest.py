@@ -38,7 +38,7 @@ class _Run:
 
     def following(self, items: Iterator["Entry"]) -> Iterator["Entry"]:
         for item in items:
-            self._where = item.where
+            self._where, self.detail = item.where, ""
             if item.level is None:
                 self._outputs.add(item.where, None, {"error": item.error})
             yield item

@@ -72,7 +72,8 @@ def _missed(result: Result) -> Iterator[str]:
         if goal["failed"]:
             share = goal["failed"] / (result["games"] - result["wins"])
             short = f"{goal['mean_short']:,.1f} of {goal['needed']:,}"
-            yield f"{name} in {share:.0%} of losses, by {short} on average"
+            often = "under 1%" if share < 0.01 else f"{share:.0%}"
+            yield f"{name} in {often} of losses, by {short} on average"
 
 
 def facts(result: Result) -> list[tuple[str, str]]:
