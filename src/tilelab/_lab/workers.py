@@ -92,5 +92,9 @@ def workers_for(
         yield Workers(executor, jobs or max(_ASSUMED_WORKERS, processors()), False, cancel)
         return
     count = jobs or processors()
-    with ThreadPoolExecutor(count, "tilelab") as pool:
+    pool = ThreadPoolExecutor(count, "tilelab")
+    try:
         yield Workers(pool, count, True, cancel)
+    finally:
+        # An abandoned task ends with its current move, which on a huge board can take long.
+        pool.shutdown(wait=False)
