@@ -60,9 +60,7 @@ class LinkEngine(Engine):
         if options.gravity != "none":
             table = upstream_table(tiles.grid, options.gravity, STRIDE)
             rules["has_gravity"], rules["upstream"][: len(table)] = 1, table
-        written = tiles.grid[(tiles.grid >= 0) & (tiles.grid < len(tiles.names))]
-        copies = np.bincount(rules["suit_of"][np.append(written, tiles.bag).astype(np.intp)])
-        super().__init__(level, rules, STATE, max(1, int(copies @ (copies - 1)) // 2))
+        super().__init__(level, rules, STATE, max(1, tiles.pairs))
         self.state_size = state_size(rows)
         self._start = kernels.start_with_dealer if options.shuffles or tiles.bag else kernels.start
         self._play = kernels.play_with_dealer if options.shuffles else kernels.play

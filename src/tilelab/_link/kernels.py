@@ -38,7 +38,8 @@ _AREAS = Layout("LinkAreas", {"roots": (np.int16, 8)})
 _NOISE = 16
 _EDGE_TILE = 1 * _NOISE
 _AREA_OPENED = 3 * _NOISE
-_LAST_OF_SUIT = 32 * _NOISE
+_TILE_DROPPED = 1 * _NOISE
+_ENDS_SUIT = 256 * _NOISE
 
 
 @inline
@@ -206,19 +207,36 @@ def _areas_touched(board: Ref, move: int) -> int:
     return count
 
 
+@inline
+def _ends_its_suit(rules: Ref, board: Ref, move: int) -> bool:
+    """Whether a move leaves none of its suit, or just two tiles that link already."""
+    first, second = spots_of(move)
+    suit, others, third, fourth = rules.suit_of[board.cells[first]], 0, 0, 0
+    for row in range(1, rules.rows + 1):
+        for spot in range(row * STRIDE + 1, row * STRIDE + rules.cols + 1):
+            twin = board.cells[spot] >= 0 and rules.suit_of[board.cells[spot]] == suit
+            if twin and spot != first and spot != second:
+                others, third, fourth = others + 1, fourth, spot
+    if others != 2:
+        return others == 0
+    outlook = local(OUTLOOK)
+    look(board, third, outlook)
+    return sees(board, outlook, fourth)
+
+
 @entry
 def rate(rules: Ref, state: Ref, move: int, word: Any) -> int:
-    """A suit's last two tiles first; then moves that join separate areas; then edge tiles."""
+    """Moves that end a suit first; then those that join areas, take edge tiles, or drop few."""
     board = state.board
-    rating = scale(word, _NOISE) + _AREA_OPENED * max(_areas_touched(board, move) - 1, 0)
+    rating = scale(word, _NOISE) + _ENDS_SUIT * _ends_its_suit(rules, board, move)
+    rating += _AREA_OPENED * max(_areas_touched(board, move) - 1, 0)
     for spot in spots_of(move):
         row, col = spot >> 6, spot & 63
         rating += _EDGE_TILE * (min(row, col, rules.rows + 1 - row, rules.cols + 1 - col) == 1)
-    suit, copies = rules.suit_of[board.cells[spots_of(move)[0]]], 0
-    for row in range(1, rules.rows + 1):
-        for spot in range(row * STRIDE + 1, row * STRIDE + rules.cols + 1):
-            copies += board.cells[spot] >= 0 and rules.suit_of[board.cells[spot]] == suit
-    return rating + _LAST_OF_SUIT * (copies == 2)
+        above = rules.upstream[spot]
+        while board.cells[above] >= 0:
+            above, rating = rules.upstream[above], rating - _TILE_DROPPED
+    return rating
 
 
 @entry

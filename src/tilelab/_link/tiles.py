@@ -3,6 +3,7 @@
 import heapq
 from collections import Counter
 from itertools import chain
+from operator import mul
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +27,8 @@ class Tiles(NamedTuple):
     #: By kind. Suits are numbered in the order of their first kinds.
     suit_of: list[int]
     bag: list[int]
+    #: How many pairs of tiles match, wherever they lie.
+    pairs: int
 
 
 def read_tiles(level: Level) -> Tiles:
@@ -33,14 +36,21 @@ def read_tiles(level: Level) -> Tiles:
         raise LevelError(f"this needs a link level, not one with the rules {level.rules!r}")
     written = list(chain.from_iterable(level._cells))
     leaders = {name: names[0] for names in level._settings.alike for name in names}
-    present = dict.fromkeys(written)
-    bag = _bag(level, written, leaders) if cells.RANDOM in present else []
-    names = [name for name in present | dict.fromkeys(bag) if name not in _SYMBOLS]
-    numbers = dict(zip(names, range(len(names)), strict=True)) | _SYMBOLS
+    copies = Counter(written)
+    bag = _bag(level, written, leaders) if cells.RANDOM in copies else []
+    if bag:
+        copies.update(bag)
+    for symbol in _SYMBOLS:
+        copies.pop(symbol, None)
+    names, suit_of, sizes = list(copies), list(range(len(copies))), list(copies.values())
+    numbers = dict(zip(names, suit_of, strict=True), **_SYMBOLS)
     grid = np.fromiter(map(numbers.__getitem__, written), np.int32, len(written))
-    suits: dict[str, int] = {}
-    suit_of = [suits.setdefault(leaders.get(name, name), len(suits)) for name in names]
-    return Tiles(names, grid.reshape(level.shape), suit_of, [numbers[name] for name in bag])
+    if leaders:
+        suits: dict[str, int] = {}
+        suit_of = [suits.setdefault(leaders.get(name, name), len(suits)) for name in names]
+        sizes = np.bincount(suit_of, sizes).astype(int).tolist() if names else []
+    pairs = (sum(map(mul, sizes, sizes)) - sum(sizes)) // 2
+    return Tiles(names, grid.reshape(level.shape), suit_of, [numbers[n] for n in bag], pairs)
 
 
 def turn_limit(level: Level) -> int:
