@@ -77,7 +77,8 @@ class KernelCache(NullCache):
         checksum, payload = stored[:_DIGEST_BYTES], stored[_DIGEST_BYTES:]
         if hashlib.sha256(payload).digest() != checksum:
             return None
-        target_context.refresh()
+        # Numba's cache first loads all its implementations and its allocator, which takes as long
+        # as importing it. Kernels that are already compiled, and never allocate, need neither.
         return CompileResult._rebuild(target_context, *pickle.loads(payload))
 
     def save_overload(self, sig: Any, cres: Any) -> None:
