@@ -5,7 +5,7 @@ import pytest
 import tilelab
 from tilelab import Game, Level, TilelabError
 from tilelab._game.families import engine_for
-from tilelab._search.bots import BOTS, choose
+from tilelab._search.bots import BOTS, Player, choose
 from tilelab._search.playouts import play_games
 
 
@@ -50,3 +50,15 @@ def test_each_bot_beats_the_one_before(level, measure):
 def test_an_unknown_bot_is_refused_with_the_choices():
     with pytest.raises(TilelabError, match="random, greedy, expert"):
         tilelab.hint(Game(Level(rules="line", size=(5, 5))), bot="clever")
+
+
+@pytest.mark.parametrize(
+    "level",
+    [Level(rules="link", size=(62, 62), colors=2), Level(rules="region", size=(16, 16), colors=3)],
+    ids=["huge", "endless"],
+)
+def test_one_choice_takes_bounded_work(level):
+    engine = engine_for(level)
+    player = Player(engine, "expert")
+    player.choose(engine.start(0), 0)
+    assert player.bot["work"] < 600_000

@@ -30,6 +30,8 @@ BOT = Layout(
     },
 )
 
+#: A look at the legal moves ends after this many waves, which only a huge or endless board needs.
+_LONGEST_LOOK = 40_000
 _MOST_CANDIDATES = 16
 _CANDIDATES = Layout(
     "Candidates",
@@ -60,7 +62,10 @@ def _rating(machine: Ref, bot: Ref, state: Ref, move: int, chance: Any) -> int:
 def _greedy_move(machine: Ref, bot: Ref, state: Ref, codes: Any, chance: Any) -> int:
     """The move with the best rating; among equals, one at random."""
     best = best_rating = equals = 0
+    look_ends = bot.work + _LONGEST_LOOK
     for index in range(family.legal(machine, state, codes)):
+        if bot.work > look_ends:
+            break
         rating = _rating(machine, bot, state, codes[index], chance)
         if index == 0 or rating > best_rating:
             best, best_rating, equals = index, rating, 1
@@ -84,12 +89,14 @@ def _rank(candidates: Ref, at: int, move: int, total: float) -> None:
 
 
 @inline
-def _playout_value(machine: Ref, bot: Ref, state: Ref, move: int, codes: Any, chance: Any) -> int:
+def _playout_value(
+    machine: Ref, bot: Ref, state: Ref, move: int, horizon: int, codes: Any, chance: Any
+) -> int:
     trial = view(bot.trial, HEAD)
     copy_state(machine, trial, state)
     family.blind(machine, trial, chance)
     _try(machine, bot, trial, move)
-    for step in range(bot.horizon):
+    for step in range(horizon):
         if trial.outcome != PLAYING:
             break
         _try(machine, bot, trial, _greedy_move(machine, bot, trial, codes, derive(chance, step)))
@@ -103,11 +110,15 @@ def _expert_move(machine: Ref, bot: Ref, state: Ref, codes: Any) -> int:
     All candidates meet the same samples of chance, so luck cancels out of their comparison.
     """
     candidates = local(_CANDIDATES)
-    count, chance = family.legal(machine, state, codes), draw(bot)
-    for index in range(count):
-        rating = _rating(machine, bot, state, codes[index], chance)
-        _rank(candidates, min(index, _MOST_CANDIDATES), codes[index], float(rating))
+    legal, chance = family.legal(machine, state, codes), draw(bot)
+    count, began = 0, bot.work
+    while count < legal and bot.work <= began + _LONGEST_LOOK:
+        rating = _rating(machine, bot, state, codes[count], chance)
+        _rank(candidates, min(count, _MOST_CANDIDATES), codes[count], float(rating))
+        count += 1
     count = min(count, _MOST_CANDIDATES)
+    # Every candidate is played out at least once, so on a large board the playouts must be short.
+    horizon = min(bot.horizon, bot.budget // (4 * max(1, bot.work - began)))
     for index in range(count):
         candidates.totals[index] = 0.0
     while count > 1:
@@ -116,7 +127,8 @@ def _expert_move(machine: Ref, bot: Ref, state: Ref, codes: Any) -> int:
             chance = draw(bot)
             for index in range(count):
                 move = candidates.moves[index]
-                candidates.totals[index] += _playout_value(machine, bot, state, move, codes, chance)
+                value = _playout_value(machine, bot, state, move, horizon, codes, chance)
+                candidates.totals[index] += value
         for index in range(1, count):
             _rank(candidates, index, candidates.moves[index], candidates.totals[index])
         count = (count + 1) // 2
