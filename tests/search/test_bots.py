@@ -37,7 +37,7 @@ def test_a_bot_plays_for_the_goal_not_the_score(bot):
     [
         (Level(rules="classic", size=(7, 7), move_limit=10), "score"),
         (Level(rules="samegame", size=(8, 8), colors=4), "score"),
-        (Level(rules="link", size=(6, 12)), "cleared"),
+        (tilelab.load("link-8x18"), "cleared"),
     ],
     ids=["swap", "tap", "link"],
 )

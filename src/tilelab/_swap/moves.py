@@ -113,7 +113,7 @@ def _reversible(state: Ref) -> tuple[Plane, Plane]:
 @inline
 def _code(spot: int, upright: bool, reverse: bool, plane_width: int) -> int:
     first = spot + upright
-    second = either(upright, spot, spot + plane_width)
+    second: int = either(upright, spot, spot + plane_width)
     return second | first << SPOT_BITS if reverse else first | second << SPOT_BITS
 
 
