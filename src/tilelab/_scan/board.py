@@ -141,6 +141,10 @@ class Board:
 
     def drop_surroundings(self) -> None:
         """Leave out what repeats around a board without being tiles: its frame, or buttons."""
+        rim = self.inside() & ~self.inside(-1)
+        for kind in self.members():
+            if len(self.members()) > 2 and self.is_plain(kind) and rim[kind].sum() > 0.8 * rim.sum():
+                self.reject(kind)
         kinds = self.members()
         details = np.array([np.median(self.cells.detail[kind]) for kind in kinds])
         faces = np.array([self.face_share(kind) for kind in kinds])

@@ -4,9 +4,9 @@ from itertools import combinations
 
 import numpy as np
 
-from tilelab._scan.board import EMPTY, WALL, Board, near
+from tilelab._scan.board import EMPTY, FLAT, WALL, Board, near
 from tilelab._scan.lattice import Array
-from tilelab._scan.likeness import is_tint_of, unlikeness
+from tilelab._scan.likeness import is_variant_of, unlikeness
 
 
 def _lies_under_a_tile(board: Board, cells: Array) -> bool:
@@ -14,6 +14,13 @@ def _lies_under_a_tile(board: Board, cells: Array) -> bool:
     others = board.cells.places[np.setdiff1d(np.flatnonzero(board.kinds >= 0), cells)]
     rows, cols = board.cells.places[cells].T[:, :, None]
     return bool(((others[:, 1] == cols) & (others[:, 0] < rows)).any())
+
+
+def _is_vivid(board: Board, cells: Array) -> bool:
+    """Whether a few cells are as colourful as the tiles, which a backdrop seldom is."""
+    chroma = np.linalg.norm(board.cells.colors[:, 1:] - 128, axis=1)
+    few = len(cells) < 0.2 * board.inside().sum()
+    return bool(few and np.median(chroma[cells]) > 0.7 * np.median(chroma[board.kinds >= 0]))
 
 
 def _empty_the_sky(board: Board) -> None:
@@ -26,7 +33,7 @@ def _empty_the_sky(board: Board) -> None:
         if len(chosen) == 2 and not chequered:
             continue
         if len(kinds) > len(chosen) + 1 and not _lies_under_a_tile(board, cells):
-            if len(cells) < 4:
+            if len(cells) < 4 or _is_vivid(board, cells):
                 board.doubtful[cells] = True
                 continue
             board.reject(cells)
@@ -42,9 +49,12 @@ def _settle_plain_groups(board: Board, falls: bool) -> None:
             continue
         color = np.median(board.cells.colors[within], axis=0)
         seams = board.cells.corners[board.kinds >= 0]
+        outside = near(color, board.cells.colors[~inside]).any()
         behind = near(color, board.cells.colors[backdrop]).any() or near(color, seams).any()
         if falls and _lies_under_a_tile(board, within) and board.is_outlined(within):
             board.accept(within, doubtful=bool(behind and board.has_pictures))
+        elif not board.has_pictures and not outside and _is_vivid(board, within):
+            board.accept(within, doubtful=True)
         elif not falls and not behind and board.is_outlined(within) and len(within) > 3:
             board.accept(within, WALL, doubtful=True)
 
@@ -65,8 +75,11 @@ def _settle_strays(board: Board, falls: bool) -> None:
         best = int(unlike.argmin())
         if not occupied[cell] and board.has_pictures and board.is_plain(one):
             continue
-        tinted = board.has_pictures and is_tint_of(look, models[best])
-        if tinted or unlike[best] < (0.9 if occupied[cell] else 0.6 if inside[cell] else 0.4):
+        tinted = board.has_pictures and is_variant_of(look, models[best])
+        square = board.edged[cell].all() and board.cells.variety[cell] < 2 * FLAT
+        if square and not board.has_pictures and unlike[best] < 0.7:
+            board.accept(one, board.kinds[kinds[best][0]], doubtful=True)
+        elif tinted or unlike[best] < (0.9 if occupied[cell] else 0.6 if inside[cell] else 0.4):
             board.accept(one, board.kinds[kinds[best][0]], doubtful=True)
         elif occupied[cell]:
             board.accept(one, None if falls else WALL, doubtful=True)

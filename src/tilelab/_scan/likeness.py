@@ -35,9 +35,12 @@ def unlikeness(look: Array, models: Array, *, by_form: bool) -> Array:
     return np.min(ratios, axis=0)
 
 
-def is_tint_of(look: Array, model: Array) -> bool:
-    """Whether two cells differ nearly everywhere, but only by a wash of colour."""
+def is_variant_of(look: Array, model: Array) -> bool:
+    """Whether two cells have the same middle, but for a wash of colour over it."""
+    rim = len(look) // 6
+    look, model = look[rim:-rim, rim:-rim], model[rim:-rim, rim:-rim]
     before = np.linalg.norm(look - model, axis=2)
     after = np.linalg.norm(look - _tinted(look, model[None])[0], axis=2)
     contrast = np.sqrt(look.var(axis=(0, 1)).sum())
-    return bool(np.median(before) > 8 and np.sqrt((after**2).mean()) < 0.35 * contrast)
+    washed = np.median(before) > 8 and np.sqrt((after**2).mean()) < 0.3 * contrast
+    return bool(washed or before.max() < 15)

@@ -6,7 +6,8 @@ Counts only choose between readings that the pixels allow, and every such choice
 import numpy as np
 
 from tilelab._scan.board import EMPTY, FLAT, WALL, Board, near
-from tilelab._scan.likeness import is_tint_of, unlikeness
+from tilelab._scan.kinds import residuals
+from tilelab._scan.likeness import is_variant_of, unlikeness
 
 
 def _settle_blank_faces(board: Board) -> None:
@@ -31,23 +32,17 @@ def _settle_blank_faces(board: Board) -> None:
 
 def _settle_obstacles(board: Board) -> None:
     """Like cells with little or no picture are empty places, unless they stand out as things."""
-    cells, backdrop, inside = board.cells, board.backdrop(), board.inside()
-    usual, gaps = board.usual_count(), (inside & ~board.settled).sum()
-    played = sum(max(0, usual - len(kind)) for kind in board.members())
-    behind = np.concatenate([cells.colors[backdrop], cells.corners[board.kinds >= 0]])
+    cells, inside = board.cells, board.inside()
     for group in board.groups:
         if len(group) < 2 or board.settled[group].any() or not inside[group].all():
             continue
-        if not board.is_outlined(group):
-            continue
         detail = np.median(cells.detail[group])
-        blends_in = near(np.median(cells.colors[group], axis=0), behind).any()
         # A backdrop's grain differs from cell to cell, where an obstacle's pattern repeats.
-        grain = np.sqrt(cells.looks[group, 4:-4, 4:-4].var(axis=0, ddof=1).sum(axis=2).mean())
-        if detail > max(FLAT, 1.5 * grain) and len(group) <= 0.3 * inside.sum():
-            board.accept(group, WALL, doubtful=True)
-        elif not blends_in and played < gaps - 2 and len(group) <= 0.1 * inside.sum():
-            board.accept(group, EMPTY, doubtful=True)
+        squares, _, _ = residuals(cells.looks[group[:9], 4:-4, 4:-4], np.s_[:-1], np.s_[1:])
+        repeats = detail > max(FLAT, np.sqrt(np.median(squares.mean(axis=(1, 2)))))
+        if repeats and len(group) <= 0.3 * inside.sum():
+            is_tile = not board.is_plain(group) and board.face_share(group) > 0.6
+            board.accept(group, None if is_tile else WALL, doubtful=not (is_tile and board.has_face))
 
 
 def _settle_strays(board: Board) -> None:
@@ -90,18 +85,30 @@ def _settle_strays(board: Board) -> None:
             board.accept(np.array([cell]), None if is_tile else WALL, doubtful=True)
 
 
-def _join_highlighted_pair(board: Board) -> None:
-    """A hint lights up two tiles alike, which then pass for a kind of their own."""
-    kinds, models, usual = board.members(), board.models(), board.usual_count()
+def _join_split_kinds(board: Board) -> None:
+    """Two tiles that a hint lights up, or that lie at an edge, can pass for a kind of their own."""
+    kinds, models = board.members(), board.models()
+    most = max(4, *map(len, kinds))
     matches = []
     for index, kind in enumerate(kinds):
-        if len(kind) == 2 < usual and not board.doubtful[kind].any():
-            best = int(np.argsort(unlikeness(models[index], models, by_form=True))[1])
-            if len(kinds[best]) + 2 <= usual and is_tint_of(models[index], models[best]):
+        fitting = [i for i, other in enumerate(kinds) if i != index and len(other) + 2 <= most]
+        if len(kind) == 2 and fitting and not board.doubtful[kind].any():
+            unlike = unlikeness(models[index], models, by_form=True)
+            best = min(fitting, key=unlike.__getitem__)
+            if is_variant_of(models[index], models[best]):
                 matches.append((kind, kinds[best]))
-    if len(matches) <= 2:  # more of them are one shape in several colours
+    if len(matches) <= 4:  # more of them are one shape in several colours
         for kind, other in matches:
             board.accept(kind, board.kinds[other[0]], doubtful=True)
+
+
+def _doubt_unexplained_gaps(board: Board) -> None:
+    """A few gaps that no missing pair accounts for may be obstacles."""
+    inside, usual = board.inside(), board.usual_count()
+    gaps = inside & (board.kinds == EMPTY)
+    played = sum(max(0, usual - len(kind)) for kind in board.members())
+    if played + 1 < gaps.sum() <= 0.1 * inside.sum():
+        board.doubtful |= gaps
 
 
 def _doubt_odd_kinds(board: Board) -> None:
@@ -130,5 +137,6 @@ def settle_link(board: Board) -> None:
     _settle_obstacles(board)
     board.include_sockets()
     _settle_strays(board)
-    _join_highlighted_pair(board)
+    _join_split_kinds(board)
     _doubt_odd_kinds(board)
+    _doubt_unexplained_gaps(board)

@@ -84,7 +84,9 @@ def _coupling(places: Array, twins: Array) -> float:
         beside = index[tuple((places + step).T)]
         have = np.flatnonzero(beside >= 0)
         pairs = others[np.ix_(have, have)]
-        follow = (pairs & others[np.ix_(beside[have], beside[have])]).sum() / (pairs.sum() + 8)
+        followed = (pairs & others[np.ix_(beside[have], beside[have])]).sum(axis=1)
+        copies = pairs.sum(axis=1)
+        follow = (followed / np.maximum(copies, 1)).sum() / (np.count_nonzero(copies) + 8)
         excess = max(excess, (follow - chance) / (1 - chance))
     return excess
 
@@ -101,7 +103,7 @@ def _survey(pixels: Array, grid: Grid, support: Array, detail: Array, spread: fl
     twins = _twins(cells[:, 2:-2, 2:-2], spread)
     copies = twins.sum(axis=1)
     # Backdrop beside a tile has an edge on one side. Its many twins elsewhere have none there.
-    edged = (twins @ (side_edges(cells) > EDGE).astype(np.float32)).min(axis=1) > 0.4 * copies
+    edged = (twins @ (side_edges(cells) > EDGE).astype(np.float32)).min(axis=1) > 0.3 * copies
     likely = np.flatnonzero(edged & (copies > 1))
     places = np.column_stack(np.divmod(chosen[likely], grid.cols))
     flock = _largest_flock(places, twins[np.ix_(likely, likely)])
@@ -111,7 +113,7 @@ def _survey(pixels: Array, grid: Grid, support: Array, detail: Array, spread: fl
     tiles.flat[chosen[likely]] = True
     amounts = lattice.resampled(detail, grid, 4).reshape(grid.rows, 4, grid.cols, 4).mean((1, 3))
     explained = amounts.flat[chosen[likely]] @ (1 - 0.5 / copies[likely])
-    whole = max(0.1, 1 - 2 * _coupling(places, twins[np.ix_(likely, likely)]))
+    whole = max(0, 1 - 2.5 * _coupling(places, twins[np.ix_(likely, likely)]))
     return Survey(grid, tiles, float(explained * grid.cell_width * grid.cell_height * whole))
 
 
