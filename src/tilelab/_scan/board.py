@@ -143,7 +143,11 @@ class Board:
         """Leave out what repeats around a board without being tiles: its frame, or buttons."""
         rim = self.inside() & ~self.inside(-1)
         for kind in self.members():
-            if len(self.members()) > 2 and self.is_plain(kind) and rim[kind].sum() > 0.8 * rim.sum():
+            if (
+                len(self.members()) > 2
+                and self.is_plain(kind)
+                and rim[kind].sum() > 0.8 * rim.sum()
+            ):
                 self.reject(kind)
         kinds = self.members()
         details = np.array([np.median(self.cells.detail[kind]) for kind in kinds])

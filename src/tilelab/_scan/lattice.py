@@ -189,12 +189,22 @@ def _folded(profile: Array, pitch: float) -> Array:
 def _seams(differences: Array, edges: Array, pitch: float) -> tuple[float, float]:
     """Two guesses at where cells meet: where neighbours differ least, and at the strongest edge."""
     folded = _folded(differences, pitch)
-    # Where a wide margin is all alike, its middle is the seam.
     apart = np.abs(np.arange(_PHASES) - np.arange(_PHASES)[:, None])
     apart = np.minimum(apart, _PHASES - apart) / _PHASES
-    nearness = np.exp(-0.5 * (apart / 0.12) ** 2)
-    quiet = np.argmin(folded + nearness @ folded / nearness[0].sum())
-    sharp = np.argmax(_folded(edges, pitch))
+
+    def smoothed(values: Array, spread: float) -> Array:
+        nearness = np.exp(-0.5 * (apart / spread) ** 2)
+        return nearness @ values / nearness[0].sum()
+
+    # Where a wide margin is all alike, the seam is the line that is drawn in it, or its middle.
+    quiet = np.argmin(folded + smoothed(folded, 0.12))
+    edges = _folded(edges, pitch)
+    lines = smoothed(edges, 0.05)
+    peaks = (lines >= np.roll(lines, 1)) & (lines >= np.roll(lines, -1)) & (apart[quiet] < 0.25)
+    peaks &= (lines > 0.5 * lines.mean()) & (folded < folded.min() + 0.35 * np.ptp(folded))
+    if peaks.any():
+        quiet = np.argmax(lines * peaks)
+    sharp = np.argmax(edges)
     if apart[quiet, sharp] < 0.1:
         sharp = quiet
     return float(quiet / _PHASES - 1) * pitch, float(sharp / _PHASES - 1) * pitch

@@ -42,5 +42,5 @@ def is_variant_of(look: Array, model: Array) -> bool:
     before = np.linalg.norm(look - model, axis=2)
     after = np.linalg.norm(look - _tinted(look, model[None])[0], axis=2)
     contrast = np.sqrt(look.var(axis=(0, 1)).sum())
-    washed = np.median(before) > 8 and np.sqrt((after**2).mean()) < 0.3 * contrast
+    washed = np.quantile(before, 0.15) > 6 and np.sqrt((after**2).mean()) < 0.3 * contrast
     return bool(washed or before.max() < 15)

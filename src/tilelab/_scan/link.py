@@ -19,8 +19,10 @@ def _settle_blank_faces(board: Board) -> None:
     usual = board.usual_count()
     if not 0 < len(blanks) <= usual + 2:
         return
-    ring = board.inside(1) & ~inside
-    if ring.any() and near(cells.colors[blanks].mean(axis=0), cells.colors[ring]).mean() > 0.4:
+    behind = board.inside(1) & ~board.settled
+    behind[blanks] = False
+    alike = near(cells.colors[blanks].mean(axis=0), cells.colors) & behind
+    if any(alike[part].sum() > 0.4 * behind[part].sum() for part in (inside, ~inside)):
         return
     played = sum(max(0, usual - len(kind)) // 2 * 2 for kind in board.members())
     has_other_gaps = (inside & ~board.settled).sum() > len(blanks) + 2
@@ -42,7 +44,9 @@ def _settle_obstacles(board: Board) -> None:
         repeats = detail > max(FLAT, np.sqrt(np.median(squares.mean(axis=(1, 2)))))
         if repeats and len(group) <= 0.3 * inside.sum():
             is_tile = not board.is_plain(group) and board.face_share(group) > 0.6
-            board.accept(group, None if is_tile else WALL, doubtful=not (is_tile and board.has_face))
+            board.accept(
+                group, None if is_tile else WALL, doubtful=not (is_tile and board.has_face)
+            )
 
 
 def _settle_strays(board: Board) -> None:
@@ -118,16 +122,10 @@ def _doubt_odd_kinds(board: Board) -> None:
     full = board.settled[board.inside()].all()
     shares = [board.face_share(kind) for kind in kinds]
     for kind, share in zip(kinds, shares, strict=True):
+        exception = irregular == 1 < len(kinds) // 4 and (full or len(kind) > usual)
         if share < min(0.15, np.quantile(shares, 0.2) - 0.3) and not board.doubtful[kind].any():
             board.accept(kind, WALL, doubtful=True)
-        elif (
-            len(kind) % 2
-            or (len(kind) != usual and board.unsure[kind].any())
-            or (
-                irregular == 1 < len(kinds) // 4
-                and (len(kind) > usual or (full and len(kind) < usual))
-            )
-        ):
+        elif len(kind) % 2 or (len(kind) != usual and (exception or board.unsure[kind].any())):
             board.doubtful[kind] = True
 
 
