@@ -77,7 +77,11 @@ def _settle_strays(board: Board, falls: bool) -> None:
             continue
         tinted = board.has_pictures and is_variant_of(look, models[best])
         square = board.edged[cell].all() and board.cells.variety[cell] < 2 * FLAT
-        if (square and not board.has_pictures and unlike[best] < 0.7) or tinted or unlike[best] < (0.9 if occupied[cell] else 0.6 if inside[cell] else 0.4):
+        if (
+            (square and not board.has_pictures and unlike[best] < 0.7)
+            or tinted
+            or unlike[best] < (0.9 if occupied[cell] else 0.6 if inside[cell] else 0.4)
+        ):
             board.accept(one, board.kinds[kinds[best][0]], doubtful=True)
         elif occupied[cell]:
             board.accept(one, None if falls else WALL, doubtful=True)
