@@ -6,6 +6,7 @@ import time
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from numba.core.event import trigger_event
 
 import tilelab
 from tilelab import Game, Level
@@ -112,6 +113,14 @@ def test_time_limits_end_work(api):
     assert "time" in refusal(api.post("solve", json={"level": SWAP, "time": limits.SECONDS + 1}))
 
 
+def test_a_bot_that_no_time_limit_could_stop_is_refused(api):
+    level = {"rules": "link", "size": [62, 62], "colors": 1}
+    for route, keys in {"autoplay": {}, "playtest": {}, "tune": {"win_rate": 0.5}}.items():
+        body = {"level": level, "bot": "expert", **keys}
+        assert "choose the greedy bot" in refusal(api.post(route, json=body))
+    assert answer(api, "hint", level={"rules": "region", "size": [32, 32], "colors": 3})["move"]
+
+
 def test_a_job_ends_when_its_client_leaves_and_too_many_are_refused(api, monkeypatch):
     monkeypatch.setattr(limits, "WAITING_JOBS", 1 - limits.RUNNING_JOBS)
     answer(api, "playtest", **ENDLESS_PLAYTEST | {"games": 1})
@@ -124,6 +133,11 @@ def test_a_job_ends_when_its_client_leaves_and_too_many_are_refused(api, monkeyp
         assert "try again" in refusal(api.post("hint", json={"level": SWAP}), 429)
         assert answer(api, "position", level=SWAP)["moves_left"] == 12
     wait_for_jobs(api, 0)
+
+
+def test_the_status_says_when_kernels_compile(api):
+    with trigger_event("numba:compile"):
+        assert api.get("status").json()["compiling"]
 
 
 def test_reading_and_writing(api):

@@ -302,4 +302,12 @@ export default {
   "about.29-workshop": "两根柱子周围有果冻、木箱和锁。",
   "level.30-crown": "王冠",
   "about.30-crown": "所有要素一齐登场。",
+  "level.link-8x18": "经典 8×18",
+  "about.link-8x18": "36 种牌的标准棋盘。一定有解，但见对就消往往会卡住。",
+  "level.link-gravity": "山崩",
+  "about.link-gravity": "每走一步牌都会下落，所以先后顺序很重要。",
+  "level.link-small": "初次连线",
+  "about.link-small": "小棋盘，几乎怎么连都能消完。",
+  "level.link-walls": "庭院",
+  "about.link-walls": "通路必须绕开墙壁。",
 };
