@@ -10,6 +10,8 @@ from tilelab._web.server import Server
 
 #: Long, because a first answer may wait for kernels to compile. Tests wait on conditions.
 PATIENCE_SECONDS = 300
+#: Small, since the browser draws without a graphics card.
+DESKTOP = {"width": 1120, "height": 600}
 BROWSER_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 BROWSER_FLAGS = [
     "--disable-gpu",
@@ -65,7 +67,7 @@ def visit(browser, url):
             faults.append(request.url)
 
     def open_page(mode="play", **options):
-        usual = {"reduced_motion": "reduce", "locale": "en-GB"}
+        usual = {"reduced_motion": "reduce", "locale": "en-GB", "viewport": DESKTOP}
         contexts.append(browser.new_context(**usual | options))
         page = contexts[-1].new_page()
         page.set_default_timeout(PATIENCE_SECONDS * 1000)

@@ -233,7 +233,10 @@ QUICK = {
     "playtest/game": {"game": 1},
     "tune": {"win_rate": 0.5, "time": 0.01, "vary": None},
     "write": {"format": "toml"},
-    **{route: {} for route in ("position", "moves", "replay", "hint", "check", "legend")},
+    **{
+        route: {}
+        for route in ("position", "moves", "replay", "hint", "winnable", "check", "legend")
+    },
 }
 
 

@@ -85,10 +85,16 @@ def test_faults_are_listed_and_a_broken_draft_outlasts_a_reload(visit):
 
 def test_an_edit_calls_off_the_playtest_before_it(visit):
     page = design(visit, LEVEL)
-    with page.expect_request("**/api/playtest"):
-        page.route("**/api/playtest", lambda route: None)  # never answered
+    page.route("**/api/playtest", lambda route: None)  # never answered
+
+    def of_first_edit(request):
+        return (
+            request.url.endswith("playtest") and request.post_data_json["level"]["move_limit"] == 7
+        )
+
+    with page.expect_request(of_first_edit):
         enter(page, "move_limit", "7")
-    with page.expect_event("requestfailed", lambda request: request.url.endswith("playtest")):
+    with page.expect_event("requestfailed", of_first_edit):
         enter(page, "move_limit", "8")
 
 

@@ -142,7 +142,8 @@ def test_a_hint_belongs_to_the_position_that_it_was_asked_of(visit):
         page.keyboard.press("h")
     expect(page.locator(".cell.hinted")).to_have_count(2)
     expect(page.locator(".paths .advice")).to_have_count(1)
-    assert tuple(marked(page, "hinted")) == tilelab.hint(game)
+    game.play(marked(page, "hinted"))
+    assert tilelab.solve(game).status == "solved"
 
 
 def test_a_link_game_is_stuck_only_when_no_shuffle_is_left(visit):
@@ -157,6 +158,14 @@ def test_a_link_game_is_stuck_only_when_no_shuffle_is_left(visit):
     click_move(page, ((0, 3), (1, 3)))
     expect(shuffle).to_have_attribute("data-count", "0")
     expect(page.locator(".ending .card")).to_have_count(0)
+
+
+def test_a_stuck_link_game_goes_back_to_where_it_could_be_won(visit):
+    page, level = visit(), {"rules": "link", "board": ["2 2 4 1", "2 3 1 1", "1 4 3 2"]}
+    moves = [[[0, 0], [0, 1]], [[0, 3], [1, 3]], [[1, 0], [2, 3]]]
+    start(page, level | {"moves": moves})
+    press(page, "Back to where it could be won")
+    expect(figure(page, "moves")).to_have_text("1")
 
 
 def test_shuffle_and_new_board(visit):

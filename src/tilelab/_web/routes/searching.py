@@ -22,6 +22,10 @@ class Hint(BaseModel):
     move: MoveData = None
 
 
+class Winnable(BaseModel):
+    moves_played: int | None = Field(description="Null if the board could never be cleared.")
+
+
 class AutoplayRequest(LevelRequest):
     bot: Bot = "greedy"
     time: Seconds = DEFAULT_SECONDS
@@ -62,6 +66,13 @@ async def hint(asked: LevelRequest, request: Request) -> Hint:
         return Hint(move=plain(hints.hint(game, bot=bot)))
 
     return await run_job(request, work)
+
+
+@router.post("/winnable")
+async def winnable(asked: LevelRequest, request: Request) -> Winnable:
+    """After how many of its moves a link game could last be won."""
+    played = await run_job(request, lambda _: hints.last_winnable(game_of(asked.level)))
+    return Winnable(moves_played=played)
 
 
 @router.post("/autoplay")

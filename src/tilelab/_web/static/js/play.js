@@ -199,6 +199,15 @@ export class Play {
     this.#table.next(() => this.#table.goTo([]));
   }
 
+  #rewind() {
+    const table = this.#table;
+    table.next(async () => {
+      const { moves_played: played } = await post("winnable", { level: table.record });
+      if (played === null) notify(t("verdict.unsolvable"));
+      else await table.goTo(table.moves.slice(0, played));
+    });
+  }
+
   #shuffle() {
     this.#table.inTurn(() => this.#attempt("shuffle", () => notify(t("noShuffle"))));
   }
@@ -250,10 +259,7 @@ export class Play {
       t("movesPlayed", { n: moves.length }),
       combo > 1 && t("bestCombo", { n: combo }),
     ];
-    const again =
-      outcome === "won" || !moves.length
-        ? null
-        : button("restart", t("tryAgain"), () => this.#restart());
+    const lost = outcome !== "won" && moves.length > 0;
     return h(
       "div",
       { class: `card ${outcome}` },
@@ -264,7 +270,8 @@ export class Play {
       h(
         "nav",
         {},
-        again,
+        lost && family === "link" && button("undo", t("rewind"), () => this.#rewind()),
+        lost && button("restart", t("tryAgain"), () => this.#restart()),
         button("new", t("newBoard"), () => this.#deal(), { class: following ? "" : "primary" }),
         following &&
           button("play", t("nextLevel"), () => this.open(following.level), { class: "primary" }),

@@ -80,6 +80,7 @@ export default {
   movesPlayed: "{n} moves",
   "movesPlayed.one": "1 move",
   bestCombo: "best combo ×{n}",
+  rewind: "Back to where it could be won",
   tryAgain: "Try again",
   nextLevel: "Next level",
 

@@ -80,6 +80,7 @@ export default {
   movesPlayed: "共 {n} 步",
   "movesPlayed.one": "共 1 步",
   bestCombo: "最高 {n} 连消",
+  rewind: "退回到还有解的局面",
   tryAgain: "再试一次",
   nextLevel: "下一关",
 
