@@ -113,14 +113,6 @@ def test_time_limits_end_work(api):
     assert "time" in refusal(api.post("solve", json={"level": SWAP, "time": limits.SECONDS + 1}))
 
 
-def test_a_bot_that_no_time_limit_could_stop_is_refused(api):
-    level = {"rules": "link", "size": [62, 62], "colors": 1}
-    for route, keys in {"autoplay": {}, "playtest": {}, "tune": {"win_rate": 0.5}}.items():
-        body = {"level": level, "bot": "expert", **keys}
-        assert "choose the greedy bot" in refusal(api.post(route, json=body))
-    assert answer(api, "hint", level={"rules": "region", "size": [32, 32], "colors": 3})["move"]
-
-
 def test_a_job_ends_when_its_client_leaves_and_too_many_are_refused(api, monkeypatch):
     monkeypatch.setattr(limits, "WAITING_JOBS", 1 - limits.RUNNING_JOBS)
     answer(api, "playtest", **ENDLESS_PLAYTEST | {"games": 1})
@@ -191,6 +183,8 @@ def test_size_limits(api):
     assert "2 MB" in refusal(api.post("position", content=iter([large])), 413)
     record = TAP | {"moves": [[0, 0]] * (limits.RECORD_MOVES + 1)}
     assert "10,000" in refusal(api.post("replay", json={"level": record}))
+    endless = SWAP | {"move_limit": limits.RECORD_MOVES + 1}
+    assert "10,000" in refusal(api.post("playtest/game", json={"level": endless, "game": 0}))
 
 
 @pytest.fixture(scope="module")

@@ -7,8 +7,6 @@ FILE_BYTES = {"/api/read": 16 << 20, "/api/scan": 32 << 20}
 SECONDS = 60.0
 RECORD_MOVES = 10_000
 GAMES = 1_000_000
-#: That a bot may try for one move: a few seconds' work.
-BOT_POSITIONS = 10_000_000
 #: A longer cascade is answered without its events.
 NARRATED_WAVES = 100
 

@@ -1,6 +1,5 @@
 """`tilelab serve`."""
 
-import sys
 import threading
 from typing import Annotated
 
@@ -35,6 +34,7 @@ def command(
     import webbrowser
 
     from tilelab._web.guard import LOOPBACK_NAMES
+    from tilelab._web.pauses import shorten_pauses
     from tilelab._web.server import Server
 
     level = None if file is None else read_one(file, rules, settings, empty)
@@ -45,6 +45,5 @@ def command(
     tell("Press Ctrl-C to stop.")
     if not no_browser:
         threading.Thread(target=webbrowser.open, args=(server.url,), daemon=True).start()
-    # A move should not wait long for a job that is in Python between two kernels.
-    sys.setswitchinterval(0.001)
+    shorten_pauses()
     server.run()

@@ -11,13 +11,11 @@ from fastapi import APIRouter, Request
 from pydantic import BaseModel, ConfigDict, Field
 
 from tilelab._errors import LevelError, TilelabError
-from tilelab._game.game import Game
 from tilelab._lab.check import check as check_level
 from tilelab._lab.playtest import playtest as run_playtest
 from tilelab._lab.tune import tune as tune_level
 from tilelab._level import Level
 from tilelab._web import limits
-from tilelab._web.effort import require_quick
 from tilelab._web.jobs import run_job
 from tilelab._web.schemas import Bot, LevelData, LevelRequest, Seconds
 
@@ -93,20 +91,19 @@ class Tuned(BaseModel):
     reached: bool
 
 
-def _level_for(bot: Bot, keys: dict[str, Any]) -> Level:
+def _level_for_bots(keys: dict[str, Any]) -> Level:
     level = Level(**keys)
     if (level.move_limit or 0) > limits.RECORD_MOVES:
         raise LevelError(
             f"move_limit: the server's bots play at most {limits.RECORD_MOVES:,} moves"
         )
-    require_quick(Game(level), bot)
     return level
 
 
 @contextmanager
 def _timed(asked: BotRequest, cancel: Event) -> Iterator[Level]:
     """The level, with its bot compiled. `cancel` is set when the request's time is up."""
-    level = _level_for(asked.bot, asked.level)
+    level = _level_for_bots(asked.level)
     run_playtest(level, bot=asked.bot, games=1, max_moves=1, jobs=1, cancel=cancel)
     timer = Timer(asked.time, cancel.set)
     timer.daemon = True
@@ -149,7 +146,7 @@ async def playtest_game(asked: GameRequest, request: Request) -> Recorded:
     """One game of a playtest, as a record."""
 
     def work(cancel: Event) -> Recorded:
-        level = _level_for(asked.bot, asked.level)
+        level = _level_for_bots(asked.level)
         result = run_playtest(level, bot=asked.bot, games=1, cancel=cancel)
         return Recorded(level=result.record(asked.game).to_dict())
 

@@ -10,7 +10,6 @@ from tilelab._engine.results import Outcome, Status, plain
 from tilelab._search import hints
 from tilelab._search.solve import DEFAULT_SECONDS, solve_within
 from tilelab._web import limits
-from tilelab._web.effort import quick_bots, require_quick
 from tilelab._web.games import game_of, play_out
 from tilelab._web.jobs import run_job
 from tilelab._web.schemas import Bot, LevelRequest, MoveData, Seconds
@@ -59,13 +58,7 @@ class Solved(BaseModel):
 @router.post("/hint")
 async def hint(asked: LevelRequest, request: Request) -> Hint:
     """A good move after the level's moves, or null if the game is over."""
-
-    def work(_: Event) -> Hint:
-        game = game_of(asked.level)
-        bot = None if game.level.family == "link" else quick_bots(game)[0]
-        return Hint(move=plain(hints.hint(game, bot=bot)))
-
-    return await run_job(request, work)
+    return await run_job(request, lambda _: Hint(move=plain(hints.hint(game_of(asked.level)))))
 
 
 @router.post("/winnable")
@@ -81,7 +74,6 @@ async def autoplay(asked: AutoplayRequest, request: Request) -> Autoplayed:
 
     def work(cancel: Event) -> Autoplayed:
         game = game_of(asked.level)
-        require_quick(game, asked.bot)
         moves = play_out(game, asked.bot, Budget(asked.time, asked.depth, cancel))
         return Autoplayed(moves=plain(moves), outcome=game.outcome, score=game.score)
 
