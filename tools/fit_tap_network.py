@@ -1,9 +1,10 @@
 """Fit the tap family's evaluation by self-play on generated boards. See docs/search.md.
 
     python tools/fit_tap_network.py samegame --minutes 15 --checkpoint first.npz
-    python tools/fit_tap_network.py general --minutes 5 --start first.npz
+    python tools/fit_tap_network.py general --minutes 3 --start first.npz
 
-Each writes src/tilelab/_tap/NAME.npz. It uses one thread.
+Each writes src/tilelab/_tap/NAME.npz, on one thread. The schedule follows the clock, so no two
+fits are quite alike.
 """
 
 import os
@@ -15,27 +16,19 @@ import time
 from pathlib import Path
 
 import numpy as np
+from tap_self_play import BATCH, School
 
 import tilelab._tap
 from tilelab import Level
-from tilelab._core import machine as slots
 from tilelab._core.bits import count_bits
-from tilelab._core.jit import entry, inline
-from tilelab._core.machine import EXPANSION, HEAD, LAST_STAGE, PLAYING
-from tilelab._core.planes import nonzero, read_grid, width, write_grid
-from tilelab._core.records import Layout, Record, aligned_rows, local, row
-from tilelab._tap.board import take_census
-from tilelab._tap.engine import TapEngine
+from tilelab._core.jit import entry
+from tilelab._core.planes import nonzero, width
+from tilelab._core.records import Layout, Record, local, row
 from tilelab._tap.features import FACTS, MEASURES, PATTERN_BITS, PRIZES
-from tilelab._tap.network import NARROW, NETWORK, PARTS, WIDE, read_afresh, reading_layout
-from tilelab._tap.state import CENSUS, SAMEGAME
-from tilelab._tap.styles import HOARDING, TEMPERS, style_of, styles_for
+from tilelab._tap.network import NARROW, NETWORK, WIDE
+from tilelab._tap.styles import TEMPERS
 from tilelab._tap.vectors import column_bits, load, plus, store
 
-BATCH = 1024
-LOWEST = -(1 << 60)
-#: Self-play's bar is this many points under a position's rank, so it skips moves noted as poor.
-SLACK = 40
 #: The most by which a temper changes a unit of the second layer.
 TEMPER = 0.25
 
@@ -44,121 +37,11 @@ PATTERN_UNIT = 128
 #: Inputs are divided by these, to be near 1.
 SUMMARY_SCALE, MEASURE_SCALE = 8 * PATTERN_UNIT, 32
 
-#: A position of a self-play game. Ranks are final scores, in `PARTS`.
-NODE = Layout(
-    "FitNode",
-    {
-        "parent": np.int64,
-        "move": np.int64,
-        "key": np.uint64,
-        "rank": np.int64,  # as the network foretold it
-        "best_child": np.int64,  # the highest rank among its children
-        "followed": np.int64,  # whether that child was itself expanded
-        "outcome": np.float64,  # the best rank that the search bore out
-    },
-)
 GRADIENTS = Layout(
     "FitGradients",
     {"patterns": (np.float32, 2, 1 << PATTERN_BITS, WIDE), "column_bias": (np.float32, WIDE)},
 )
 UNITS = Layout("FitUnits", {"of": (np.float32, WIDE)})
-
-
-@inline
-def keep_if_good(nodes, first, beam, parent, child):
-    """Put a child in place of its twin, or else of the worst of `beam` nodes, if it is better."""
-    worst = row(nodes, first, NODE)
-    for at in range(first, first + beam):
-        node = row(nodes, at, NODE)
-        if node.rank > LOWEST and node.key == child.key:
-            worst = node
-            break
-        if node.rank < worst.rank:
-            worst = node
-    if child.rank > worst.rank:
-        worst.rank, worst.key, worst.parent, worst.move = child.rank, child.key, parent, child.move
-
-
-@inline
-def likely_children(machine, state, expansion, bar):
-    """Expand a position. Children below `bar` are left out, unless that is all of them."""
-    stages = range(state.cleared, min(state.cleared + 16, LAST_STAGE))
-    for lowest in (bar, LOWEST):
-        for stage in stages:
-            expansion.bars[stage] = lowest
-        found = slots.expand(machine, state, expansion)
-        for stage in stages:
-            expansion.bars[stage] = LOWEST
-        best = LOWEST
-        for number in range(found):
-            child = expansion.children[number]
-            if child.outcome == PLAYING:
-                best = max(best, child.rank)
-        if best > bar:
-            break
-    return found
-
-
-@inline
-def softening(left):
-    """Turns the cliff of SameGame's bonus into a slope. A wide beam often clears a board on which
-    self-play leaves a few tiles, so a near miss should count for nearly as much."""
-    return max(0, 900 - 30 * left) - 600 * (left == 0)
-
-
-@entry
-def self_play(machine, expansion, states, nodes, beam, trust, slack, tiles, soften, targets):
-    """Play from `states[0]` with a narrow beam. Returns the positions seen and the best score.
-
-    A position's target is its best child's rank, corrected by `trust` times what the search went
-    on to find there: TD(λ) on a tree.
-    """
-    first, end, best = 0, 1, LOWEST
-    while first < end:
-        for at in range(end, end + beam):
-            row(nodes, at, NODE).rank = LOWEST
-        for at in range(first, end):
-            node = row(nodes, at, NODE)
-            node.best_child = node.outcome = LOWEST
-            node.followed = 0
-            bar = node.rank - slack if at else LOWEST
-            state = row(states, at, HEAD)
-            for number in range(likely_children(machine, state, expansion, bar)):
-                child = expansion.children[number]
-                if child.outcome == PLAYING:
-                    node.best_child = max(node.best_child, child.rank)
-                    keep_if_good(nodes, end, beam, at, child)
-                else:
-                    reward = child.rank + softening(tiles - child.stage) * soften
-                    node.outcome = max(node.outcome, reward * PARTS)
-                    best = max(best, child.rank)
-        first = end
-        while end < first + beam and row(nodes, end, NODE).rank > LOWEST:
-            node, state = row(nodes, end, NODE), row(states, end, HEAD)
-            slots.copy_state(machine, state, row(states, node.parent, HEAD))
-            slots.play(machine, state, node.move, 0)
-            end += 1
-    for at in range(end - 1, -1, -1):
-        node = row(nodes, at, NODE)
-        if not node.followed:
-            node.outcome = max(node.outcome, node.best_child)
-        targets[at] = node.outcome / PARTS - row(states, at, HEAD).score
-        if at:
-            parent = row(nodes, node.parent, NODE)
-            parent.outcome = max(parent.outcome, node.rank + trust * (node.outcome - node.rank))
-            parent.followed |= node.rank == parent.best_child
-    return end, best
-
-
-@entry
-def read_batch(all_rules, states, samples, readings, like_rules, like_state, like_reading):
-    """`samples` holds each position's row in `states`, its row in `all_rules`, and its style."""
-    census = local(CENSUS)
-    for at in range(len(samples)):
-        tiles = row(states, samples[at, 0], like_state).tiles
-        rules = row(all_rules, samples[at, 1], like_rules)
-        take_census(rules, tiles, census)
-        read_afresh(rules, tiles, census, samples[at, 2], row(readings, at, like_reading))
 
 
 @entry
@@ -291,90 +174,6 @@ class Model:
         return float(np.mean(error**2))
 
 
-class School:
-    """Self-play on levels of one plane width, and a ring of the latest positions to learn from."""
-
-    def __init__(self, levels, model, chance, capacity):
-        self.model, self.chance = model, chance
-        self.memory = capacity if model.experienced else 4 * BATCH
-        self.engines = [TapEngine(level) for level in levels]
-        self.rules = aligned_rows(len(levels), self.engines[0].rules.layout.size)
-        for engine, rules in zip(self.engines, self.rules, strict=True):
-            engine.rules["network"] = model.network.address
-            rules[: len(engine.rules.bytes)] = engine.rules.bytes
-        self.machines = [engine.machine("expand", "play") for engine in self.engines]
-        self.expansion = Record(EXPANSION)
-        self.expansion["bars"] = LOWEST
-        self.capacity, self.next, self.filled, self.seen = capacity, 0, 0, 0
-        room = capacity + 64 * 1024  # a game may run past the ring's end
-        self.states = aligned_rows(room, self.engines[0].layout.size)
-        self.nodes = aligned_rows(64 * 1024, NODE.size)
-        self.samples = np.repeat(np.arange(room)[:, None], 3, axis=1)
-        self.targets = np.zeros(room, np.float32)
-        self.layout = reading_layout(self.engines[0].rules.layout.fields["authored"].width)
-        self.readings = aligned_rows(BATCH, self.layout.size)
-
-    def choose_style(self, engine, state):
-        """Mostly the commonest colours, and at times none, which is how the bots play."""
-        if self.chance.random() < 0.05:
-            return 0
-        counts = engine.census(state)
-        main, second, *_ = np.argsort(-np.add(counts, self.chance.gumbel(0, 2, len(counts)))) + 1
-        return style_of(int(main), int(second), hoarding=bool(styles_for(counts)[0] & HOARDING))
-
-    def clump(self, engine, state):
-        """Let some tiles copy a neighbour. Self-play is weak, and needs such easier boards to meet
-        positions as good as those that a wide beam reaches."""
-        grid = read_grid(state["tiles"], *engine.level.shape)
-        draws = self.chance.random(grid.shape) / self.chance.uniform(0.001, 0.2)
-        grid[1:] = np.where(draws[1:] < 1, grid[:-1], grid[1:])
-        grid[:, 1:] = np.where((draws[:, 1:] >= 1) & (draws[:, 1:] < 2), grid[:, :-1], grid[:, 1:])
-        write_grid(state["tiles"], grid)
-
-    def play(self, beam, trust):
-        """Returns the number of new positions and the score."""
-        number = self.chance.integers(len(self.engines))
-        engine = self.engines[number]
-        state = engine.start(int(self.chance.integers(1 << 62)))
-        self.clump(engine, state)
-        if state["outcome"] != PLAYING:
-            return 0, 0
-        style = self.expansion["style"] = self.choose_style(engine, state)
-        self.expansion["notes"] = 0
-        states, targets = self.states[self.next :], self.targets[self.next :]
-        states[0, : len(state.bytes)] = state.bytes
-        slack = SLACK * PARTS * int(engine.rules["factor"])
-        count, score = self_play(
-            self.machines[number],
-            self.expansion,
-            states,
-            self.nodes,
-            beam,
-            trust,
-            slack,
-            sum(engine.census(state)),
-            int(engine.rules["scoring"] == SAMEGAME),
-            targets,
-        )
-        targets[:count] /= engine.rules["factor"]
-        self.samples[self.next : self.next + count, 1:] = number, style
-        self.seen += count
-        self.next += count
-        self.filled = max(self.filled, self.next)
-        if self.next >= self.capacity:
-            self.filled, self.next = self.next, 0
-        return count, score
-
-    def study(self, rate):
-        # Targets go stale as the network learns, and fastest at first.
-        window = min(self.filled, self.memory + self.seen // 20)
-        picks = (self.next - 1 - self.chance.integers(window, size=BATCH)) % self.filled
-        engine = self.engines[0]
-        likes = engine.rules, Record(engine.layout), Record(self.layout)
-        read_batch(self.rules, self.states, self.samples[picks], self.readings, *likes)
-        return self.model.learn(self.readings, self.layout, self.targets[picks], rate)
-
-
 def samegame_levels(chance):
     """Five colours: mostly 15 × 15, and some smaller or with uneven colours."""
     for number in range(100):
@@ -446,8 +245,8 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("name", choices=["samegame", "general"])
     parser.add_argument("--minutes", type=float, default=10, help="of processor time")
-    parser.add_argument("--beam", type=int, default=1, choices=range(1, 33), metavar="1..32")
-    parser.add_argument("--trust", type=float, default=0.7, help="the λ of TD(λ)")
+    parser.add_argument("--beam", type=int, default=2, choices=range(1, 33), metavar="1..32")
+    parser.add_argument("--trust", type=float, default=0.6, help="the λ of TD(λ)")
     parser.add_argument("--rate", type=float, default=0.002, help="Adam's step size at the start")
     parser.add_argument("--reuse", type=float, default=1, help="times each position is studied")
     parser.add_argument("--seed", type=int, default=0)

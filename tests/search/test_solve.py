@@ -88,6 +88,11 @@ def test_the_least_budget_still_gives_a_whole_line(method, nodes):
     assert finish(Game(SWAP), solve(SWAP, nodes=nodes, method=method)).turns
 
 
+@pytest.mark.parametrize("nodes", [1, 40])
+def test_the_least_budget_leaves_the_shortest_win_unknown(nodes):
+    assert solve(TAP, nodes=nodes, shortest=True).status == "unknown"
+
+
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_cancelling_gives_the_best_line_so_far(jobs):
     reports, cancel = [], threading.Event()

@@ -241,7 +241,7 @@ class Beam(Task):
     def __init__(self, problem: Problem, width: int, style: int, opening: Sequence[int]) -> None:
         super().__init__(Record(_WORK))
         engine, work = problem.engine, self.work
-        self.width, self.style, self.opening = width, style, tuple(opening)
+        self._opening = tuple(opening)
         work["to_win"], work["width"], work["current"] = problem.to_win, width, -1
         work["by_family"] = by_family = problem.has("expand")
         work["kept_stages"] = kept = _kept_stages(problem)
@@ -275,7 +275,7 @@ class Beam(Task):
         while at > 0:
             moves.append(int(entries[at]["move"]))
             at = entries[at]["parent"]
-        return (*self.opening, *reversed(moves))
+        return (*self._opening, *reversed(moves))
 
     def line(self) -> Line | None:
         """The best line that reached its end."""
@@ -288,4 +288,4 @@ class Beam(Task):
 
     def lead(self) -> tuple[int, ...]:
         """The moves to the best position at the stage where a paused run stands."""
-        return self._moves_to(self.work["stage"] * self.width)
+        return self._moves_to(self.work["stage"] * self.work["width"])

@@ -16,7 +16,10 @@ from tilelab._engine.budget import Budget
 LOWEST = -(1 << 62)
 
 #: The bytes that one search's tables may take, on all of its threads together.
-MEMORY = 160 << 20
+MEMORY = 128 << 20
+
+#: Each run has a megabyte of its own besides, so more would break the bound on memory.
+_MOST_THREADS = 64
 
 _PAUSE_SECONDS = 0.004
 
@@ -85,7 +88,7 @@ class Runner:
     """Runs tasks, and keeps the account of one budget."""
 
     def __init__(self, budget: Budget, jobs: int) -> None:
-        self.budget, self.jobs = budget, jobs
+        self.budget, self.jobs = budget, min(jobs, _MOST_THREADS)
         self.nodes = 0
         #: For the budget's progress reports.
         self.best_score = LOWEST
@@ -101,7 +104,7 @@ class Runner:
 
     @property
     def nodes_left(self) -> float:
-        return inf if self.budget.nodes is None else self.budget.nodes - self.nodes
+        return inf if self.budget.nodes is None else max(0, self.budget.nodes - self.nodes)
 
     @property
     def spent(self) -> bool:

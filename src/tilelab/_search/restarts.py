@@ -1,23 +1,45 @@
 """Spending a budget on runs of the beam: which widths, which styles, and from which openings."""
 
 from collections.abc import Sequence
-from math import inf
+from dataclasses import dataclass
+from math import ceil, inf, sqrt
+from typing import NamedTuple
 
 from tilelab._search.beam import Beam, widest
-from tilelab._search.problem import MEMORY, Line, Problem, Runner
+from tilelab._search.problem import LOWEST, MEMORY, Line, Problem, Runner
 
 #: With a budget of nodes, this many runs go side by side however many threads there are, so that
 #: the threads cannot change the result.
 _REPEATABLE_LANES = 4
 
-#: Heats among a family's styles: how many take part, and the share of the budget for them all.
-_HEATS = ((4, 0.3),)
-#: The share of the budget for each run from an opening of the best line.
-_RESTART_SHARE = 0.05
+#: The share of the budget for runs from the root, where a family has styles and where it has not.
+_HEATS_SHARE, _LONE_HEAT_SHARE = 0.3, 0.6
+#: The most of a line that a later run keeps.
 _LONGEST_OPENING = 0.7
+#: Multiples of this, less their whole parts, spread evenly from 0 to 1.
+_GOLDEN = 0.618
 
-#: A family's styles leave these bits, and all above, for a variation's number.
+#: A family's styles leave this bit, and all above, for a variation's number.
 _VARIATION_SHIFT = 16
+
+
+@dataclass
+class _Lineage:
+    """A style, and the best line that it and its variations have found."""
+
+    style: int
+    line: Line | None = None
+
+    @property
+    def score(self) -> int:
+        return LOWEST if self.line is None else self.line.score
+
+
+class _Run(NamedTuple):
+    lineage: _Lineage
+    width: int
+    variation: int = 0
+    opening: tuple[int, ...] = ()
 
 
 class Restarts:
@@ -27,8 +49,8 @@ class Restarts:
         self._problem, self._runner = problem, runner
         self._lanes = runner.jobs if runner.budget.nodes is None else _REPEATABLE_LANES
         self._styles = problem.engine.styles(problem.root)
-        self._best_style = self._styles[0]
-        self._runs = 0
+        self._first = _Lineage(self._styles[0])
+        self._variations = 0
         self._width = 0  # the widest so far from the root
         self._nodes_a_width = 1.0  # of a run from the root
         self.best: Line | None = None
@@ -42,109 +64,102 @@ class Restarts:
         won = self._problem.to_win and self.best is not None
         return won or self.saw_all or self._runner.spent
 
-    def offer(self, line: Line | None) -> bool:
-        """Keep a line if it is the best so far, and say whether it was."""
-        if line is None or (self.best is not None and line.score <= self.best.score):
-            return False
-        self.best, self._runner.best_score = line, line.score
-        return True
+    def offer(self, line: Line | None) -> None:
+        """Keep a line if it is the best so far."""
+        if line is not None and (self.best is None or line.score > self.best.score):
+            self.best, self._runner.best_score = line, line.score
 
-    def widen(self, nodes: float = inf) -> None:
-        """Make ever wider runs from the root, within about this many nodes."""
+    def widen(self, nodes: float) -> None:
+        """Make ever wider runs from the root, within about this many nodes. The first is free."""
         limit, cap = self._runner.nodes + nodes, widest(self._problem, MEMORY)
         while not self.finished and self._width < cap:
             width = min(cap, 4 * self._width or 1)
             if self._width and self._runner.nodes + width * self._nodes_a_width > limit:
                 return
-            self._run([(width, self._styles[0], ())])
+            self._run([_Run(self._first, width)])
 
     def use_the_rest(self) -> None:
         """Go on until the budget is spent, or a win is found where one is wanted."""
-        self.widen(0)
+        self.widen(self._affordable() / 100)  # for a fair measure of the pace
         if self._problem.to_win:
             self._hunt()
-        elif not self.finished:
+        while not self.finished:
+            # More nodes are best spent partly on wider runs, and partly on more of them.
             whole = self._affordable()
-            self._hold_heats(whole)
-            self._refine(whole)
+            runs = max(10.0, sqrt(sqrt(whole)) / 2.2)
+            self._refine(self._hold_heats(whole, runs), whole / runs)
 
     def _affordable(self) -> float:
         """Without a limit, plans are made for a billion nodes at a time."""
         return min(self._runner.affordable(), 1e9)
 
     def _width_for(self, nodes: float, part: float = 1) -> int:
-        """The width of a run that takes this many nodes, for this part of a game."""
-        # A game that uses up its board also has fewer moves to choose from as it goes.
-        cost = self._nodes_a_width * part ** (1.5 if self._problem.has("expand") else 1)
+        """The width of a run that takes this many nodes, for this last part of a game."""
+        cost = self._nodes_a_width * part
         return max(1, min(int(nodes / cost), widest(self._problem, MEMORY // self._lanes)))
 
-    def _varied(self, style: int) -> int:
-        """A variation of a style that has not been run yet."""
-        self._runs += 1
-        return style & (1 << _VARIATION_SHIFT) - 1 | self._runs << _VARIATION_SHIFT
+    def _vary(self) -> int:
+        self._variations += 1
+        return self._variations
 
     def _hunt(self) -> None:
-        if self._lanes == 1:
-            self.widen(self._affordable() / 2)
+        """Look for a win with ever wider runs, and with variations once they can grow no more."""
         while not self.finished:
-            width = min(2 * self._width, self._width_for(self._affordable() / 2 / self._lanes))
-            styles = [self._varied(self._styles[0]) for _ in range(self._lanes)]
+            width = min(4 * self._width, self._width_for(self._affordable() / 2 / self._lanes))
+            runs = [_Run(self._first, width, self._vary()) for _ in range(self._lanes)]
             if width > self._width:
-                styles[0] = self._styles[0]
-            self._run([(width, style, ()) for style in styles])
-
-    def _hold_heats(self, whole: float) -> None:
-        if len(self._styles) == 1:
-            self.widen(whole / 50)  # for a fair measure of the pace
-            styles = [
-                self._styles[0],
-                *(self._varied(self._styles[0]) for _ in range(self._lanes - 1)),
-            ]
-            width = self._width_for(self._affordable() * 0.6 / self._lanes)
-            self._run([(width, style, ()) for style in styles])
-            return
-        styles = self._styles
-        for entrants, share in _HEATS:
-            styles = styles[: -(-entrants // self._lanes) * self._lanes]
-            width = self._width_for(whole * share / len(styles))
-            scores = self._run([(width, style, ()) for style in styles])
-            styles = [style for _, style in sorted(zip(scores, styles, strict=True), reverse=True)]
-
-    def _refine(self, whole: float) -> None:
-        start = self._affordable()
-        while not self.finished and self.best is not None:
-            left = self._affordable()
-            runs = []
-            for _ in range(self._lanes):
-                part = _LONGEST_OPENING * (
-                    0.6 * (1 - min(1, left / start)) + 0.4 * (self._runs * 0.618 % 1)
-                )
-                opening = self.best.moves[: int(part * len(self.best.moves))]
-                nodes = min(whole * _RESTART_SHARE, left / 2 / self._lanes)
-                style = self._varied(self._best_style)
-                runs.append((self._width_for(nodes, 1 - part), style, opening))
+                runs[0] = _Run(self._first, width)
             self._run(runs)
 
-    def _run(self, runs: Sequence[tuple[int, int, tuple[int, ...]]]) -> list[float]:
-        """Run beams of these widths, styles and openings. Returns their scores."""
-        scores = [-inf] * len(runs)
-        for first in range(0, len(runs), self._lanes):
-            if self.finished:
-                break
-            beams = [Beam(self._problem, *run) for run in runs[first : first + self._lanes]]
-            self._runner.run(beams)
-            for number, beam in enumerate(beams, first):
-                scores[number] = self._learn_from(beam)
-            del beams, beam  # before the next are allocated
-        return scores
+    def _hold_heats(self, whole: float, runs: float) -> list[_Lineage]:
+        """Run each of the most promising styles from the root."""
+        styles, styled = self._styles, self._problem.has("expand")
+        entrants = ceil(runs * _HEATS_SHARE / self._lanes if styled else 1) * self._lanes
+        width = self._width_for(whole * (_HEATS_SHARE if styled else _LONE_HEAT_SHARE) / entrants)
+        lineages = [self._first, *(_Lineage(styles[n % len(styles)]) for n in range(1, entrants))]
+        self._run(
+            [
+                _Run(lineage, width, self._vary() if number >= len(styles) else 0)
+                for number, lineage in enumerate(lineages)
+            ]
+        )
+        return lineages
 
-    def _learn_from(self, beam: Beam) -> float:
-        line = beam.line()
-        if self.offer(line):
-            self._best_style = beam.style
-        if not beam.done:
-            self.lead = beam.lead()
-        elif not beam.opening and beam.width >= self._width:
-            self._width, self._nodes_a_width = beam.width, beam.nodes / beam.width
-            self.saw_all |= not beam.overflowed and beam.style == self._styles[0]
-        return -inf if line is None else line.score
+    def _refine(self, lineages: list[_Lineage], nodes: float) -> None:
+        """Run variations from ever longer openings of ever fewer of the best lines."""
+        whole, began = self._affordable(), self._runner.nodes
+        while not self.finished and self._runner.nodes - began < 1e9:
+            left = min(1, self._affordable() / whole)
+            lineages.sort(key=lambda lineage: -lineage.score)
+            leaders = lineages[: max(1, ceil(len(lineages) / 2 * left * left))]
+            runs = []
+            for _ in range(self._lanes):
+                variation = self._vary()
+                lineage = leaders[variation % len(leaders)]
+                moves = lineage.line.moves if lineage.line else ()
+                part = _LONGEST_OPENING * (0.6 * (1 - left) + 0.4 * (variation * _GOLDEN % 1))
+                width = self._width_for(min(nodes, left * whole / 2 / self._lanes), 1 - part)
+                runs.append(_Run(lineage, width, variation, moves[: int(part * len(moves))]))
+            self._run(runs)
+
+    def _run(self, runs: Sequence[_Run]) -> None:
+        for first in range(0, len(runs), self._lanes):
+            if not self.finished:
+                self._run_side_by_side(runs[first : first + self._lanes])
+
+    def _run_side_by_side(self, runs: Sequence[_Run]) -> None:
+        beams = [
+            Beam(self._problem, width, lineage.style | variation << _VARIATION_SHIFT, opening)
+            for lineage, width, variation, opening in runs
+        ]
+        self._runner.run(beams)
+        for run, beam in zip(runs, beams, strict=True):
+            line = beam.line()
+            self.offer(line)
+            if line is not None and line.score > run.lineage.score:
+                run.lineage.line = line
+            if not beam.done:
+                self.lead = beam.lead()
+            elif not run.opening and run.width >= self._width:
+                self._width, self._nodes_a_width = run.width, beam.nodes / run.width
+                self.saw_all |= not beam.overflowed and not run.variation

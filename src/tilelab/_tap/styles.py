@@ -14,6 +14,9 @@ HOARDING = 1 << 2 * COLOR_DIGITS
 TEMPER_SHIFT = 16
 TEMPERS = 256
 
+#: How far behind the best a choice of colours may be, in tiles of the main colour.
+_MOST_DOUBT = 6
+
 
 def style_of(main: int, second: int, *, hoarding: bool) -> int:
     return main | second << COLOR_DIGITS | HOARDING * hoarding
@@ -29,6 +32,7 @@ def styles_for(census: list[int]) -> list[int]:
         return 3 * [color for color in ranking if color != main].index(second) - counts[main]
 
     pairs = sorted(permutations(ranking, 2), key=doubt)
+    pairs = [pair for pair in pairs if doubt(pair) <= doubt(pairs[0]) + _MOST_DOUBT]
     # A colour that is thinly spread cannot be gathered, so it is no use hoarding it.
     hoarding = 6 * max(census) >= sum(census)
     return [style_of(*pair, hoarding=hoarding) for pair in pairs] or [0]
