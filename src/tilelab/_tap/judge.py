@@ -54,8 +54,9 @@ _ENDGAME = 24
 #: With more other tiles than this, none of a hoarded colour is taken.
 _TOO_EARLY = 90
 
-#: In points: by how much a move's note must promise to pass the bar, and see `_regret`.
+#: By how many points a move's note must promise to pass the bar.
 _DOUBT = 15
+#: The points that `_regret` takes off.
 _LOST_BONUS = 500
 
 
@@ -116,9 +117,8 @@ def _surroundings(group: Plane, sums: Ref, era: int) -> int:
     used = columns_used(group)
     first, last = lowest_bit(used), highest_bit(used)
     nearby = sums.before[last + 3] - sums.before[first]
-    return int(
-        np.int64(mix(nearby + np.uint64(column_bits(group, first) << 16 | first << 8 | era)))
-    )
+    move = column_bits(group, first) << 16 | first << 8 | era
+    return int(np.int64(mix(nearby + np.uint64(move))))
 
 
 @inline
