@@ -30,7 +30,7 @@ from tilelab._tap.styles import TEMPERS
 from tilelab._tap.vectors import column_bits, load, plus, store
 
 #: The most by which a temper changes a unit of the second layer.
-TEMPER = 0.25
+TEMPER = 0.5
 
 #: A weight of 1 in a pattern's row is stored as this whole number.
 PATTERN_UNIT = 128

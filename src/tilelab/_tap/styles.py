@@ -2,7 +2,7 @@
 
 A *style* is a number. Its lowest digits name the two colours that are favoured for saving (0 for
 none), and the next says whether the first is hoarded. From bit 16, the search adds a number that
-picks a *temper*: a slight distortion of the network, so that another run takes another path.
+picks a *temper*: a distortion of the network, so that another run takes another path.
 """
 
 from itertools import permutations
