@@ -44,7 +44,13 @@ def show(drawing: "RenderableType") -> None:
 
 def emit(data: Any) -> None:
     """Print one line of JSON, at once, so that a program can wait for each answer."""
-    say(json.dumps(data, check_circular=False))
+    from pydantic_core import PydanticSerializationError, to_json
+
+    try:  # several times as quick as json.dumps, which takes a fifth of a link batch
+        line = to_json(data, ensure_ascii=True).decode()
+    except PydanticSerializationError:  # a file name that is not valid Unicode
+        line = json.dumps(data, separators=(",", ":"))
+    say(line)
 
 
 def tell(message: str) -> None:

@@ -1,8 +1,7 @@
 """What `solve` found, for people and as a record."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain
-from typing import Any
 
 from tilelab._cli.drawing import heading, show_game, show_moves, show_scene
 from tilelab._cli.output import counted, say, show
@@ -32,11 +31,6 @@ class Solved:
     @property
     def _earlier(self) -> tuple[Move, ...]:
         return self.level.moves or () if self.resume else ()
-
-    def data(self) -> dict[str, Any]:
-        """`Solution.to_dict`, but that copying the moves into lists would outlast the search."""
-        moves = self.solution.moves
-        return {**replace(self.solution, moves=[]).to_dict(), "moves": moves}
 
     def record(self) -> Level:
         seed = seed_for(self.level, self.seed)

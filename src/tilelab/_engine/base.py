@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from functools import cached_property
 from operator import index
 from typing import Any, ClassVar, Literal
 
@@ -27,7 +28,10 @@ class Engine(ABC):
         self.state_size = layout.size
         #: A buffer of this many codes holds the legal moves of any position.
         self.max_moves = max_moves
-        self._machine = Record(MACHINE)
+
+    @cached_property
+    def _machine(self) -> Record:
+        return Record(MACHINE)
 
     def machine(self, *slots: str) -> Record:
         """The machine, with at least these kernels compiled. It is valid while the engine lives."""

@@ -85,7 +85,12 @@ class Solution:
 
     def to_dict(self) -> dict[str, Any]:
         """The solution as JSON data."""
-        data = {key.name: plain(getattr(self, key.name)) for key in fields(self)}
-        if not self.furthest:
-            del data["furthest"]
-        return data
+        return {key: plain(value) for key, value in solution_fields(self).items()}
+
+
+def solution_fields(solution: Solution) -> dict[str, Any]:
+    """For writing JSON at once: copying moves into lists takes as long as solving a link board."""
+    data = {key: getattr(solution, key) for key in Solution.__slots__}
+    if not solution.furthest:
+        del data["furthest"]
+    return data

@@ -1,6 +1,5 @@
 """`tilelab solve`."""
 
-from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -66,6 +65,8 @@ def command(
     """
     from tilelab._cli.saving import saving
     from tilelab._cli.solutions import Solved, show_in_full, summary
+    from tilelab._engine.budget import Budget
+    from tilelab._engine.results import solution_fields
     from tilelab._search.solve import budget_for, solve_within
 
     limits = budget_for(time, nodes)
@@ -85,7 +86,7 @@ def command(
 
         solution = solve_within(
             level,
-            replace(limits, cancel=interrupt.requested, progress=note),
+            Budget(limits.seconds, limits.nodes, interrupt.requested, note),
             seed=seed,
             resume=resume,
             depth=depth,
@@ -107,7 +108,7 @@ def command(
     def data(solved: Solved) -> dict[str, Any]:
         if out is not None:
             keep(solved.record())
-        return solved.data() | screenshots.doubt_keys(solved.level)
+        return solution_fields(solved.solution) | screenshots.doubt_keys(solved.level)
 
     def show(where: str, solved: Solved) -> None:
         if out is not None:
@@ -127,4 +128,5 @@ def command(
             jobs=threads if several else 1,
             detail=detail,
             winds_up=True,
+            read_ahead=all(Path(file).is_file() for file in files),
         )
