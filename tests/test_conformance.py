@@ -171,3 +171,15 @@ def test_a_hint_is_legal_and_belongs_to_its_position(level):
         assert tilelab.hint(game) == tilelab.hint(game.copy()) in game.legal_moves()
         assert view(game) == position
     assert tilelab.hint(finished(level)) is None
+
+
+@pytest.mark.parametrize("advise", [tilelab.hint, tilelab.last_winnable])
+def test_advice_is_for_a_game_not_a_level(level, advise):
+    with pytest.raises(TypeError, match="takes a Game"):
+        advise(level)
+
+
+@pytest.mark.parametrize("name", ["link", "falling", "samegame", "line"])
+def test_a_budget_too_large_to_count_is_no_limit(name):
+    level = LEVELS[name].replace(size=(4, 4), move_limit=2 if name == "line" else None)
+    assert tilelab.solve(level, nodes=10**30).status in ("solved", "optimal")

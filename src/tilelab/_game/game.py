@@ -209,6 +209,10 @@ def _resumed(level: Level, seed: int, moves: list[Move]) -> Game:
 
 def position_of(game: Game) -> tuple[Engine, Record]:
     """For the layers above: the game's engine and its state, which must be copied to be changed."""
+    if not isinstance(game, Game):
+        raise TypeError(
+            f"this takes a Game, not a {type(game).__name__}: start one with Game(level)"
+        )
     return game._engine, game._state
 
 

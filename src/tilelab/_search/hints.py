@@ -15,12 +15,13 @@ def hint(game: Game, *, bot: str | None = None) -> Move | None:
     Otherwise, or if `bot` names one, it is a bot's choice (by default the expert's), made without
     seeing the refills.
     """
+    engine, state = position_of(game)
     if game.outcome != "playing":
         return None
     if game.level.family == "link" and bot is None:
         from tilelab._link import advice
 
-        return advice.hint(*position_of(game), budget_for(_SECONDS, None))
+        return advice.hint(engine, state, budget_for(_SECONDS, None))
     from tilelab._search.bots import choose
 
     return choose(game, bot or "expert")
@@ -31,8 +32,9 @@ def last_winnable(game: Game) -> int | None:
 
     That is all of them unless the game is proved lost, and None if it was lost from the start.
     """
+    engine, _ = position_of(game)
     if game.level.family != "link":
         raise TilelabError(f"last_winnable is for link games, not {game.level.rules!r}")
     from tilelab._link import advice
 
-    return advice.last_winnable(position_of(game)[0], states_of(game), budget_for(_SECONDS, None))
+    return advice.last_winnable(engine, states_of(game), budget_for(_SECONDS, None))

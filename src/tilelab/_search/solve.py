@@ -15,6 +15,8 @@ METHODS: tuple[Method, ...] = get_args(Method)
 
 DEFAULT_SECONDS = 10.0
 MAX_JOBS = 256
+#: More than any search reaches, and small enough for the kernels to count.
+_ENDLESS_NODES = 2**60
 
 
 def solve(
@@ -59,6 +61,7 @@ def budget_for(time: float | None, nodes: int | None) -> Budget:
         raise TilelabError(f"time must be a number of seconds above 0, not {time!r}")
     if nodes is not None:
         _check_count("nodes", nodes)
+        nodes = min(nodes, _ENDLESS_NODES)
     return Budget(DEFAULT_SECONDS if time is None and nodes is None else time, nodes)
 
 
