@@ -195,3 +195,10 @@ def test_users_text_stays_text(cli, command):
     result = cli(f"{command} -", [level])
     assert result.status == 0
     assert "[red]" in result.out and "\x1b" not in result.out + result.err
+
+
+@pytest.mark.parametrize("size", ["1x1", "2x2", "1x3"])
+def test_new_refuses_a_swap_board_with_no_room_for_a_move(cli, size):
+    result = cli(f"new --rules line --size {size} --json")
+    assert (result.status, result.out) == (2, "")
+    assert "no deal of this board has a legal move" in result.err

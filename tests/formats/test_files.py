@@ -200,3 +200,9 @@ def test_rewriting_adds_and_removes_keys():
     assert Level(**tomllib.loads(text)) == changed
     assert text.count("\n") == text.count("\r\n")
     assert "# every layer" in text
+
+
+@pytest.mark.parametrize("rows", [2, 500])
+def test_a_board_given_as_a_path_is_pointed_to_level(rows):
+    with pytest.raises(LevelError, match=r"^[^\n]*tilelab\.Level takes"):
+        load("1 1\n" * rows, rules="link")

@@ -41,6 +41,9 @@ FORMS = {
     "separator hint": "sep=;\n" + table(";"),
     "data frame": ",0,1,2,3\n0,3,1,12,0\n1,12,-1,2,3\n2,1,2,5,5",
     "printed": "   0  1  2  3\n0  3  1 12  .\n1 12  #  2  3\n2  1  2  5  5",
+    "lettered columns": ",A,B,C,D\n1,3,1,12,0\n2,12,-1,2,3\n3,1,2,5,5",
+    "titled and lettered": "My board\n  A B C D\n1 3 1 12 0\n2 12 -1 2 3\n3 1 2 5 5",
+    "boxed": "+---+\n|3|1|12| |\n+---+\n|12|#|2|3|\n+---+\n|1|2|5|5|\n+---+",
     "markdown": "|3|1|12| |\n|---|---|---|---|\n|12|#|2|3|\n|1|2|5|5|",
     "fenced": "```text\n" + table(" ") + "```\n",
     "json": str(NUMBERS),
@@ -177,3 +180,8 @@ def test_long_repeats_end(piece):
     for head in "", "[[1", "rules = ", '{"board":', "1 2\n":
         entry = next(parse(head + piece * 30_000 + "x", rules="line"))
         assert entry.error or entry.level.shape == (1, 1)
+
+
+def test_captions_above_a_board_of_words_are_titles():
+    entry = read("# Exported: today\n# Source: me\ncat,dog,,owl\ndog,cat,owl,\n")
+    assert entry.level.board == (("cat", "dog", ".", "owl"), ("dog", "cat", "owl", "."))

@@ -145,3 +145,10 @@ def test_play_never_touches_what_is_proved_out_of_reach():
                 allowed |= dict.fromkeys(("jelly", "unlock", "damage", "clear"), reach.hit)
                 assert set(event.cells) <= allowed.get(event.kind, set(event.cells)), (seed, event)
     assert proved > 100
+
+
+def test_a_board_that_always_shuffles_gets_few_games():
+    level = Level(rules="line", size=(3, 3), colors=9, goals={"score": 10**9})
+    shuffles, never_won = check(level).warnings
+    assert shuffles.kind == "shuffles"
+    assert "none of 16 games" in never_won.message

@@ -1,3 +1,4 @@
+import re
 import threading
 from concurrent.futures import CancelledError
 
@@ -119,3 +120,10 @@ def test_cancelling_and_bad_arguments():
 def test_the_search_finds_where_rates_cross_the_target(rates, target, start):
     found = _crossing(rates.__getitem__, target, start % len(rates), len(rates), 0)
     assert min(abs(rates[i] - target) for i in found) == min(abs(r - target) for r in rates)
+
+
+def test_the_two_nearest_settings_lie_on_either_side_of_the_target():
+    notes = [tune(HARVEST, 0.5, bot="random", games=100, seed=seed).note for seed in range(30)]
+    pairs = re.findall(r"gives ([\d.]+)% and \d+ gives ([\d.]+)%", str(notes))
+    assert pairs
+    assert all(float(low) < 50 < float(high) for low, high in pairs)

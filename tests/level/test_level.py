@@ -20,6 +20,10 @@ TAP = {"rules": "samegame", "board": ["12", "12"]}
     ("base", "changes", "message"),
     [
         (SWAP, {"move_limt": 3}, "move_limt: unknown key; did you mean 'move_limit'?"),
+        (LINK, {"gravity": "down"}, "gravity: this key belongs in the table 'options'"),
+        (SWAP, {"score": 500}, "score: this key belongs in the table 'goals'"),
+        (SWAP, {"goals": {"move_limit": 9}}, "goals.move_limit: this key belongs to the level"),
+        (LINK, {"board": None, "options": {"board": "1 1"}}, "above the first [heading]"),
         (SWAP, {"self": 3}, "self: unknown key"),
         (SWAP, {"rules": "clasic"}, "rules: 'clasic' is unknown; did you mean 'classic'?"),
         (SWAP, {"rules": None}, "rules: this key is needed"),

@@ -46,6 +46,10 @@ class _Reader:
 
     def path(self, path: Path) -> Iterator[Entry]:
         name = str(path)
+        if "\n" in name and not os.path.exists(name):  # noqa: PTH110 (it never raises)
+            problem = "no such file; in Python, tilelab.Level takes a board's own text"
+            yield _failure(shown(name), None, problem)
+            return
         try:
             if name in bundled.names() and not path.is_file():
                 path = bundled.path(name)
@@ -58,7 +62,7 @@ class _Reader:
             advice = f"; did you mean the bundled level {nearest[0]!r}?" if nearest else ""
             yield _failure(name, None, f"no such file or bundled level{advice}")
         except (OSError, ValueError) as error:
-            yield _failure(shown(name) if "\n" in name else name, None, _reason(error))
+            yield _failure(name, None, _reason(error))
         else:
             with stream:
                 yield from self.stream(stream, name)

@@ -44,15 +44,18 @@ def _title_verdict(line: Row, body: list[Row]) -> str:
             return "title" if worded or _is_size(filled, body) else "row"
         line = filled = characters(filled[0])
     width = max(map(filled_width, body))
+    if len(line) == width and all(map(str.isdigit, line)):  # spares a large board the rest
+        return "row"
     known = set(chain(*body))
     strange = [cell for cell in filled if cell not in known and _lettered(cell)]
     unlike = any(map(WORD.search, strange)) and not any(map(WORD.search, known))
-    if not any(map(_lettered, known)) and 2 * len(strange) >= len(filled):
+    if 2 * len(strange) >= len(filled) and not any(map(_lettered, known)):
         unlike = True
     if len(filled) == 1 and line[0] and line[0] not in known and width > 2:  # perhaps padded
         return "title" if unlike or " " in line[0] or len(line[0]) > width else _alone(line, width)
     if len(line) < width or filled_width(line) > width:
         foreign = 2 * len(strange) >= len(filled) and abs(len(filled) - width) > 1
+        unlike = unlike or any(cell.endswith(":") for cell in strange)  # as in "Author: me"
         return "title" if unlike or _is_size(filled, body) else "likely" if foreign else "row"
     # It has the width of a row. Tiles come in numbers, so words that occur once are a heading.
     once = len(set(filled)) == len(filled) or len(strange) == len(filled) > 3
@@ -98,6 +101,8 @@ def _count_titles(rows: list[Row]) -> tuple[int, list[int]]:
         if verdict != "row" and all(
             not any(above) or _title_verdict(above, body) != "row" for above in rows[:index]
         ):
+            if _is_labelled(rows[index:]):  # letters over the columns
+                return index, []
             count = index + 1
             while not any(rows[count]):  # a spreadsheet's blank row under the title
                 count += 1
@@ -114,11 +119,12 @@ def read_table(text: str) -> Draft | Unreadable:
         for number, line in enumerate(lines, 1)
         if (line.strip() or "\t" in line) and (row := split_line(line))
     ]
-    width = mode([len(row) for _, row in numbered] or [0])
+    ruled = {number for number, _ in numbered if _DECORATION.fullmatch(lines[number - 1].strip())}
+    width = mode([len(row) for number, row in numbered if number not in ruled] or [1])
     numbered = [
         (number, row)
         for number, row in numbered
-        if width == 1 or not _DECORATION.fullmatch(lines[number - 1].strip())
+        if width == 1 or number not in ruled
         if any(row) or len(row) >= width
     ]
     while numbered and not any(numbered[-1][1]):

@@ -28,8 +28,11 @@ def deal(level: Level, seed: int | None = None, *, difficulty: Difficulty | None
         raise TilelabError(f"difficulty is for link boards, and this is a {level.family} level")
     if not any(RANDOM in row for row in level._cells):
         return level.replace(seed=seed, moves=None)
+    game = Game(level, seed)
+    if level.family == "swap" and game.outcome == "stuck":
+        raise TilelabError("no deal of this board has a legal move: make room for a match")
     return level.replace(
-        board=Game(level, seed).board,
+        board=game.board,
         size=None,
         # Without this, refills would draw only from the colours that happened to be dealt.
         colors=level.colors or len(level._drawn_colors),

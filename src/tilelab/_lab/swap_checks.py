@@ -9,12 +9,14 @@ from tilelab._errors import LevelError
 from tilelab._lab.endings import goals_of
 from tilelab._lab.findings import Finding, finding
 from tilelab._lab.reach import SPECIALS, Reach
+from tilelab._lab.tally import Tally
 from tilelab._lab.trial import Trial
 from tilelab._level import Level
 from tilelab._level.model import Cell
 from tilelab._swap.groups import groups
 
 _PROBE_GAMES, _PROBE_MOVES, _FIRST_LOOK = 200, 100, 4
+_MOST_SHUFFLES = 1000
 #: The shares of moves from which shuffles, and of games from which the others, are too frequent.
 _OFTEN_SHUFFLED, _OFTEN = 0.05, 0.05
 
@@ -138,11 +140,18 @@ def _ingredients(reach: Reach, goals: list[Goal]) -> Iterator[Finding]:
         yield finding("no_exit", message, remedy, dead_ends, is_error=too_few)
 
 
-def _in_play(trial: Trial, hopeless: bool) -> Iterator[Finding]:
-    # Endless cascades are slow to play, and show in the first few games.
+def _probe(trial: Trial) -> Tally:
+    """Up to 200 games. Endless cascades and constant shuffles are slow, and show in far fewer."""
     tally = trial.play(0, _FIRST_LOOK)
-    if not tally.capped:
-        tally += trial.play(_FIRST_LOOK, _PROBE_GAMES)
+    if tally.capped:
+        return tally
+    while tally.games < _PROBE_GAMES and tally.shuffles < _MOST_SHUFFLES:
+        tally += trial.play(tally.games, min(2 * tally.games, _PROBE_GAMES))
+    return tally
+
+
+def _in_play(trial: Trial, hopeless: bool) -> Iterator[Finding]:
+    tally = _probe(trial)
     games = f"of {tally.games} random games"
     if not tally.moves:
         remedy = "make room for a match, or change the tiles or locks that prevent every move"
@@ -167,7 +176,7 @@ def _in_play(trial: Trial, hopeless: bool) -> Iterator[Finding]:
 
 
 def _never_won(trial: Trial) -> Iterator[Finding]:
-    tally, goals = trial.play(0, _PROBE_GAMES), goals_of(trial.engine)
+    tally, goals = _probe(trial), goals_of(trial.engine)
     if tally.wins:
         return
     hardest = goals[int(np.argmax(tally.failed))]

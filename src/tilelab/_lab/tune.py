@@ -240,6 +240,7 @@ class _Search:
             found = crossing(self.target, best, games, _SAME)
             while games < _TIE_BREAK * self.games and _tied([miss(i, games) for i in found], games):
                 games *= 2
+                found = crossing(self.target, found[0], games, _SAME)  # it may have moved
             best = min(found, key=lambda index: miss(index, games))
 
         rates = [(knob.settings[i], rate) for i in found if (rate := rate_at(i, 1)) < inf]

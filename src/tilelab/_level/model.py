@@ -26,7 +26,7 @@ from tilelab._level.keys import (
     read_size,
 )
 from tilelab._level.keys import Move as Move
-from tilelab._level.options import PRESETS, Family, settings_of
+from tilelab._level.options import OPTION_MODELS, PRESETS, Family, settings_of
 from tilelab._level.values import (
     MAX_COUNT,
     Section,
@@ -48,6 +48,11 @@ VERSION = 1
 MAX_SEED = 2**63 - 1
 LAYER_KEYS = ("jelly", "locks", "spawners", "exits")
 _SWAP_KEYS = frozenset(("move_limit", "goals", "ingredients", "refill", *LAYER_KEYS))
+_TABLES = {
+    "options": {key for model in OPTION_MODELS.values() for key in model.model_fields},
+    "goals": set(Goals.model_fields),
+    "ingredients": set(Ingredients.model_fields),
+}
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -90,6 +95,7 @@ class Level:
 
         vars(self).update(options={}, meta={})
         take("version", _read_version)  # first, since a newer level may have newer keys
+        _refuse_misplaced(keys)
         refuse_unknown(keys, KEYS)
         take("rules", as_choice, PRESETS)
         if not self.rules:
@@ -246,6 +252,20 @@ def _read_version(given: Any) -> int:
             f"version {VERSION}; upgrade tilelab"
         )
     return version
+
+
+def _refuse_misplaced(keys: dict[str, Any]) -> None:
+    """Say where a key belongs that is known, but stands in the wrong table."""
+    for table, own in _TABLES.items():
+        for key in keys:
+            if key in own and key not in KEYS:
+                raise refusal(key, f"this key belongs in the table {table!r}")
+        if isinstance(given := keys.get(table), dict):
+            for key in given:
+                if key in KEYS and key not in own:
+                    problem = f"this key belongs to the level itself, not to its {table}"
+                    advice = "in TOML, it goes above the first [heading]"
+                    raise refusal(f"{table}.{key}", f"{problem}; {advice}")
 
 
 def _refuse_outside_swap(given: Any, family: Family) -> None:
