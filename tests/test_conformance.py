@@ -22,6 +22,7 @@ LEVELS = {
     "samegame": Level(rules="samegame", size=(6, 6), colors=3),
     "popstar": Level(rules="popstar", size=(7, 5), colors=["🍎", "🍐", "萬"]),
     "link": Level(rules="link", size=(4, 6)),
+    "hurried": Level(rules="link", size=(4, 6), move_limit=5),
     "falling": Level(rules="link", size=(5, 6), options={"gravity": "rows-in", "max_turns": 3}),
     "reshuffled": Level(rules="link", size=(4, 6), options={"max_turns": 0, "shuffles": 3}),
 }

@@ -185,3 +185,8 @@ def test_long_repeats_end(piece):
 def test_captions_above_a_board_of_words_are_titles():
     entry = read("# Exported: today\n# Source: me\ncat,dog,,owl\ndog,cat,owl,\n")
     assert entry.level.board == (("cat", "dog", ".", "owl"), ("dog", "cat", "owl", "."))
+
+
+def test_a_title_as_long_as_every_row_gets_a_warning():
+    (warning,) = read("AB  \nA  B\n").warnings
+    assert "taken for a title" in warning

@@ -152,3 +152,9 @@ def test_a_board_that_always_shuffles_gets_few_games():
     shuffles, never_won = check(level).warnings
     assert shuffles.kind == "shuffles"
     assert "none of 16 games" in never_won.message
+
+
+def test_a_link_board_with_more_pairs_than_moves():
+    (error,) = check(Level(rules="link", size=(4, 6), move_limit=11)).errors
+    assert (error.kind, error.remedy) == ("impossible_goal", "raise move_limit to 12")
+    assert not check(Level(rules="link", size=(4, 6), move_limit=12)).errors

@@ -76,7 +76,7 @@ TAP = {"rules": "samegame", "board": ["12", "12"]}
         (SWAP, {"name": "\ud800"}, "name: '\\ud800' is not valid Unicode"),
         (TAP, {"board": "1 #"}, "board: cell (0, 1): a tap board cannot have holes"),
         (TAP, {"goals": {"score": 1}}, "goals: only swap levels"),
-        (TAP, {"move_limit": 3}, "move_limit: only swap levels"),
+        (TAP, {"move_limit": 3}, "move_limit: a tap game is played to its end"),
         (TAP, {"moves": [[[0, 0], [0, 1]]]}, "a tap move is [row, col]"),
         (TAP, {"moves": [[True, 0]]}, "a tap move is [row, col]"),
         (LINK, {"jelly": [[0, 0], [0, 0]]}, "jelly: only swap levels"),

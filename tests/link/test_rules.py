@@ -162,3 +162,14 @@ def test_bundled_levels_can_be_won(name):
 
 def test_greedy_play_usually_fails_on_the_bundled_8x18():
     assert tilelab.playtest(tilelab.load("link-8x18"), bot="greedy", games=200).win_rate < 0.3
+
+
+@pytest.mark.parametrize(
+    ("limit", "outcome", "status"), [(1, "out_of_moves", "unsolvable"), (2, "won", "solved")]
+)
+def test_a_move_limit_ends_the_game(limit, outcome, status):
+    level = Level([[1, 1, 2, 2]], rules="link", move_limit=limit)
+    game = Game(level)
+    while game.outcome == "playing":
+        game.play(game.legal_moves()[0])
+    assert (game.outcome, tilelab.solve(level).status) == (outcome, status)

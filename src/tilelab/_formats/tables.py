@@ -133,6 +133,8 @@ def read_table(text: str) -> Draft | Unreadable:
         return Unreadable("there is no level here: the text has no cells")
     numbers, rows = [number for number, _ in numbered], [row for _, row in numbered]
     titles, unsure = _count_titles(rows)
+    if len({len(lines[number - 1]) for number in numbers}) == 1:  # perhaps spaces are cells
+        unsure = list(range(titles))
     guesses = [
         (numbers[index], f"{shown(lines[numbers[index] - 1])} was taken for a title, not a row")
         for index in unsure

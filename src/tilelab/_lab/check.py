@@ -87,6 +87,11 @@ def _link_findings(level: Level, seed: int) -> Iterator[Finding]:
     if odd := list(_odd_counts(level)):
         yield from odd
         return
+    pairs = sum(map(len, _places(level._cells).values())) // 2
+    if level.move_limit is not None and level.move_limit < pairs:
+        message = f"clearing the board takes {pairs} moves, and the limit is {level.move_limit}"
+        yield finding("impossible_goal", message, f"raise move_limit to {pairs}", is_error=True)
+        return
     solution = solve(level, seed=seed, nodes=_LINK_NODES)
     if solution.status == "solved":
         return

@@ -47,7 +47,7 @@ from tilelab._level.values import (
 VERSION = 1
 MAX_SEED = 2**63 - 1
 LAYER_KEYS = ("jelly", "locks", "spawners", "exits")
-_SWAP_KEYS = frozenset(("move_limit", "goals", "ingredients", "refill", *LAYER_KEYS))
+_SWAP_KEYS = frozenset(("goals", "ingredients", "refill", *LAYER_KEYS))
 _TABLES = {
     "options": {key for model in OPTION_MODELS.values() for key in model.model_fields},
     "goals": set(Goals.model_fields),
@@ -115,8 +115,8 @@ class Level:
         take("seed", as_whole, 0, MAX_SEED)
         take("moves", read_moves, family)
         take("meta", lambda given: as_data(as_table(given)))
+        take("move_limit", _read_move_limit, family)
         if family == "swap":
-            take("move_limit", as_whole, 1, MAX_COUNT)
             take("goals", read_goals)
             take("ingredients", Ingredients.model_validate)
             take("refill", read_refill, self.empty)
@@ -266,6 +266,12 @@ def _refuse_misplaced(keys: dict[str, Any]) -> None:
                     problem = f"this key belongs to the level itself, not to its {table}"
                     advice = "in TOML, it goes above the first [heading]"
                     raise refusal(f"{table}.{key}", f"{problem}; {advice}")
+
+
+def _read_move_limit(given: Any, family: Family) -> int:
+    if family == "tap":
+        raise ValueError("a tap game is played to its end, so it takes no move limit")
+    return as_whole(given, 1, MAX_COUNT)
 
 
 def _refuse_outside_swap(given: Any, family: Family) -> None:
