@@ -17,6 +17,7 @@ import tilelab
 
 GRAVITIES = ("none", "down", "up", "left", "right", "rows-in", "rows-out", "cols-in", "cols-out")
 NODES = 3_000_000
+ROUNDS = 5
 STATUS = {"1": "solved", "0": "unsolvable", "-1": "unknown"}
 
 
@@ -70,21 +71,33 @@ def solve_all(levels):
 def solver_rows(reference, count, folder):
     deals = random_deals(reference, count)
     levels = [tilelab.Level(deal, rules="link") for deal in deals]
-    limit = link_limit(reference, "scxg", deals)
-    yield solver_row("tilelab.solve", *solve_all(levels), *limit)
-
     lines = [json.dumps({"rules": "link", "board": deal.tolist()}) for deal in deals]
     one, many = folder / "one.jsonl", folder / "deals.jsonl"
     one.write_text(lines[0])
     many.write_text("\n".join(lines))
-    start_up = min(command("solve", one, "--json")[0] for _ in range(2))
-    seconds, _, answers = command("solve", many, "--json", "--jobs", 1)
-    statuses = [answer["status"] for answer in answers]
-    yield solver_row("command line", seconds, statuses, *limit)
-    yield solver_row("command line, less start-up", seconds - start_up, statuses, *limit)
-    _, wall, threaded = command("solve", many, "--json", "--jobs", 2)
-    assert [a["moves"] for a in threaded] == [a["moves"] for a in answers]
-    yield solver_row("command line, --jobs 2, wall time", wall, statuses, *limit)
+
+    def one_round():
+        limit, verdicts = link_limit(reference, "scxg", deals)
+        in_python, statuses = solve_all(levels)
+        start_up = command("solve", one, "--json")[0]
+        whole, _, answers = command("solve", many, "--json", "--jobs", 1)
+        _, wall, threaded = command("solve", many, "--json", "--jobs", 2)
+        assert [answer["status"] for answer in answers] == statuses
+        assert [a["moves"] for a in threaded] == [a["moves"] for a in answers]
+        return limit, (in_python, start_up, whole, wall), statuses, verdicts
+
+    # All take turns, and each counts its best round, so a disturbance favours neither side.
+    limits, times, (statuses, *_), (verdicts, *_) = zip(
+        *(one_round() for _ in range(ROUNDS)), strict=True
+    )
+    in_python, start_up, whole, wall = np.min(times, axis=0).tolist()
+    for name, seconds in (
+        ("tilelab.solve", in_python),
+        ("command line", whole),
+        ("command line, less start-up", whole - start_up),
+        ("command line, --jobs 2, wall time", wall),
+    ):
+        yield solver_row(name, seconds, statuses, reference and max(limits), verdicts)
 
 
 def gravity_rows(reference, count):

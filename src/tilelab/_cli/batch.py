@@ -1,7 +1,6 @@
 """Reading a command's levels, and answering each in order, in bounded memory."""
 
 import sys
-import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -26,7 +25,6 @@ R = TypeVar("R")
 FOUND_FAULT, BAD_LEVEL = 1, 2
 #: How far each thread may run ahead of the answer that is due, so one hard level stalls none.
 _AHEAD = 32
-_BURST_SECONDS = 0.05
 
 
 def read_items(
@@ -110,25 +108,6 @@ def _on_threads(
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def _in_bursts(
-    answer: Callable[["Entry"], R], items: Iterator["Entry"]
-) -> Iterator[tuple["Entry", R]]:
-    """Like `map`, but it reads several items, and answers several before it hands them on.
-
-    Each of those steps then finds its code still in the processor's caches.
-    """
-    while burst := list(islice(items, _AHEAD)):
-        answers, began = [], time.monotonic()
-        for item in burst:
-            if interrupt.requested.is_set():
-                break
-            answers.append((item, answer(item)))
-            if time.monotonic() - began > _BURST_SECONDS:
-                yield from answers
-                answers = []
-        yield from answers
-
-
 def run_batch(
     items: Iterator["Entry"],
     work: Callable[["Level"], R],
@@ -140,7 +119,6 @@ def run_batch(
     jobs: int = 1,
     detail: Callable[[], str] = lambda: "",
     winds_up: bool = False,
-    read_ahead: bool = False,
 ) -> None:
     """Do `work` on each level, on `jobs` threads, and print the results in input order.
 
@@ -148,7 +126,6 @@ def run_batch(
     that cannot be read, or whose work raises a `TilelabError`, gives an error in its place and
     status 2; else a `faulty` result gives status 1. `detail` adds to the progress line.
     `winds_up` says that `work` watches `interrupt.requested`, and returns the best that it has.
-    `read_ahead` says that nobody waits for one answer before writing the next level.
     """
     done = status = 0
 
@@ -168,10 +145,7 @@ def run_batch(
 
     intake = _Intake(items)
     items = iter(intake)
-    if jobs > 1:
-        answers = _on_threads(answer, items, jobs)
-    else:
-        answers = _in_bursts(answer, items) if read_ahead else ((i, answer(i)) for i in items)
+    answers = _on_threads(answer, items, jobs) if jobs > 1 else ((i, answer(i)) for i in items)
     with status_line.progress(progress), interrupt.deferred(winds_up):
         for item, result in answers:
             done += 1

@@ -128,5 +128,4 @@ def command(
             jobs=threads if several else 1,
             detail=detail,
             winds_up=True,
-            read_ahead=all(Path(file).is_file() for file in files),
         )
