@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import chain, islice
+from math import prod
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import typer
@@ -21,10 +22,13 @@ if TYPE_CHECKING:
     from tilelab._level import Level
 
 R = TypeVar("R")
+T = TypeVar("T")
 
 FOUND_FAULT, BAD_LEVEL = 1, 2
 #: How far each thread may run ahead of the answer that is due, so one hard level stalls none.
-_AHEAD = 32
+#: It counts small levels; a large one takes the room of several, which bounds memory.
+_AHEAD = 256
+_CELLS_OF_A_SMALL_LEVEL = 256
 
 
 def read_items(
@@ -88,21 +92,38 @@ class _Intake:
             yield item
 
 
+def _weight(item: "Entry") -> int:
+    return 1 if item.level is None else 1 + prod(item.level.shape) // _CELLS_OF_A_SMALL_LEVEL
+
+
 def _on_threads(
-    answer: Callable[["Entry"], R], items: Iterator["Entry"], jobs: int
+    answer: Callable[["Entry"], R],
+    glance: Callable[["Entry"], R | None],
+    items: Iterator["Entry"],
+    jobs: int,
 ) -> Iterator[tuple["Entry", R]]:
     """Like `map`, on threads. After Ctrl-C it ends with the last item that had been started."""
+
+    def begin(item: "Entry") -> Future[R]:
+        if (result := glance(item)) is None:
+            return pool.submit(answer, item)
+        finished: Future[R] = Future()
+        finished.set_result(result)
+        return finished
+
     pending: deque[tuple[Entry, Future[R]]] = deque()
-    pool = ThreadPoolExecutor(jobs)
+    pool, room = ThreadPoolExecutor(jobs), jobs * _AHEAD
     try:
         while True:
-            for item in islice(items, jobs * _AHEAD - len(pending)):
-                pending.append((item, pool.submit(answer, item)))
+            while room > 0 and (item := next(items, None)) is not None:
+                pending.append((item, begin(item)))
+                room -= _weight(item)
             if interrupt.requested.is_set():
                 pool.shutdown(wait=False, cancel_futures=True)
             if not pending or pending[0][1].cancelled():
                 return
             item, future = pending.popleft()
+            room += _weight(item)
             yield item, future.result()
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
@@ -117,6 +138,7 @@ def run_batch(
     show: Callable[[str, R], None],
     faulty: Callable[[R], bool] = lambda _: False,
     jobs: int = 1,
+    quick: Callable[["Level"], R | None] = lambda _: None,
     detail: Callable[[], str] = lambda: "",
     winds_up: bool = False,
 ) -> None:
@@ -126,14 +148,15 @@ def run_batch(
     that cannot be read, or whose work raises a `TilelabError`, gives an error in its place and
     status 2; else a `faulty` result gives status 1. `detail` adds to the progress line.
     `winds_up` says that `work` watches `interrupt.requested`, and returns the best that it has.
+    `quick` may answer a level in place of `work`, where that is cheaper than a thread.
     """
     done = status = 0
 
-    def answer(item: "Entry") -> R | _Refusal:
+    def attempt(way: Callable[["Level"], T], item: "Entry") -> T | _Refusal:
         if item.level is None:
             return _Refusal(str(item.error))
         try:
-            return work(item.level)
+            return way(item.level)
         except TilelabError as error:
             return _Refusal(f"{item.where}: {error}")
 
@@ -145,7 +168,9 @@ def run_batch(
 
     intake = _Intake(items)
     items = iter(intake)
-    answers = _on_threads(answer, items, jobs) if jobs > 1 else ((i, answer(i)) for i in items)
+    answers: Iterator[tuple[Entry, R | _Refusal]] = ((i, attempt(work, i)) for i in items)
+    if jobs > 1:
+        answers = _on_threads(lambda i: attempt(work, i), lambda i: attempt(quick, i), items, jobs)
     with status_line.progress(progress), interrupt.deferred(winds_up):
         for item, result in answers:
             done += 1

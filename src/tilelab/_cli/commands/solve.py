@@ -15,6 +15,10 @@ if TYPE_CHECKING:
     from tilelab._level import Level
 
 
+#: Most link boards are decided within this many, sooner than a thread could take them over.
+_QUICK_NODES = 40
+
+
 class Method(StrEnum):
     auto = "auto"
     exact = "exact"
@@ -79,14 +83,14 @@ def command(
         _refuse_to_replace(files, out)
     latest: tuple[int, int | None] | None = None
 
-    def search(level: "Level") -> Solved:
+    def search(level: "Level", nodes: int | None = limits.nodes) -> Solved:
         def note(searched: int, best: int) -> None:
             nonlocal latest
             latest = searched, None if level.family == "link" else best
 
         solution = solve_within(
             level,
-            Budget(limits.seconds, limits.nodes, interrupt.requested, note),
+            Budget(limits.seconds, nodes, interrupt.requested, note),
             seed=seed,
             resume=resume,
             depth=depth,
@@ -98,6 +102,12 @@ def command(
         if overlay is not None:
             shots.draw(overlay, level, screenshots.starting_cells(solved.start(), solved.line))
         return solved
+
+    def quick(level: "Level") -> Solved | None:
+        if level.family != "link":
+            return None
+        solved = search(level, min(_QUICK_NODES, limits.nodes or _QUICK_NODES))
+        return None if solved.solution.status == "unknown" else solved
 
     def detail() -> str:
         if latest is None or (several and threads > 1):
@@ -126,6 +136,7 @@ def command(
             data=data,
             show=show,
             jobs=threads if several else 1,
+            quick=quick,
             detail=detail,
             winds_up=True,
         )
