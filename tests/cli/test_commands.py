@@ -73,16 +73,19 @@ def test_a_bad_level_keeps_its_place(cli, command):
     assert "line 2" in result.objects[1]["error"]
 
 
-@pytest.mark.parametrize("jobs", [1, 4])
-def test_a_batch_reads_only_a_little_ahead(jobs):
-    unread, ahead = list(range(1000)), []
-    entries = (Entry(str(unread.pop()), tilelab.Level(**PAIR)) for _ in range(1000))
+@pytest.mark.parametrize(
+    ("jobs", "side", "most"), [(1, 2, 0), (4, 2, 1024), (4, 62, 64), (4, 1000, 0)]
+)
+def test_a_batch_reads_only_a_little_ahead(jobs, side, most):
+    unread, ahead = list(range(5000)), []
+    level = tilelab.Level(rules="link", size=(side, side))
+    entries = (Entry(str(unread.pop()), level) for _ in range(5000))
 
     def note(where, _):
         ahead.append(int(where) - len(unread))
 
     run_batch(entries, id, as_json=False, data=dict, show=note, jobs=jobs)
-    assert len(ahead) == 1000 and max(ahead) <= 200
+    assert len(ahead) == 5000 and max(ahead) <= most
 
 
 def test_an_unsolvable_board_shows_what_remains(cli):
