@@ -6,6 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from tilelab._cli.status import status_line
+from tilelab._text import printable
 
 if TYPE_CHECKING:
     from rich.console import Console, RenderableType
@@ -25,9 +26,7 @@ def console() -> "Console":
 
 def tame(text: str) -> str:
     """`text` with each control character but the line break spelled as an escape."""
-    if text.isprintable():
-        return text
-    return "".join(c if c.isprintable() or c in "\n\u200d" else ascii(c)[1:-1] for c in text)
+    return printable(text, keep="\n")
 
 
 def say(text: str = "") -> None:

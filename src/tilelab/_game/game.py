@@ -156,8 +156,7 @@ class Game:
 
     def play(self, move: Any) -> Turn:
         """Play a move. If it is illegal, `IllegalMoveError` says why and nothing changes."""
-        if self.outcome != "playing":
-            raise IllegalMoveError(f"the game is over: {self.outcome.replace('_', ' ')}")
+        refuse_if_over(self)
         code = self._engine.encode(self._state, move)
         after = self._state.copy()
         self._engine.play(after, code)
@@ -205,6 +204,11 @@ def _resumed(level: Level, seed: int, moves: list[Move]) -> Game:
     for move in moves:
         game.play(move)
     return game
+
+
+def refuse_if_over(game: Game) -> None:
+    if game.outcome != "playing":
+        raise IllegalMoveError(f"the game is over: {game.outcome.replace('_', ' ')}")
 
 
 def position_of(game: Game) -> tuple[Engine, Record]:

@@ -5,15 +5,10 @@ from typing import TYPE_CHECKING
 from rich.cells import cell_len
 
 from tilelab._engine.results import Goal
+from tilelab._text import printable
 
 if TYPE_CHECKING:
     from tilelab._game.game import Game
-
-
-def printable(text: str) -> str:
-    """Users' text, with anything that a terminal would obey spelled out as an escape."""
-    joiner = "\u200d"  # part of many emoji
-    return "".join(c if c.isprintable() or c == joiner else ascii(c)[1:-1] for c in text)
 
 
 def goal_text(goal: Goal) -> str:

@@ -8,10 +8,10 @@ from rich.text import Text
 
 from tilelab._engine.results import Goal
 from tilelab._game.game import Game, position_of
-from tilelab._game.text import printable
 from tilelab._level.cells import EMPTY
 from tilelab._level.model import Cell, Level
 from tilelab._render.scene import Occupant, Scene, color_numbers, path_cells, read_occupant
+from tilelab._text import printable
 
 _SHAPES = "●▲■◆♥♣▼♠★"
 #: Of the 256 terminal colours: middling ones, which show on dark and on light backgrounds.

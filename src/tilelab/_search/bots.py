@@ -5,8 +5,8 @@ import numpy as np
 from tilelab._core.machine import HEAD
 from tilelab._core.records import Record
 from tilelab._engine.base import Engine
-from tilelab._errors import IllegalMoveError, TilelabError
-from tilelab._game.game import Game, position_of
+from tilelab._errors import TilelabError
+from tilelab._game.game import Game, position_of, refuse_if_over
 from tilelab._level.model import Move
 from tilelab._search.choosing import BOT, RANDOM, choose_move
 
@@ -46,7 +46,6 @@ def choose(game: Game, bot: str, seed: int = 0) -> Move:
     """The move that a built-in bot would play now."""
     engine, state = position_of(game)
     player = Player(engine, bot)
-    if game.outcome != "playing":
-        raise IllegalMoveError(f"the game is over: {game.outcome.replace('_', ' ')}")
+    refuse_if_over(game)
     # Each move of a game gets chance of its own from the one seed.
     return engine.decode(player.choose(state, (seed + (int(state["moves_played"]) << 40)) % 2**64))

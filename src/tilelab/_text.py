@@ -1,0 +1,11 @@
+"""Keeping users' text from acting on a terminal."""
+
+_JOINER = "\u200d"  # part of many emoji
+
+
+def printable(text: str, keep: str = "") -> str:
+    """`text`, with each control character that is not in `keep` spelled out as an escape."""
+    if text.isprintable():
+        return text
+    keep += _JOINER
+    return "".join(c if c.isprintable() or c in keep else ascii(c)[1:-1] for c in text)
