@@ -12,6 +12,7 @@ import pickle
 import shutil
 import sys
 import time
+import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -30,52 +31,90 @@ from tilelab._files import write_atomically
 
 _ROOT = Path(__file__).parent.parent
 _UNUSED_SECONDS = 14 * 24 * 3600
-_DIGEST_BYTES = 32
+_CHECKSUM_BYTES = 32
+_KEY_DIGITS = 16
+#: How an unusable cache fails. `RuntimeError` is for a user who has no home folder.
+_UNUSABLE = OSError, RuntimeError
 
 
 def _home() -> Path:
-    chosen = os.environ.get("TILELAB_CACHE")
-    return (Path(chosen) if chosen else platformdirs.user_cache_path("tilelab")) / "kernels"
+    chosen = os.environ.get("TILELAB_CACHE") or platformdirs.user_cache_path("tilelab")
+    return Path(chosen).expanduser() / "kernels"
 
 
 @cache
-def _folder(package: str) -> Path:
-    """Where the kernels of one package are kept, given today's sources and compiler."""
+def _folder_name(package: str) -> str:
+    """It differs for any other sources of the package, and for any other compiler."""
     compiler = (sys.version, numba.__version__, llvmlite.__version__, np.__version__)
     digest = hashlib.sha256(repr((compiler, numba.config.BOUNDSCHECK, numba.config.OPT)).encode())
     for name in ("_core", package):
         for source in sorted((_ROOT / name).rglob("*.py")):
             digest.update(source.read_bytes())
-    folder = _home() / f"{package.strip('_')}-{digest.hexdigest()[:16]}"
+    return f"{package.strip('_')}-{digest.hexdigest()[:_KEY_DIGITS]}"
+
+
+def _checksum(path: Path, payload: bytes) -> bytes:
+    """It covers the name too, so that a sound file fails in another's place."""
+    digest = hashlib.sha256(f"{path.parent.name}/{path.name}".encode())
+    digest.update(payload)
+    return digest.digest()
+
+
+def _read(path: Path) -> bytes | None:
+    stored = path.read_bytes()
     with suppress(OSError):
-        os.utime(folder)  # marks it as in use
-    return folder
+        os.utime(path.parent)  # marks it as in use
+    checksum, payload = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
+    return payload if checksum == _checksum(path, payload) else None
+
+
+def _write(path: Path, payload: bytes) -> None:
+    """Replaces whatever is in the way, under the two names that are the cache's own."""
+    if path.parent.is_file():
+        path.parent.unlink(missing_ok=True)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if path.is_dir():
+        shutil.rmtree(path)
+    write_atomically(path, _checksum(path, payload) + payload)
 
 
 def _prune() -> None:
-    for folder in _home().iterdir():
-        if time.time() - folder.stat().st_mtime > _UNUSED_SECONDS:
-            shutil.rmtree(folder, ignore_errors=True)
+    """Only folders named like ours go: `TILELAB_CACHE` may be a place that holds others."""
+    with suppress(OSError):  # another run is pruning too
+        for folder in _home().glob("*-" + "[0-9a-f]" * _KEY_DIGITS):
+            if time.time() - folder.stat().st_mtime > _UNUSED_SECONDS:
+                shutil.rmtree(folder, ignore_errors=True)
+
+
+@cache
+def _warn_once(reason: str) -> None:
+    warnings.warn(
+        f"compiled kernels cannot be cached ({reason}), so the next run will compile them again; "
+        "set TILELAB_CACHE to a folder that can be written",
+        RuntimeWarning,
+        stacklevel=1,
+    )
 
 
 class KernelCache(NullCache):
     """Stores one function's compiled forms. Where it cannot, they live in memory only."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
-        _, self._package, *modules = function.__module__.split(".")
+        _, package, *modules = function.__module__.split(".")
+        # Named now: by the first call, an upgrade may have replaced the sources that were imported.
+        self._folder = _folder_name(package)
         self._name = ".".join([*modules, function.__qualname__])
 
     def _path(self, arguments: Any, codegen: Any) -> Path:
         variant = hashlib.sha256(repr((arguments, codegen.magic_tuple())).encode())
-        return _folder(self._package) / f"{self._name}-{variant.hexdigest()[:16]}"
+        return _home() / self._folder / f"{self._name}-{variant.hexdigest()[:_KEY_DIGITS]}"
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         try:
-            stored = self._path(sig, target_context.codegen()).read_bytes()
-        except OSError:
+            payload = _read(self._path(sig, target_context.codegen()))
+        except _UNUSABLE:
             return None
-        checksum, payload = stored[:_DIGEST_BYTES], stored[_DIGEST_BYTES:]
-        if hashlib.sha256(payload).digest() != checksum:
+        if payload is None:
             return None
         # Numba's cache first loads all its implementations and its allocator, which takes as long
         # as importing it. Kernels that are already compiled, and never allocate, need neither.
@@ -84,9 +123,10 @@ class KernelCache(NullCache):
     def save_overload(self, sig: Any, cres: Any) -> None:
         if cres.library.has_dynamic_globals:  # holds addresses that die with this process
             return
-        path = self._path(sig, cres.codegen)
         payload = dumps(cres._reduce())
-        with suppress(OSError):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(path, hashlib.sha256(payload).digest() + payload)
+        try:
+            _write(self._path(sig, cres.codegen), payload)
+        except _UNUSABLE as error:
+            _warn_once(getattr(error, "strerror", None) or "there is no home folder")
+        else:
             _prune()
