@@ -13,10 +13,11 @@ def main() -> None:
     if sys.stderr is None:  # closed by the shell: messages must not end up among the results
         sys.stderr = Path(os.devnull).open("w")  # noqa: SIM115
     interrupt.install()
-    # Start-up is most of a small command. Imports make many objects and no garbage, and NumPy
-    # would start a pool of threads that nothing here uses.
+    # Start-up is most of a small command. Imports make many objects and no garbage, NumPy
+    # would start a pool of threads that nothing here uses, and pydantic would look for plugins.
     gc.set_threshold(200_000)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     try:
         from tilelab._cli.app import run
 

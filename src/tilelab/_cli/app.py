@@ -81,7 +81,8 @@ def _guarded(command: Callable[..., None], compiles: bool) -> Callable[..., None
     return run_command
 
 
-def _build() -> typer.Typer:
+def _build(wanted: Sequence[str]) -> typer.Typer:
+    """The program, with only the `wanted` command if there is such: each takes time to load."""
     app = typer.Typer(
         callback=_root,
         add_completion=False,
@@ -90,9 +91,10 @@ def _build() -> typer.Typer:
         rich_markup_mode=None,  # Rich's help pages would double the time that --help takes
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
-    for found in pkgutil.iter_modules(commands.__path__):
-        module = import_module(f"{commands.__name__}.{found.name}")
-        app.command(found.name)(_guarded(module.command, getattr(module, "COMPILES", True)))
+    names = [found.name for found in pkgutil.iter_modules(commands.__path__)]
+    for name in [name for name in names if name in wanted] or names:
+        module = import_module(f"{commands.__name__}.{name}")
+        app.command(name)(_guarded(module.command, getattr(module, "COMPILES", True)))
     return app
 
 
@@ -101,7 +103,7 @@ def run(arguments: Sequence[str]) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        _build()(args=arguments, prog_name="tilelab")
+        _build(arguments[:1])(args=arguments, prog_name="tilelab")
     except SystemExit as ended:
         return int(ended.code or 0)
     return 0

@@ -3,14 +3,12 @@
 from dataclasses import dataclass
 from itertools import chain
 
-from tilelab._cli.drawing import heading, show_game, show_moves, show_scene
 from tilelab._cli.output import counted, say, show
 from tilelab._cli.starting import never_shuffled
 from tilelab._engine.results import Solution
 from tilelab._game.game import Game, seed_for
 from tilelab._level.cells import EMPTY, HOLE
 from tilelab._level.model import Level, Move
-from tilelab._render.scene import scene_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +57,9 @@ def summary(where: str, solved: Solved) -> str:
 
 
 def show_in_full(where: str, solved: Solved) -> None:
+    from tilelab._cli.drawing import heading, show_game, show_moves, show_scene  # slow to load
+    from tilelab._render.scene import scene_of
+
     show(heading(summary(where, solved)))
     game = solved.start()
     show_scene(game.level, scene_of(game))
