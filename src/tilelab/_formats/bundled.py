@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from tilelab._errors import LevelError
-from tilelab._level.values import shown, suggestion
+from tilelab._level.refusals import shown, suggestion
 
 _FOLDER = Path(__file__).parent.parent / "levels"
 

@@ -24,7 +24,7 @@ def stray_name_warning(level: Level) -> str | None:
 
 def zeros_warning(level: Level, written: Any) -> str | None:
     """Whether kinds seem numbered from 0. `written` is the board as the user gave it."""
-    if level.empty is not None or not any(EMPTY in row for row in level.board or ()):
+    if level.empty is not None or EMPTY not in chain(*level.board or ()):
         return None
     board = read_grid(written, level.family, EMPTY)
     counts = Counter(chain(*board))

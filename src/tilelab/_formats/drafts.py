@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 #: Gives the line of a dotted key, or of one row of its grid, if it is known.
 Locate = Callable[[str, int | None], int | None]
 
+TOO_DEEP = "the text is nested too deeply, or holds a huge number"
+
 
 class Draft(NamedTuple):
     keys: dict[str, Any]

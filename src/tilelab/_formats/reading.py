@@ -6,10 +6,9 @@ import os
 import sys
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 from tilelab._errors import LevelError
 from tilelab._formats import bundled
@@ -19,15 +18,14 @@ from tilelab._formats.sniffing import read_drafts
 from tilelab._formats.text import lines_of
 from tilelab._level import Level
 from tilelab._level.options import PRESETS
-from tilelab._level.values import place_of, shown
+from tilelab._level.refusals import place_of, shown
 
 Source = str | os.PathLike[str] | IO[str] | IO[bytes]
 
 LEVEL_SUFFIXES = (".toml", ".json", ".jsonl", ".ndjson", ".txt", ".csv", ".tsv")
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
+class Entry(NamedTuple):
     """One level of a source, or why it could not be read. Messages begin with file and line."""
 
     where: str
@@ -36,8 +34,7 @@ class Entry:
     warnings: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class _Reader:
+class _Reader(NamedTuple):
     """Holds what the user set for every level."""
 
     rules: str | None
@@ -106,7 +103,7 @@ class _Reader:
             notes.append((draft.line, zeros))
         if draft.bare and (stray := stray_name_warning(level)):
             notes.append((draft.line, stray))
-        messages = tuple(_message(_where(name, line), note) for line, note in notes)
+        messages = tuple([_message(_where(name, line), note) for line, note in notes])
         return Entry(_where(name, draft.line), level, warnings=messages)
 
     def _overridden(self, given: dict[str, Any]) -> dict[str, Any]:
@@ -121,7 +118,9 @@ class _Reader:
 
 
 def _where(name: str, line: int | None) -> str:
-    return ", ".join(filter(None, (name, f"line {line}" if line else "")))
+    if not line:
+        return name
+    return f"{name}, line {line}" if name else f"line {line}"
 
 
 def _message(where: str, text: str) -> str:

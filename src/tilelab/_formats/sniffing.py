@@ -7,16 +7,9 @@ from contextlib import suppress
 from itertools import chain
 
 from tilelab._errors import LevelError
-from tilelab._formats.documents import (
-    TATHAM_ID,
-    read_json,
-    read_json_line,
-    read_tatham_id,
-    read_toml,
-)
 from tilelab._formats.drafts import Draft, Unreadable
-from tilelab._formats.literals import read_literals
-from tilelab._formats.tables import read_table
+from tilelab._formats.json_levels import read_json, read_json_line
+from tilelab._formats.tatham import TATHAM_ID, read_tatham_id
 from tilelab._formats.text import MAX_BYTES, decoded, size_of
 from tilelab._level.cells import plain_text
 
@@ -41,7 +34,7 @@ def _is_json_object(line: str) -> bool:
 def _json_lines(lines: Iterable[str]) -> Iterator[Draft | Unreadable]:
     for number, line in enumerate(lines, 1):
         try:
-            if size_of(line.rstrip("\n")) > MAX_BYTES:
+            if size_of(line) - line.endswith("\n") > MAX_BYTES:
                 yield Unreadable(_TOO_LONG, number)
             elif (text := decoded(line)).strip() and not _COMMENT.match(text):
                 yield read_json_line(text, number)
@@ -50,6 +43,11 @@ def _json_lines(lines: Iterable[str]) -> Iterator[Draft | Unreadable]:
 
 
 def _whole_text(text: str, suffix: str) -> Iterable[Draft | Unreadable]:
+    # A batch of JSON lines starts sooner without these.
+    from tilelab._formats.literals import read_literals
+    from tilelab._formats.tables import read_table
+    from tilelab._formats.toml_levels import read_toml
+
     if not text.strip():
         return []
     if suffix != ".toml" and _JSON_OBJECT.match(code := _COMMENT.sub("", text)):

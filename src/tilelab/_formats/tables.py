@@ -1,12 +1,13 @@
 """Bare grids as people type them and spreadsheets save them: one row a line."""
 
 import re
+from collections import Counter
 from itertools import chain
-from statistics import mode
 from string import ascii_uppercase
 
 from tilelab._formats.drafts import Draft, Unreadable, bare_grid
 from tilelab._level.grid import MAX_SIDE
+from tilelab._level.refusals import place_of, shown
 from tilelab._level.rows import (
     WORD,
     characters,
@@ -15,7 +16,6 @@ from tilelab._level.rows import (
     split_line,
     tidy_rows,
 )
-from tilelab._level.values import place_of, shown
 
 Row = list[str]
 
@@ -120,7 +120,8 @@ def read_table(text: str) -> Draft | Unreadable:
         if (line.strip() or "\t" in line) and (row := split_line(line))
     ]
     ruled = {number for number, _ in numbered if _DECORATION.fullmatch(lines[number - 1].strip())}
-    width = mode([len(row) for number, row in numbered if number not in ruled] or [1])
+    widths = Counter(len(row) for number, row in numbered if number not in ruled)
+    width = max(widths, key=widths.__getitem__, default=1)
     numbered = [
         (number, row)
         for number, row in numbered

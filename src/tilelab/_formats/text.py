@@ -19,7 +19,6 @@ _MARKS = {
 }
 IMAGE_START = re.compile(rb"\x89PNG|\xff\xd8\xff|RIFF....WEBP|GIF8[79]a", re.DOTALL)
 _SPREADSHEET = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_BINARY = re.compile("[\x00-\x08\x0e-\x19]")
 
 
 def _encoding(head: bytes) -> str:
@@ -72,7 +71,7 @@ def lines_of(stream: IO[Any]) -> Iterator[str]:
 
 def decoded(text: str) -> str:
     """Text from `lines_of`, read again as GBK or Windows-1252 if it was not UTF-8."""
-    if _BINARY.search(text):
+    if "\0" in text:
         raise LevelError("this is not a text file")
     text = text.rstrip("\x1a")  # how DOS programs end a file
     if text.isascii():

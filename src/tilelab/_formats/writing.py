@@ -3,7 +3,6 @@
 import json
 import os
 import re
-from collections.abc import MutableMapping
 from pathlib import Path
 from typing import Any
 
@@ -25,20 +24,21 @@ def _json(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def _toml(value: Any) -> str:
+def inline_toml(value: Any) -> str:
     """A value on one line. JSON's strings are TOML's, except that TOML escapes DEL."""
     if isinstance(value, dict):
         pairs = ", ".join(_toml_pair(key, item) for key, item in value.items())
         return f"{{ {pairs} }}" if pairs else "{}"
     if isinstance(value, list):
-        return "[" + ", ".join(map(_toml, value)) + "]"
+        return "[" + ", ".join(map(inline_toml, value)) + "]"
     if value is None:
         raise LevelError("meta: TOML cannot store None; save the level as JSON")
     return _json(value).replace("\x7f", "\\u007f")
 
 
 def _toml_pair(key: str, value: Any) -> str:
-    return f"{key if re.fullmatch('[A-Za-z0-9_-]+', key) else _toml(key)} = {_toml(value)}"
+    spelled = key if re.fullmatch("[A-Za-z0-9_-]+", key) else inline_toml(key)
+    return f"{spelled} = {inline_toml(value)}"
 
 
 def _aligned(grid: list[list[Any]]) -> str | None:
@@ -72,12 +72,12 @@ def _is_long_list(key: str, value: Any) -> bool:
     return key in _GRID_KEYS or (isinstance(value, list) and len(_json(value)) > _LINE_WIDTH - 20)
 
 
-def _toml_value(key: str, value: Any) -> str:
+def toml_value(key: str, value: Any) -> str:
     if key in _GRID_KEYS and (text := _aligned(value)):
         return f'"""\n{text}\n"""'
     if _is_long_list(key, value):
-        return _wrapped([_toml(item) for item in value], "", key in _GRID_KEYS)
-    return _toml(value)
+        return _wrapped([inline_toml(item) for item in value], "", key in _GRID_KEYS)
+    return inline_toml(value)
 
 
 def _json_value(key: str, value: Any) -> str:
@@ -95,7 +95,7 @@ def dumps(level: Level, format: str = "toml") -> str:
         pairs = (f'  "{key}": {_json_value(key, value)}' for key, value in data.items())
         return "{\n" + ",\n".join(pairs) + "\n}\n"
     meta = data.pop("meta", {})
-    lines = [f"{key} = {_toml_value(key, value)}" for key, value in data.items()]
+    lines = [f"{key} = {toml_value(key, value)}" for key, value in data.items()]
     if meta:
         lines += ["", "[meta]", *(_toml_pair(key, value) for key, value in meta.items())]
     return "\n".join(lines) + "\n"
@@ -117,39 +117,3 @@ def save(level: Level, path: str | os.PathLike[str]) -> None:
     if not isinstance(level, Level):
         raise TypeError("save takes a Level and then a path; for a game, save game.record()")
     write_atomically(path, dumps(level, format_of(path)))
-
-
-def _update(table: MutableMapping[str, Any], old: Any, new: Any, *, top: bool = False) -> None:
-    """Change the keys of a parsed table that differ between `old` and `new`."""
-    import tomlkit
-
-    for key in old.keys() - new.keys():
-        table.pop(key, None)
-    for key, value in new.items():
-        if value == old.get(key):
-            continue
-        if isinstance(value, dict) and isinstance(table.get(key), dict) and key in old:
-            _update(table[key], old[key], value)
-        else:
-            text = _toml_value(key, value) if top else _toml(value)
-            table[key] = tomlkit.value(text)
-
-
-def rewrite(original: str, level: Level) -> str:
-    """The TOML text of another level, edited to describe `level`. Comments and layout stay."""
-    import tomlkit  # slow to import, and needed only here
-
-    text = original.removeprefix("\ufeff").replace("\r\n", "\n")
-    try:
-        document = tomlkit.parse(text)
-    except tomlkit.exceptions.TOMLKitError as error:
-        raise LevelError(f"not valid TOML: {error}") from None
-    keys = document.unwrap()
-    try:
-        # The file may have been read with rules from outside, which must now go into it.
-        old = Level(**{**keys, "rules": level.rules}).to_dict() | {"rules": keys.get("rules")}
-    except LevelError:
-        old = keys
-    _update(document, old, level.to_dict(), top=True)
-    edited = tomlkit.dumps(document)
-    return edited.replace("\n", "\r\n") if "\r\n" in original else edited

@@ -16,7 +16,7 @@ from tilelab._lab.tally import Tally
 from tilelab._lab.trial import Bot, Trial, name_of
 from tilelab._lab.workers import Workers, workers_for
 from tilelab._level import Level
-from tilelab._level.values import suggestion
+from tilelab._level.refusals import suggestion
 
 #: A confirmed win rate this near the target has reached it.
 TOLERANCE = 0.03

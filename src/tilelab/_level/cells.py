@@ -4,11 +4,10 @@ import math
 import re
 import unicodedata
 from functools import lru_cache
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from pydantic import BeforeValidator
-
-from tilelab._level.values import as_integer, as_text, shown, unwrapped
+from tilelab._level.refusals import shown
+from tilelab._level.values import as_integer, as_text, unwrapped
 
 EMPTY, RANDOM, HOLE = ".", "?", "#"
 RAINBOW, CHOCOLATE, INGREDIENT = "*", "~", "$"
@@ -72,9 +71,6 @@ def as_name(value: Any) -> str:
     if number is None or number.bit_length() > 256:
         raise ValueError(f"expected a whole number or a name, not {shown(value)}")
     return str(number)
-
-
-Name = Annotated[str, BeforeValidator(as_name)]
 
 
 def canonical(name: str, empty: str | None) -> str:

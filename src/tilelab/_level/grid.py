@@ -1,14 +1,18 @@
 """Grids, as users write them."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from itertools import chain
-from statistics import mode
+from operator import itemgetter
+from types import NoneType
 from typing import Any, TypeVar
 
-from tilelab._level.cells import read_cell
+from tilelab._level.cells import EMPTY, HOLE, RANDOM, read_cell
 from tilelab._level.options import Family
+from tilelab._level.refusals import refusal
 from tilelab._level.rows import split_line, tidy_rows
-from tilelab._level.values import as_list, refusal
+from tilelab._level.values import as_list
 
 Grid = tuple[tuple[str, ...], ...]
 Value = TypeVar("Value")
@@ -49,11 +53,16 @@ def _check_shape(rows: Sequence[Sequence[Any]], family: Family) -> None:
         raise ValueError("the grid has no cells")
     check_size(len(rows), max(widths), family)
     if len(widths) > 1:
-        usual = mode(map(len, rows))
+        [(usual, _)] = Counter(map(len, rows)).most_common(1)
         odd = next(index for index, row in enumerate(rows) if len(row) != usual)
         model = next(index for index, row in enumerate(rows) if len(row) == usual)
         count = f"{len(rows[odd])} cell" + "s" * (len(rows[odd]) != 1)
         raise refusal("", f"row {odd} has {count}, but row {model} has {usual}", odd)
+
+
+def _made_of(rows: Sequence[Sequence[Any]], types: set[type]) -> bool:
+    """To be asked before cells are looked up by value, since a dict takes True for 1."""
+    return types.issuperset(map(type, chain.from_iterable(rows)))
 
 
 def map_cells(
@@ -62,13 +71,10 @@ def map_cells(
     """`read` of every cell of a rectangle. An error names the first cell that it refuses."""
     cells = list(chain.from_iterable(rows))
     width = len(rows[0])
-    # Reading each distinct value once is far quicker, but a set takes True for 1.
-    if set(map(type, cells)) <= {int, str, float}:
-        try:
+    if _made_of(rows, {int, str, float, NoneType}):
+        with suppress(ValueError):  # reading each distinct value once is far quicker
             table = {cell: read(cell) for cell in set(cells)}
             return tuple(zip(*[map(table.__getitem__, cells)] * width, strict=False))
-        except ValueError:
-            pass
     values = []
     for index, cell in enumerate(cells):
         try:
@@ -79,8 +85,10 @@ def map_cells(
     return tuple(zip(*[iter(values)] * width, strict=False))
 
 
+#: What the boards of a batch are nearly always made of, read once and for all.
 _COMMON_CELLS = {
-    value: read_cell(value, None) for number in range(-1, 256) for value in (number, str(number))
+    value: read_cell(value, None)
+    for value in (*range(-1, 100), *map(str, range(-1, 100)), EMPTY, HOLE, RANDOM)
 }
 
 
@@ -88,9 +96,7 @@ def read_grid(given: Any, family: Family, empty: str | None = None) -> Grid:
     """Read one string, a list of row strings, a list of lists or an array as canonical cells."""
     rows = _rows_of(given, family)
     _check_shape(rows, family)
-    if empty is None and set(map(type, chain.from_iterable(rows))) <= {int, str}:
-        try:  # the boards of a batch are nearly always small numbers
-            return tuple(tuple(map(_COMMON_CELLS.__getitem__, row)) for row in rows)
-        except KeyError:
-            pass
+    if empty is None and len(rows[0]) > 1 and _made_of(rows, {int, str}):
+        with suppress(KeyError):
+            return tuple([itemgetter(*row)(_COMMON_CELLS) for row in rows])
     return map_cells(rows, lambda value: read_cell(value, empty))

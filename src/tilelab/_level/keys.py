@@ -1,74 +1,24 @@
 """Reading each key of a level by itself."""
 
 import re
-from collections.abc import Callable
-from typing import Annotated, Any, Literal
-
-from pydantic import BeforeValidator
+from typing import Any
 
 from tilelab._level.cells import EMPTY, HOLE, RANDOM, as_name, plain_text, read_cell, read_swap_cell
 from tilelab._level.grid import Grid, check_size, map_cells, read_grid
 from tilelab._level.options import Family
+from tilelab._level.refusals import refusal, shown
 from tilelab._level.values import (
-    MAX_COUNT,
-    Section,
     as_integer,
     as_list,
-    as_table,
     as_whole,
     each,
-    refusal,
-    shown,
-    unwrapped,
-    whole,
 )
 
 MAX_COLORS = 9
 MAX_KINDS = 1_000_000
 MAX_LAYERS = 9
 
-Cell = tuple[int, int]
-Move = tuple[Cell, Cell] | Cell | Literal["shuffle"]
 Layers = tuple[tuple[int, ...], ...]
-Count = Annotated[int, whole(1)]
-Amount = Annotated[int | Literal["all"], whole(1, word="all")]
-
-
-def _color_counts(given: Any) -> dict[str, int] | None:
-    counts = {}
-    for color, count in as_table(given).items():
-        name = as_name(color)
-        if name in counts:
-            raise ValueError(f"colour {shown(name)} is given twice")
-        try:
-            counts[name] = as_whole(count, 1, MAX_COUNT)
-        except ValueError as error:
-            raise ValueError(f"colour {shown(name)}: {error}") from None
-    return counts or None
-
-
-class Goals(Section):
-    score: Annotated[int, whole(1, 2**53)] | None = None
-    colors: Annotated[dict[str, int] | None, BeforeValidator(_color_counts)] = None
-    jelly: Amount | None = None
-    crates: Amount | None = None
-    locks: Amount | None = None
-    chocolate: Amount | None = None
-    ingredients: Count | None = None
-    lasers: Count | None = None
-    bombs: Count | None = None
-    rainbows: Count | None = None
-
-
-class Ingredients(Section):
-    total: Count
-    max_on_board: Count = 1
-    min_gap: Annotated[int, whole(0)] = 0
-
-
-def read_goals(given: Any) -> Goals | None:
-    goals = Goals.model_validate(given)
-    return goals if any(value is not None for _, value in goals) else None
 
 
 def read_empty(given: Any) -> str | None:
@@ -171,34 +121,3 @@ def read_layers(given: Any, board: Grid, locks: bool) -> Layers:
 
 def _can_be_locked(name: str) -> bool:
     return read_swap_cell(name).occupant not in ("empty", "crate", "chocolate", "ingredient")
-
-
-def _two(given: Any, read: Callable[[Any], Any]) -> Any:
-    """Both items of a pair, or None if it is not a pair or `read` gives None."""
-    items = unwrapped(given)
-    if not isinstance(items, list | tuple) or len(items) != 2:
-        return None
-    pair = read(items[0]), read(items[1])
-    return None if None in pair else pair
-
-
-def _coordinate(given: Any) -> int | None:
-    number = as_integer(given)
-    return None if number is None or number.bit_length() > 256 else number
-
-
-def read_moves(given: Any, family: Family) -> tuple[Move, ...]:
-    """Only the form of a move is checked. Whether it can be played is for a replay to say."""
-
-    def cell(value: Any) -> Any:
-        return _two(value, _coordinate)
-
-    def move(value: Any) -> Any:
-        if family == "link" and isinstance(value, str) and value == "shuffle":
-            return "shuffle"
-        if (read := cell(value) if family == "tap" else _two(value, cell)) is None:
-            form = "[row, col]" if family == "tap" else "[[row, col], [row, col]]"
-            raise ValueError(f"a {family} move is {form}, not {shown(value)}")
-        return read
-
-    return each(given, move, "move")

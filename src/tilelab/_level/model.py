@@ -7,51 +7,47 @@ from itertools import chain
 from typing import Any
 
 from tilelab._level.cells import EMPTY, HOLE, RANDOM, name_order, read_swap_cell
+from tilelab._level.data import as_data
+from tilelab._level.goals import Goals, Ingredients, read_goals
 from tilelab._level.grid import MAX_SIDE as MAX_SIDE
 from tilelab._level.grid import Grid
 from tilelab._level.keys import MAX_COLORS as MAX_COLORS
 from tilelab._level.keys import MAX_LAYERS as MAX_LAYERS
-from tilelab._level.keys import Cell as Cell
-from tilelab._level.keys import Goals as Goals
-from tilelab._level.keys import Ingredients as Ingredients
 from tilelab._level.keys import (
     Layers,
     read_board,
     read_colors,
     read_empty,
-    read_goals,
     read_layers,
-    read_moves,
     read_refill,
     read_size,
 )
-from tilelab._level.keys import Move as Move
+from tilelab._level.moves import Cell as Cell
+from tilelab._level.moves import Move as Move
+from tilelab._level.moves import read_moves
 from tilelab._level.options import OPTION_MODELS, PRESETS, Family, settings_of
+from tilelab._level.refusals import refusal, refuse_unknown, shown, under
+from tilelab._level.sections import read_section, readers_of, section_data
 from tilelab._level.values import (
     MAX_COUNT,
-    Section,
     as_choice,
-    as_data,
     as_integer,
     as_table,
     as_text,
     as_weight,
     as_whole,
     each,
-    refusal,
-    refuse_unknown,
-    shown,
-    under,
 )
 
 VERSION = 1
 MAX_SEED = 2**63 - 1
 LAYER_KEYS = ("jelly", "locks", "spawners", "exits")
+_Reader = Callable[..., Any]
 _SWAP_KEYS = frozenset(("goals", "ingredients", "refill", *LAYER_KEYS))
 _TABLES = {
-    "options": {key for model in OPTION_MODELS.values() for key in model.model_fields},
-    "goals": set(Goals.model_fields),
-    "ingredients": set(Ingredients.model_fields),
+    "options": {key for model in OPTION_MODELS.values() for key in readers_of(model)},
+    "goals": set(readers_of(Goals)),
+    "ingredients": set(readers_of(Ingredients)),
 }
 
 
@@ -86,7 +82,7 @@ class Level:
     def __init__(self, /, board: Any = None, **keys: Any) -> None:
         keys["board"] = board
 
-        def take(key: str, read: Callable[..., Any], *context: Any) -> None:
+        def take(key: str, read: _Reader, *context: Any) -> None:
             if (given := keys.get(key)) is not None:
                 try:
                     vars(self)[key] = read(given, *context)
@@ -95,15 +91,16 @@ class Level:
 
         vars(self).update(options={}, meta={})
         take("version", _read_version)  # first, since a newer level may have newer keys
-        _refuse_misplaced(keys)
-        refuse_unknown(keys, KEYS)
+        if not _PLAIN_KEYS.issuperset(keys):
+            _refuse_misplaced(keys)
+            refuse_unknown(keys, KEYS)
         take("rules", as_choice, PRESETS)
         if not self.rules:
             raise refusal("rules", "this key is needed; choose from " + ", ".join(PRESETS))
         family = self.family
         take("options", lambda given: {k: v for k, v in as_table(given).items() if v is not None})
         if self.options:
-            checked = dict(self._settings)
+            checked = vars(self._settings)
             vars(self)["options"] = {key: as_data(checked[key]) for key in self.options}
         take("empty", read_empty)
         take("size", read_size, family)
@@ -118,7 +115,7 @@ class Level:
         take("move_limit", _read_move_limit, family)
         if family == "swap":
             take("goals", read_goals)
-            take("ingredients", Ingredients.model_validate)
+            take("ingredients", read_section, Ingredients)
             take("refill", read_refill, self.empty)
             for key in LAYER_KEYS:
                 take(key, read_layers, self._cells, key == "locks")
@@ -178,8 +175,8 @@ class Level:
         for key, value in data.items():
             if key == "board":
                 data[key] = list(map(list, value))
-            elif isinstance(value, Section):
-                data[key] = value.model_dump(mode="json", exclude_defaults=True)
+            elif isinstance(value, Goals | Ingredients):
+                data[key] = section_data(value)
             else:
                 data[key] = as_data(value)
         return data
@@ -198,7 +195,7 @@ class Level:
 
     # The rest is what the engines read.
 
-    @cached_property
+    @property
     def _cells(self) -> Grid:
         """The board, also where only a size was given."""
         if self.board is not None:
@@ -239,6 +236,7 @@ class Level:
 
 
 KEYS = dict.fromkeys(key.name for key in fields(Level)).keys()
+_PLAIN_KEYS = frozenset(KEYS - _TABLES.keys())
 _SET_YET_FALSE = [("name", ""), ("seed", 0), ("moves", ())]
 
 
@@ -257,15 +255,12 @@ def _read_version(given: Any) -> int:
 def _refuse_misplaced(keys: dict[str, Any]) -> None:
     """Say where a key belongs that is known, but stands in the wrong table."""
     for table, own in _TABLES.items():
-        for key in keys:
-            if key in own and key not in KEYS:
-                raise refusal(key, f"this key belongs in the table {table!r}")
-        if isinstance(given := keys.get(table), dict):
-            for key in given:
-                if key in KEYS and key not in own:
-                    problem = f"this key belongs to the level itself, not to its {table}"
-                    advice = "in TOML, it goes above the first [heading]"
-                    raise refusal(f"{table}.{key}", f"{problem}; {advice}")
+        if strays := own.intersection(keys).difference(KEYS):
+            raise refusal(min(strays), f"this key belongs in the table {table!r}")
+        if isinstance(given := keys.get(table), dict) and (strays := (KEYS & given.keys()) - own):
+            problem = f"this key belongs to the level itself, not to its {table}"
+            advice = "in TOML, it goes above the first [heading]"
+            raise refusal(f"{table}.{min(strays)}", f"{problem}; {advice}")
 
 
 def _read_move_limit(given: Any, family: Family) -> int:

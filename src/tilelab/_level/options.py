@@ -1,12 +1,14 @@
 """Each family's options, and the presets that name a set of them."""
 
-from functools import lru_cache
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
 from typing import Annotated, Any, Literal, NamedTuple, get_args
 
-from pydantic import BeforeValidator, model_validator
-
 from tilelab._level.cells import as_name
-from tilelab._level.values import Section, as_choice, as_flag, each, refusal, under, whole
+from tilelab._level.refusals import refusal, under
+from tilelab._level.sections import read_section, readers_of
+from tilelab._level.values import as_choice, as_flag, each, whole
 
 Family = Literal["swap", "tap", "link"]
 Match = Literal["region", "line"]
@@ -16,11 +18,11 @@ Scoring = Literal["samegame", "popstar", "tatham1", "tatham2"]
 Gravity = Literal[
     "none", "down", "up", "left", "right", "rows-in", "rows-out", "cols-in", "cols-out"
 ]
-Flag = Annotated[bool, BeforeValidator(as_flag)]
+Flag = Annotated[bool, as_flag]
 
 
-def _one_of(words: Any) -> BeforeValidator:
-    return BeforeValidator(lambda value: as_choice(value, get_args(words)))
+def _one_of(words: Any) -> Callable[[Any], str]:
+    return lambda value: as_choice(value, get_args(words))
 
 
 def _as_alike(given: Any) -> tuple[tuple[str, ...], ...]:
@@ -35,7 +37,8 @@ def _as_alike(given: Any) -> tuple[tuple[str, ...], ...]:
     return alike
 
 
-class SwapOptions(Section):
+@dataclass(frozen=True)
+class SwapOptions:
     match: Annotated[Match, _one_of(Match)]
     min_match: Annotated[int, whole(3, 6)] = 3
     specials: Flag = False
@@ -47,23 +50,23 @@ class SwapOptions(Section):
     max_waves: Annotated[int, whole(1, 10_000)] = 1000
     move_bonus: Annotated[int, whole(0)] = 0
 
-    @model_validator(mode="after")
-    def _specials_need_three(self) -> "SwapOptions":
+    def __post_init__(self) -> None:
         if self.specials and self.min_match != 3:
             raise refusal("min_match", "must be 3 when specials is on")
-        return self
 
 
-class TapOptions(Section):
+@dataclass(frozen=True)
+class TapOptions:
     scoring: Annotated[Scoring, _one_of(Scoring)]
     min_group: Annotated[int, whole(1, 1024)] = 2
 
 
-class LinkOptions(Section):
+@dataclass(frozen=True)
+class LinkOptions:
     max_turns: Annotated[int | Literal["any"], whole(0, word="any")] = 2
     ring: Flag = True
     gravity: Annotated[Gravity, _one_of(Gravity)] = "none"
-    alike: Annotated[tuple[tuple[str, ...], ...], BeforeValidator(_as_alike)] = ()
+    alike: Annotated[tuple[tuple[str, ...], ...], _as_alike] = ()
     shuffles: Annotated[int, whole(0)] = 0
 
 
@@ -84,28 +87,28 @@ PRESETS = {
     "link": Preset("link", {}, None),
 }
 
-OPTION_MODELS: dict[Family, type[Section]] = {
+OPTION_MODELS: dict[Family, type[Any]] = {
     "swap": SwapOptions,
     "tap": TapOptions,
     "link": LinkOptions,
 }
 
 
-@lru_cache
-def _preset_settings(rules: str) -> Section:
-    return OPTION_MODELS[PRESETS[rules].family].model_validate(PRESETS[rules].options)
+@cache
+def _preset_settings(rules: str) -> Any:
+    return read_section(PRESETS[rules].options, OPTION_MODELS[PRESETS[rules].family])
 
 
-def settings_of(rules: str, options: dict[str, Any]) -> Section:
+def settings_of(rules: str, options: dict[str, Any]) -> Any:
     """A preset's options with a level's overrides."""
     if not options:
         return _preset_settings(rules)
     preset = PRESETS[rules]
     for family, model in OPTION_MODELS.items():
-        if family != preset.family and (foreign := options.keys() & model.model_fields):
+        if family != preset.family and (foreign := options.keys() & readers_of(model).keys()):
             problem = f"an option of {family} games, but {rules!r} is a {preset.family} game"
             raise refusal(f"options.{min(foreign)}", problem)
     try:
-        return OPTION_MODELS[preset.family].model_validate({**preset.options, **options})
+        return read_section({**preset.options, **options}, OPTION_MODELS[preset.family])
     except ValueError as error:
         raise under("options", error) from None

@@ -4,10 +4,11 @@ import csv
 import re
 
 from tilelab._level.cells import CHARACTER, plain_text
-from tilelab._level.values import refusal, shown
+from tilelab._level.refusals import refusal, shown
 
 WORD = re.compile(r"[^\W\d_]{2}")
 _LOOSE = " \t,;"
+_PUNCTUATION = re.compile(r'[\t,;"|]')
 _QUOTED = re.compile(r'"[^"]*"')
 _SPACED_CELL = re.compile(r'"([^"]+)"(?!\S)|(\S+)')
 _TWO_CELLS = re.compile(r"[\s,;]")
@@ -28,14 +29,13 @@ def _separator(line: str) -> str | None:
 def split_line(line: str) -> list[str]:
     """The cells of one line. An empty spreadsheet cell is the empty string."""
     line = plain_text(line).strip(" \n")
+    if not _PUNCTUATION.search(line):
+        return line.split()
     if len(line) > 2 and line[0] == line[-1] == "|" and line.count("|") > 2:  # a Markdown table
         return [cell.strip() for cell in line[1:-1].split("|")]
     separator = _separator(line)
     if separator is None:
-        line = line.strip(_LOOSE)
-        if '"' not in line:
-            return line.split()
-        return [quoted or bare for quoted, bare in _SPACED_CELL.findall(line)]
+        return [quoted or bare for quoted, bare in _SPACED_CELL.findall(line.strip(_LOOSE))]
     line = line.rstrip(_LOOSE.replace(separator, ""))
     try:
         cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
@@ -55,7 +55,10 @@ def characters(text: str) -> list[str]:
 
 def filled_width(row: list[str]) -> int:
     """How many cells a row has, up to its last that is not blank."""
-    return next((len(row) - skipped for skipped, cell in enumerate(reversed(row)) if cell), 0)
+    width = len(row)
+    while width and not row[width - 1]:
+        width -= 1
+    return width
 
 
 def tidy_rows(rows: list[list[str]]) -> list[list[str]]:

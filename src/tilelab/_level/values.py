@@ -1,73 +1,14 @@
-"""Reading single values, and wording what is wrong with them."""
+"""Reading single values and lists. Each reader raises `ValueError` for what it cannot take."""
 
-import datetime
-import difflib
-import math
-import reprlib
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from itertools import chain
 from numbers import Integral
 from typing import Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
-
-from tilelab._errors import LevelError
+from tilelab._level.refusals import shown, suggestion
 
 MAX_COUNT = 1_000_000_000  # counts are 32-bit in the kernels
-MAX_NESTING = 32
-
-_short = reprlib.Repr()
-_short.maxstring = _short.maxother = _short.maxlong = 40
-_short.maxlevel = 3
-
-
-def shown(value: Any) -> str:
-    """A user's value for a message: short, and with control characters spelled out."""
-    try:
-        return _short.repr(unwrapped(value))
-    except ValueError:  # Python refuses to print very long integers
-        return "a huge number"
-
-
-def refusal(key: str, problem: str, row: int | None = None) -> LevelError:
-    """An error about one key, which remembers the place so that a reader can name the line."""
-    error = LevelError(f"{key}: {problem}" if key else problem)
-    vars(error).update(key=key, problem=problem, row=row)
-    return error
-
-
-def place_of(error: Exception) -> tuple[str, int | None]:
-    """The dotted key, and the row of its grid, that an error is about."""
-    return getattr(error, "key", ""), getattr(error, "row", None)
-
-
-def under(key: str, error: Exception) -> LevelError:
-    """`error`, as a refusal of something inside `key`."""
-    if isinstance(error, ValidationError):
-        first = error.errors(include_url=False)[0]
-        path = [key, *map(str, first["loc"])]
-        problem = "this key is needed" if first["type"] == "missing" else first["msg"]
-        cause = first.get("ctx", {}).get("error", ValueError(problem))
-        return under(".".join(filter(None, path)), cause)
-    inner, row = place_of(error)
-    problem = getattr(error, "problem", str(error))
-    return refusal(".".join(filter(None, (key, inner))), problem, row)
-
-
-def suggestion(given: Any, known: Collection[str]) -> str:
-    """The nearest of `known`, or all of them, as the end of a message."""
-    text = given[:100].lower() if isinstance(given, str) else ""
-    if nearest := difflib.get_close_matches(text, known, n=1):
-        return f"did you mean {nearest[0]!r}?"
-    return "choose from " + ", ".join(known)
-
-
-def refuse_unknown(keys: Collection[Any], known: Collection[str]) -> None:
-    for key in keys:
-        if key not in known:
-            label = key if isinstance(key, str) and key[:41].isidentifier() else shown(key)
-            raise refusal(label[:40], f"unknown key; {suggestion(key, known)}")
 
 
 def unwrapped(value: Any) -> Any:
@@ -123,15 +64,15 @@ def as_whole(value: Any, low: int, high: int, word: str = "") -> int:
     return number
 
 
-def whole(low: int, high: int = MAX_COUNT, *, word: str = "") -> BeforeValidator:
-    """Accepts a whole number in a range, or one `word`."""
+def whole(low: int, high: int = MAX_COUNT, *, word: str = "") -> Callable[[Any], int | str]:
+    """A reader of a whole number in a range, or of one `word`."""
 
     def read(value: Any) -> int | str:
         if word and isinstance(value, str) and value == word:
             return word
         return as_whole(value, low, high, word)
 
-    return BeforeValidator(read)
+    return read
 
 
 def as_choice(value: Any, known: Collection[str]) -> str:
@@ -166,51 +107,19 @@ def each(value: Any, read: Callable[[Any], Any], noun: str = "item") -> tuple[An
     return tuple(items)
 
 
-def _number_lists(value: Any) -> list[Any] | None:
-    """A quick copy of a list of moves or a grid of numbers; None for anything else."""
-    leaves = value
-    for depth in range(3):
-        types = set(map(type, leaves))
-        if types == {int} and -(2**63) <= min(leaves) <= max(leaves) < 2**63:
-            if depth == 2:
-                return [list(map(list, move)) for move in value]
-            return list(map(list, value)) if depth else list(value)
-        if not types <= {list, tuple}:
-            break
-        leaves = list(chain.from_iterable(leaves))
-    return None
+def is_plain_moves(items: list[Any] | tuple[Any, ...]) -> bool:
+    """Whether each item is two cells, in plain lists and small numbers.
 
-
-def as_data(value: Any, depth: int = 0) -> Any:
-    """A copy of `value` as JSON would give it back, so that a saved level loads as an equal."""
-    if type(value) in (list, tuple) and (numbers := _number_lists(value)) is not None:
-        return numbers
-    value = unwrapped(value)
-    if value is None or (isinstance(value, int) and value.bit_length() < 4096):
-        return value
-    if depth > MAX_NESTING:
-        raise ValueError(f"nested more than {MAX_NESTING} deep")
-    if isinstance(value, list | tuple):
-        return [as_data(item, depth + 1) for item in value]
-    if isinstance(value, Mapping):
-        return {as_text(str(key)): as_data(item, depth + 1) for key, item in value.items()}
-    if isinstance(value, str):
-        return as_text(value)
-    if isinstance(value, datetime.date | datetime.time):
-        return value.isoformat()
-    if isinstance(value, float) and math.isfinite(value):
-        return value
-    raise ValueError(f"{shown(value)} cannot be stored as JSON")
-
-
-class Section(BaseModel):
-    """An unchangeable table inside a level. It refuses unknown keys, and None leaves a key out."""
-
-    model_config = ConfigDict(frozen=True)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _known_keys(cls, given: Any) -> Any:
-        keys = dict(given) if isinstance(given, cls) else as_table(given)
-        refuse_unknown(keys, cls.model_fields)
-        return {key: value for key, value in keys.items() if value is not None}
+    Every line of a batch may hold such a list, which is then copied without a call for each number.
+    """
+    lists = {list, tuple}
+    for parts in items, chain.from_iterable(items):
+        if not lists.issuperset(map(type, parts)):
+            return False
+    try:
+        for (a, b), (c, d) in items:
+            if not (type(a) is type(b) is type(c) is type(d) is int and 0 <= a | b | c | d < 1024):
+                return False
+    except ValueError:
+        return False
+    return True

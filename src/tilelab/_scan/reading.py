@@ -9,7 +9,8 @@ from PIL import Image
 from tilelab._errors import LevelError, require_extra
 from tilelab._level import Level
 from tilelab._level.cells import EMPTY, HOLE
-from tilelab._level.values import as_integer, shown, unwrapped
+from tilelab._level.refusals import shown
+from tilelab._level.values import as_integer, unwrapped
 from tilelab._scan.picture import Picture, open_picture
 
 _ADVICE = (

@@ -58,7 +58,7 @@ def _whole_weights(level: Level) -> list[int]:
 
 
 def _targets(level: Level, grids: dict[str, NDArray[Any]]) -> Iterator[Target]:
-    for name, wanted in level.goals or ():
+    for name, wanted in vars(level.goals).items() if level.goals else ():
         if name == "colors":
             for colour, amount in (wanted or {}).items():
                 yield Target(name, colour, level._palette.index(colour) + 1, amount, _COLOUR_WORK)

@@ -13,7 +13,8 @@ from tilelab._errors import TilelabError
 from tilelab._game.game import Game
 from tilelab._game.positions import game_at
 from tilelab._level.model import MAX_SEED
-from tilelab._level.values import as_whole, suggestion
+from tilelab._level.refusals import suggestion
+from tilelab._level.values import as_whole
 from tilelab.envs import _stepping as stepping
 from tilelab.envs._task import SPARE_STEPS, Observation, Task, checked
 

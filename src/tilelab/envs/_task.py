@@ -20,7 +20,8 @@ from tilelab._formats.reading import load_all
 from tilelab._game.families import engine_for
 from tilelab._game.game import Game
 from tilelab._level import Level
-from tilelab._level.values import as_choice, as_whole, shown
+from tilelab._level.refusals import shown
+from tilelab._level.values import as_choice, as_whole
 from tilelab.envs import _stepping as stepping
 from tilelab.envs._families import Family
 

@@ -13,8 +13,9 @@ from tilelab._errors import TilelabError
 from tilelab._files import write_atomically
 from tilelab._formats import bundled
 from tilelab._formats.reading import Entry
+from tilelab._formats.rewriting import rewrite
 from tilelab._formats.text import decoded, lines_of
-from tilelab._formats.writing import format_of, rewrite, save
+from tilelab._formats.writing import format_of, save
 from tilelab._level import Level
 
 

@@ -2,7 +2,7 @@
 
 from functools import cache
 from itertools import islice
-from typing import Any, Literal, get_args, get_origin
+from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 from fastapi import APIRouter, Query, Request
 from pydantic import BaseModel, Field
@@ -69,11 +69,11 @@ class Written(BaseModel):
 def _rules(name: str) -> Rules:
     preset = PRESETS[name]
     choices = {
-        option: list(get_args(field.annotation))
-        for option, field in OPTION_MODELS[preset.family].model_fields.items()
-        if get_origin(field.annotation) is Literal
+        option: list(get_args(hint))
+        for option, hint in get_type_hints(OPTION_MODELS[preset.family]).items()
+        if get_origin(hint) is Literal
     }
-    options = settings_of(name, {}).model_dump(mode="json")
+    options = vars(settings_of(name, {}))
     return Rules(family=preset.family, colors=preset.colors, options=options, choices=choices)
 
 

@@ -1,0 +1,75 @@
+"""Levels in JSON."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from tilelab._errors import LevelError
+from tilelab._formats.drafts import TOO_DEEP, Draft, Unreadable
+from tilelab._formats.locating import line_of
+from tilelab._level.refusals import shown
+
+_CONTENT = re.compile(r"\S")
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    table = dict(pairs)
+    if len(table) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise LevelError(f"the key {shown(key)} is given twice")
+    return table
+
+
+_JSON = json.JSONDecoder(object_pairs_hook=_without_repeats)
+
+
+def _json_fault(error: Exception, line: int | None = None) -> Unreadable:
+    if isinstance(error, json.JSONDecodeError):
+        problem = error.msg.removesuffix(" at").removesuffix(" starting")
+        return Unreadable(
+            f"not valid JSON at column {error.colno}: {problem}", line or error.lineno
+        )
+    return Unreadable(str(error) if isinstance(error, LevelError) else TOO_DEEP, line)
+
+
+def _from_json(value: Any, line: int | None) -> Draft | Unreadable:
+    if isinstance(value, list):
+        return Draft({"board": value}, line, bare=True)
+    if not isinstance(value, dict):
+        return Unreadable(f"expected a level, {{...}}, not {shown(value)}", line)
+    if value.keys() == {"error"}:
+        return Unreadable(f"an earlier command left an error here: {value['error']!r:.300}", line)
+    # Test cases and the output of `tune` wrap a level in other keys.
+    return Draft(value["level"] if isinstance(value.get("level"), dict) else value, line)
+
+
+def read_json_line(text: str, line: int) -> Draft | Unreadable:
+    try:
+        return _from_json(_JSON.decode(text.rstrip()), line)
+    except (ValueError, RecursionError) as error:
+        return _json_fault(error, line)
+
+
+def read_json(text: str) -> Iterator[Draft | Unreadable]:
+    """One level, a list of levels, or several one after another."""
+    end, line = 0, 1
+    while content := _CONTENT.search(text, end):
+        first, start = end == 0, content.start()
+        line += text.count("\n", end, start)
+        try:
+            value, end = _JSON.raw_decode(text, start)
+        except (ValueError, RecursionError) as error:
+            yield _json_fault(error)
+            return
+        if isinstance(value, list) and value and isinstance(value[0], dict):
+            yield from (_from_json(item, None) for item in value)
+        else:
+            alone = first and not _CONTENT.search(text, end)
+            draft = _from_json(value, None if alone else line)
+            if alone and isinstance(draft, Draft):
+                draft = draft._replace(locate=partial(line_of, text))
+            yield draft
+        line += text.count("\n", start, end)

@@ -1,0 +1,31 @@
+"""The game IDs of Same Game, in Simon Tatham's puzzle collection."""
+
+import re
+
+from tilelab._formats.drafts import Draft, Unreadable
+from tilelab._level.refusals import shown
+
+TATHAM_ID = re.compile(r"([0-9]{1,9})x([0-9]{1,9})c([0-9]{1,9})s([0-9]{1,9})r?([:#])(.*)")
+
+
+def read_tatham_id(text: str, line: int) -> Draft | Unreadable:
+    """`WxHcCsS:v,v,...`: W columns, H rows, C colours, scoring S, and cells in reading order."""
+    if not (parts := TATHAM_ID.fullmatch(text.strip())):
+        return Unreadable("expected a Same Game ID, such as 2x2c2s2:1,1,2,2", line)
+    cols, rows, colors, scoring = map(int, parts.groups()[:4])
+    if parts[5] == "#":
+        return Unreadable("this is a random seed; copy the game ID, which has a colon", line)
+    if scoring not in (1, 2):
+        return Unreadable(f"the ID's scoring is s1 or s2, not s{scoring}", line)
+    cells = [cell.strip() for cell in parts[6].rstrip(", ").split(",")]
+    if len(cells) != rows * cols:
+        problem = f"a {cols}x{rows} ID has {rows * cols} cells, but this one has {len(cells)}"
+        return Unreadable(problem, line)
+    for index, cell in enumerate(cells):
+        if not re.fullmatch("[0-9]{1,9}", cell) or int(cell) > colors:
+            problem = f"cell {divmod(index, cols)}: expected 0 to {colors}, not {shown(cell)}"
+            return Unreadable(problem, line)
+    board = [cells[start : start + cols] for start in range(0, len(cells), cols)]
+    return Draft(
+        {"rules": "samegame", "options": {"scoring": f"tatham{scoring}"}, "board": board}, line
+    )

@@ -1,0 +1,27 @@
+"""Levels in TOML."""
+
+import re
+import tomllib
+from functools import partial
+
+from tilelab._formats.drafts import TOO_DEEP, Draft, Unreadable
+from tilelab._formats.locating import line_of
+
+
+def _plain_spaces(match: re.Match[str]) -> str:
+    return re.sub("[\xa0\u3000]", " ", match[0])
+
+
+def read_toml(text: str) -> Draft | Unreadable:
+    # Web pages and word processors put other spaces around the equals sign.
+    text = re.sub(r"(?m)^(\w++)[ \xa0\u3000]*+=[ \xa0\u3000]*+", _plain_spaces, text)
+    try:
+        return Draft(tomllib.loads(text), locate=partial(line_of, text))
+    except tomllib.TOMLDecodeError as error:
+        place = re.fullmatch(r"(.*) \(at line (\d+), (column \d+)\)", str(error))
+        if place is None:
+            return Unreadable(f"not valid TOML: {error}", text.rstrip().count("\n") + 1)
+        advice = "; text needs quotes" if place[1] == "Invalid value" else ""
+        return Unreadable(f"not valid TOML at {place[3]}: {place[1]}{advice}", int(place[2]))
+    except (ValueError, RecursionError):
+        return Unreadable(TOO_DEEP)

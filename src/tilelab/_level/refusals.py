@@ -1,0 +1,54 @@
+"""Wording what is wrong with a value, and remembering where it stands."""
+
+import difflib
+import reprlib
+from collections.abc import Collection
+from typing import Any
+
+from tilelab._errors import LevelError
+
+_short = reprlib.Repr()
+_short.maxstring = _short.maxother = _short.maxlong = 40
+_short.maxlevel = 3
+
+
+def shown(value: Any) -> str:
+    """A user's value for a message: short, and with control characters spelled out."""
+    try:
+        return _short.repr(value.tolist() if hasattr(value, "tolist") else value)
+    except ValueError:  # Python refuses to print very long integers
+        return "a huge number"
+
+
+def refusal(key: str, problem: str, row: int | None = None) -> LevelError:
+    """An error about one key, which remembers the place so that a reader can name the line."""
+    error = LevelError(f"{key}: {problem}" if key else problem)
+    vars(error).update(key=key, problem=problem, row=row)
+    return error
+
+
+def place_of(error: Exception) -> tuple[str, int | None]:
+    """The dotted key, and the row of its grid, that an error is about."""
+    return getattr(error, "key", ""), getattr(error, "row", None)
+
+
+def under(key: str, error: Exception) -> LevelError:
+    """`error`, as a refusal of something inside `key`."""
+    inner, row = place_of(error)
+    problem = getattr(error, "problem", str(error))
+    return refusal(".".join(filter(None, (key, inner))), problem, row)
+
+
+def suggestion(given: Any, known: Collection[str]) -> str:
+    """The nearest of `known`, or all of them, as the end of a message."""
+    text = given[:100].lower() if isinstance(given, str) else ""
+    if nearest := difflib.get_close_matches(text, known, n=1):
+        return f"did you mean {nearest[0]!r}?"
+    return "choose from " + ", ".join(known)
+
+
+def refuse_unknown(keys: Collection[Any], known: Collection[str]) -> None:
+    for key in keys:
+        if key not in known:
+            label = key if isinstance(key, str) and key[:41].isidentifier() else shown(key)
+            raise refusal(label[:40], f"unknown key; {suggestion(key, known)}")
