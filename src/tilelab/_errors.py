@@ -1,7 +1,5 @@
 """The errors that tilelab raises for bad input."""
 
-import importlib.util
-
 
 class TilelabError(Exception):
     """Base of every error that is the input's fault. Its message is written for the user."""
@@ -17,13 +15,3 @@ class IllegalMoveError(TilelabError, ValueError):
 
 class MissingExtraError(TilelabError, ImportError):
     """A feature needs an optional dependency that is not installed."""
-
-
-def require_extra(extra: str, *modules: str) -> None:
-    """Raise an error that gives the install command, unless all of `modules` are installed."""
-    for module in modules:
-        if importlib.util.find_spec(module) is None:
-            raise MissingExtraError(
-                f"this needs the '{extra}' extra ({module} is not installed); "
-                f'in your tilelab clone, run: pip install ".[{extra}]"'
-            )

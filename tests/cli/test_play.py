@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 import tilelab
-from tilelab._cli.typed import read_move
+from tilelab._cli.playing.typed import read_move
 
 SWAP = tilelab.Level(rules="line", size=(9, 9))
 TAP = tilelab.Level(rules="samegame", size=(9, 9))
@@ -86,5 +86,5 @@ def test_a_bot_always_stops(cli, rules):
 def test_a_terminal_gets_the_animation(cli, monkeypatch):
     for name, value in {"FORCE_COLOR": "1", "TERM": "xterm", "LINES": "40"}.items():
         monkeypatch.setenv(name, value)
-    out = cli("play --rules line --bot random --moves 2 --delay 0.001 --seed 1").out
+    out = cli("play --rules line --bot random --max-moves 2 --delay 0.001 --seed 1").out
     assert out.count("Move 1") > 3 and "\x1b[2K" in out

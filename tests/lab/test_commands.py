@@ -63,7 +63,7 @@ def test_expect_fails_outside_the_band(cli, band, status):
         "playtest . --out r.jsonl",
         *(f"tune a.json --win-rate {rate}" for rate in ("50", "x", "0.3,0.4", "0.3:0.4")),
         "tune a.json --win-rate .5 --vary luck",
-        "tune a.json --win-rate .5 --moves 9:3",
+        "tune a.json --win-rate .5 --move-range 9:3",
         "tune a.json --win-rate .5 --out r.txt",
         "tune a.json a.json --win-rate .5 --out r.toml",
     ],
@@ -103,7 +103,7 @@ def test_an_interrupted_pack_resumes_from_its_results(cli, monkeypatch):
 
 
 def test_results_are_on_disk_as_each_level_finishes(cli, monkeypatch):
-    from tilelab._lab import playtest as module
+    from tilelab._cli.lab import measuring as module
 
     real, seen = module.playtest, []
 
@@ -163,7 +163,7 @@ def test_names_stay_text_in_every_report(cli):
 def test_a_missing_extra_gives_the_install_command(cli, monkeypatch):
     monkeypatch.setattr("importlib.util.find_spec", lambda name: None)
     result = cli("playtest - --html r.html", [SCORE.to_dict()])
-    assert (result.status, result.out) == (2, "") and '".[report]"' in result.err
+    assert (result.status, result.out) == (2, "") and '"matplotlib>=' in result.err
 
 
 @pytest.mark.parametrize(
@@ -195,7 +195,7 @@ def test_a_pack_is_tuned_along_a_curve(cli):
 
 
 def test_tune_says_when_a_target_is_out_of_reach(cli):
-    result = cli("tune - --win-rate .9 --moves 1:3 --games 200", [SCORE.to_dict()])
+    result = cli("tune - --win-rate .9 --move-range 1:3 --games 200", [SCORE.to_dict()])
     assert result.status == 0 and "NOT reached" in result.out and "move_limit 10 -> 3" in result.out
 
 

@@ -1,9 +1,9 @@
 """Finding the commands, running one, and turning its errors into messages and exit statuses."""
 
 import io
-import os
 import pkgutil
 import sys
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import wraps
@@ -12,14 +12,10 @@ from typing import Annotated, Any
 
 import typer
 
-from tilelab._cli import commands
-from tilelab._cli.output import explain, say, tell
+from tilelab._cli import commands, exits
+from tilelab._cli.output import drop_unwritable_output, explain, say, tell
 from tilelab._cli.status import status_line
 from tilelab._errors import TilelabError
-
-BAD_INPUT = 2
-#: What a shell reports for a program that its reader has left.
-CLOSED_PIPE = 141
 
 
 def _print_version(wanted: bool) -> None:
@@ -47,36 +43,27 @@ def _root(
     """
 
 
-def _drop_unwritable_output() -> None:
-    """Python flushes its streams once more as it exits, and would complain of a failure."""
-    for stream in filter(None, (sys.stdout, sys.stderr)):
-        try:
-            stream.flush()
-        except OSError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-
-
 @contextmanager
 def _errors_reported() -> Iterator[None]:
     try:
         yield
-    except (TilelabError, OSError) as error:
-        _drop_unwritable_output()
-        if isinstance(error, BrokenPipeError):
-            raise typer.Exit(CLOSED_PIPE) from None
+    except BrokenPipeError:
+        sys.exit(exits.CLOSED_PIPE)
+    except (TilelabError, OSError, MemoryError) as error:
         tell(f"error: {explain(error)}")
-        raise typer.Exit(BAD_INPUT) from None
+        sys.exit(exits.FAILED)
 
 
-def _guarded(command: Callable[..., None], compiles: bool) -> Callable[..., None]:
+def _guarded(command: Callable[..., int | None], compiles: bool) -> Callable[..., None]:
     @wraps(command)
     def run_command(**arguments: Any) -> None:
+        # Reported here, since Typer would turn a closed pipe into status 1.
         with _errors_reported(), ExitStack() as stack:
             if compiles:
                 from tilelab._core.jit import announcing
 
                 stack.enter_context(announcing(status_line.compilation))
-            command(**arguments)
+            sys.exit(command(**arguments))
 
     return run_command
 
@@ -103,7 +90,11 @@ def run(arguments: Sequence[str]) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        _build(arguments[:1])(args=arguments, prog_name="tilelab")
+        with _errors_reported(), warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: tell(f"warning: {message}")
+            _build(arguments[:1])(args=arguments, prog_name="tilelab")
     except SystemExit as ended:
         return int(ended.code or 0)
+    finally:
+        drop_unwritable_output()
     return 0

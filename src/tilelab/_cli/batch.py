@@ -1,18 +1,13 @@
-"""Reading a command's levels, and answering each in order, in bounded memory."""
+"""Answering a command's levels in order, in bounded memory."""
 
-import sys
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from itertools import chain, islice
 from math import prod
 from typing import TYPE_CHECKING, Any, TypeVar
 
-import typer
-
-from tilelab._cli import interrupt
-from tilelab._cli.options import read_settings
+from tilelab._cli import exits, interrupt
 from tilelab._cli.output import counted, emit, tell
 from tilelab._cli.status import status_line
 from tilelab._errors import TilelabError
@@ -24,47 +19,10 @@ if TYPE_CHECKING:
 R = TypeVar("R")
 T = TypeVar("T")
 
-FOUND_FAULT, BAD_LEVEL = 1, 2
 #: How far each thread may run ahead of the answer that is due, so one hard level stalls none.
 #: It counts small levels; a large one takes the room of several, which bounds memory.
 _AHEAD = 256
 _CELLS_OF_A_SMALL_LEVEL = 256
-
-
-def read_items(
-    files: Iterable[str], rules: str | None, settings: list[str] | None, empty: str | None
-) -> Iterator["Entry"]:
-    """Stream the levels of `files`, printing their warnings."""
-    from tilelab._formats.reading import read_entries
-
-    options = read_settings(settings)
-    for file in files:
-        if file == "-" and sys.stdin is None:
-            raise TilelabError("standard input is closed")
-        source = sys.stdin if file == "-" else file
-        for entry in read_entries(source, rules=rules, options=options, empty=empty):
-            for warning in entry.warnings:
-                tell(f"warning: {warning}")
-            yield entry
-
-
-def look_ahead(items: Iterator["Entry"]) -> tuple[Iterator["Entry"], bool]:
-    """The same items, and whether there are several. It waits for the second one."""
-    first = list(islice(items, 2))
-    return chain(first, items), len(first) > 1
-
-
-def read_one(
-    file: str, rules: str | None, settings: list[str] | None, empty: str | None
-) -> "Level":
-    """The level of a file that must hold just one."""
-    items, several = look_ahead(read_items([file], rules, settings, empty))
-    item = next(items)
-    if item.level is None:
-        raise TilelabError(item.error)
-    if several:
-        raise TilelabError(f"{file} holds several levels, and this takes one")
-    return item.level
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,19 +94,22 @@ def run_batch(
     as_json: bool,
     data: Callable[[R], dict[str, Any]],
     show: Callable[[str, R], None],
+    keep: Callable[[R], object] = lambda _: None,
     faulty: Callable[[R], bool] = lambda _: False,
     jobs: int = 1,
     quick: Callable[["Level"], R | None] = lambda _: None,
     detail: Callable[[], str] = lambda: "",
     winds_up: bool = False,
-) -> None:
-    """Do `work` on each level, on `jobs` threads, and print the results in input order.
+) -> int:
+    """Do `work` on each level, print the results in input order, and return the exit status.
 
-    A result is printed as `data(result)` under --json, and else by `show(where, result)`. A level
-    that cannot be read, or whose work raises a `TilelabError`, gives an error in its place and
-    status 2; else a `faulty` result gives status 1. `detail` adds to the progress line.
+    A result is printed as `data(result)` under --json, and else by `show(where, result)`. Only
+    then does it go to `keep`, so that a full disk does not cost the answer. A level that cannot
+    be read, or whose work raises a `TilelabError`, gives an error in its place and status 2;
+    else a `faulty` result gives status 1. `detail` adds to the progress line.
     `winds_up` says that `work` watches `interrupt.requested`, and returns the best that it has.
-    `quick` may answer a level in place of `work`, where that is cheaper than a thread.
+    `quick` may answer a level in place of `work`, where that is cheaper than one of the `jobs`
+    threads.
     """
     done = status = 0
 
@@ -175,7 +136,7 @@ def run_batch(
         for item, result in answers:
             done += 1
             if isinstance(result, _Refusal):
-                status = BAD_LEVEL
+                status = exits.FAILED
                 if as_json:
                     emit({"error": result.message})
                 tell(f"error: {result.message}")
@@ -184,7 +145,7 @@ def run_batch(
                 emit(data(result))
             else:
                 show(item.where, result)
+            keep(result)
             if faulty(result):
-                status = max(status, FOUND_FAULT)
-    if status:
-        raise typer.Exit(status)
+                status = max(status, exits.FOUND_FAULT)
+    return status

@@ -16,9 +16,10 @@ from contextlib import contextmanager
 from itertools import count
 from typing import NoReturn
 
+from tilelab._cli import exits
 from tilelab._cli.status import status_line
+from tilelab._files import discard_drafts
 
-EXIT_STATUS = 130
 _GRACE_SECONDS = 0.7
 #: Longer for a command that is writing out its best result, which a busy machine must not lose.
 _DEFERRED_GRACE_SECONDS = 5.0
@@ -43,7 +44,16 @@ def deferred(defer: bool = True) -> Iterator[None]:
 def leave() -> NoReturn:
     """End the process now, without waiting for other threads."""
     status_line.close("Interrupted.")
-    os._exit(EXIT_STATUS)
+    discard_drafts()
+    os._exit(exits.INTERRUPTED)
+
+
+def finish() -> None:
+    """The command is over. Leave if Ctrl-C ended it, and else let the process wind down."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's shutdown would print a traceback
+    if requested.is_set():
+        leave()
+    requested.set()  # after an error, threads may still be searching, and Python waits for them
 
 
 def _on_signal(*_: object) -> None:

@@ -1,7 +1,10 @@
 """Printing. Users' text is never read as markup, and never reaches a terminal as a control code."""
 
 import json
+import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +13,9 @@ from tilelab._text import printable
 
 if TYPE_CHECKING:
     from rich.console import Console, RenderableType
+
+#: Within `failures_postponed`, the failure of standard output, once there is one.
+_postponed: list[OSError] | None = None
 
 
 @cache
@@ -29,16 +35,58 @@ def tame(text: str) -> str:
     return printable(text, keep="\n")
 
 
+def drop_unwritable_output() -> None:
+    """Send a stream that has failed to the null device: Python flushes it again as it exits."""
+    for stream in sys.stdout, sys.stderr:
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+@contextmanager
+def failures_postponed(postpone: bool = True) -> Iterator[None]:
+    """Let a block that writes files outlive standard output, as under `| head`, and fail after."""
+    global _postponed
+    if not postpone or _postponed is not None:
+        yield
+        return
+    failures = _postponed = []
+    try:
+        yield
+    finally:
+        _postponed = None
+    if failures:
+        raise failures[0]
+
+
+def _failed(error: OSError) -> None:
+    error.filename = "standard output"
+    if _postponed is None:
+        raise error
+    _postponed.append(error)
+
+
 def say(text: str = "") -> None:
     """Print a line of plain text on standard output."""
-    with status_line.aside():
-        print(tame(text), flush=True)
+    if _postponed:
+        return
+    try:
+        with status_line.aside():
+            print(f"{tame(text)}\n", end="", flush=True)  # one write, which Ctrl-C cannot part
+    except OSError as error:
+        _failed(error)
 
 
 def show(drawing: "RenderableType") -> None:
     """Print something styled on standard output."""
-    with status_line.aside():
-        console().print(drawing)
+    if _postponed:
+        return
+    try:
+        with status_line.aside():
+            console().print(drawing)
+    except OSError as error:
+        _failed(error)
 
 
 def emit(data: Any) -> None:
@@ -53,13 +101,15 @@ def emit(data: Any) -> None:
 
 
 def tell(message: str) -> None:
-    """Print a message on standard error."""
-    with status_line.aside():
+    """Print a message on standard error. The work goes on if nobody can read it."""
+    with suppress(OSError), status_line.aside():
         print(tame(message), file=sys.stderr, flush=True)
 
 
 def explain(error: Exception) -> str:
-    """A `TilelabError` or an `OSError`, for the user."""
+    """A `TilelabError`, an `OSError` or a `MemoryError`, for the user."""
+    if isinstance(error, MemoryError):
+        return "out of memory"
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     return str(error)

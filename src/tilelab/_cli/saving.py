@@ -1,44 +1,111 @@
-"""The files that --out and --gif name."""
+"""The files that commands write: refused before the work, and replaced whole after it."""
 
 import errno
 import os
 import shutil
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import chain, count
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import IO
 
-import typer
-
+from tilelab._cli import interrupt
+from tilelab._cli.inputs import file_of, is_read
+from tilelab._cli.output import counted, failures_postponed, tell
 from tilelab._errors import TilelabError
-from tilelab._files import atomic_writer
-from tilelab._formats.writing import dumps, format_of, save
+from tilelab._files import atomic_writer, blamed_on, is_replaceable, real_path
+from tilelab._formats.text import decoded, lines_of
+from tilelab._formats.writing import dumps, format_of
 from tilelab._level import Level
 
 
 def check_writable(path: Path) -> None:
     """Refuse now what would fail only after the work is done."""
+    folder = real_path(path).parent
+    needed = [path] * path.exists() + [folder] * is_replaceable(path)
     if path.is_dir():
         problem = errno.EISDIR
-    elif not path.parent.is_dir():
+    elif is_replaceable(path) and not folder.is_dir():
         problem = errno.ENOENT
-    elif not os.access(path if path.exists() else path.parent, os.W_OK):
+    elif not all(os.access(place, os.W_OK) for place in needed):
         problem = errno.EACCES
     else:
         return
     raise OSError(problem, os.strerror(problem), str(path))
 
 
-def _publish(spool: IO[bytes], path: Path) -> None:
-    if spool.tell():
-        spool.seek(0)
-        with atomic_writer(path) as stream:
-            shutil.copyfileobj(spool, stream)
+def check_not_read(path: Path, files: Sequence[str]) -> None:
+    if is_read(path, files):
+        raise TilelabError(f"{path} is being read, or is in a folder that is: write elsewhere")
+
+
+def check_keeps_game(path: Path | None, files: Sequence[str], level: Level, resume: bool) -> None:
+    """Refuse to play a record from its start, if the result is to replace it."""
+    if level.moves and not resume and path and path.exists() and is_read(path, files):
+        raise TilelabError(
+            f"--out would replace the moves in {path}: give --resume, or another name"
+        )
+
+
+def unused(path: Path) -> Path:
+    """`path`, numbered if that name is taken."""
+    numbered = (path.with_stem(f"{path.stem}-{number}") for number in count(2))
+    return next(name for name in chain([path], numbered) if not name.exists())
+
+
+class Spool(ExitStack):
+    """Gathers a file's text in a file with no name, which no way of ending leaves behind."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__()
+        self._path = path
+        with blamed_on(path):
+            folder = real_path(path).parent if is_replaceable(path) else None
+            self._stream = TemporaryFile(dir=folder)  # noqa: SIM115
+        self.callback(self._close)
+
+    def _close(self) -> None:
+        with suppress(OSError):  # it repeats a write that has failed
+            self._stream.close()
+
+    def write(self, data: bytes) -> None:
+        with blamed_on(self._path):
+            self._stream.write(data)
+
+    def publish(self) -> Path:
+        """Write the file, and say where. Work that Ctrl-C cut short replaces no earlier work."""
+        path = unused(self._path) if interrupt.requested.is_set() else self._path
+        with interrupt.deferred(), atomic_writer(path) as stream:
+            self._stream.seek(0)
+            shutil.copyfileobj(self._stream, stream)
+        return path
+
+
+def encoder_for(path: Path, source: Path | None) -> Callable[[Level], bytes]:
+    """What a level becomes in `path`. From a TOML `source`, TOML takes comments and layout."""
+    format = format_of(path)
+    if not (source and format == "toml" and source.suffix.lower() == ".toml" and source.is_file()):
+        return lambda level: dumps(level, format).encode()
+    from tilelab._formats.rewriting import rewrite  # slow to load
+
+    with source.open("rb") as stream:
+        text = decoded("".join(lines_of(stream))).replace("\r\n", "\n")
+    if b"\r\n" in source.read_bytes().replace(b"\0", b""):  # UTF-16 too
+        text = text.replace("\n", "\r\n")
+    return lambda level: rewrite(text, level).encode()
+
+
+def source_for(path: Path, files: Sequence[str]) -> Path | None:
+    """The file of the one level in `files`, which is to be saved as `path`."""
+    if is_read(path, files):
+        return path
+    return file_of(files[0]) if files else None
 
 
 @contextmanager
-def saving(path: Path | None, several: bool) -> Iterator[Callable[[Level], object]]:
+def saving(
+    path: Path | None, files: Sequence[str], several: bool
+) -> Iterator[Callable[[Level], None]]:
     """Give a function that takes each level for `path`. Without any, `path` is left alone."""
     if path is None:
         yield lambda level: None
@@ -46,14 +113,17 @@ def saving(path: Path | None, several: bool) -> Iterator[Callable[[Level], objec
     check_writable(path)
     if format_of(path) != "jsonl" and several:
         raise TilelabError(f"{path}: several levels are saved as .jsonl")
-    if not several:
-        yield lambda level: save(level, path)
-        return
-    # A file with no name leaves nothing behind, however the process ends.
-    with TemporaryFile() as spool:
-        try:
-            yield lambda level: spool.write(dumps(level, "jsonl").encode())
-        except typer.Exit:  # the batch ran to its end, though some of its levels were bad
-            _publish(spool, path)
-            raise
-        _publish(spool, path)
+    if several:  # the bad levels of a batch, and those that Ctrl-C cuts off, would be lost
+        check_not_read(path, files)
+    encode, kept = encoder_for(path, source_for(path, files)), 0
+
+    def keep(level: Level) -> None:
+        nonlocal kept
+        spool.write(encode(level))
+        kept += 1
+
+    with failures_postponed(), Spool(path) as spool:
+        yield keep
+        if kept:
+            saved = spool.publish()
+            tell(f"Saved {counted(kept, 'level')} to {saved}." if several else f"Saved {saved}.")

@@ -1,26 +1,26 @@
-"""Screenshots as the input of commands, and the pictures that are drawn over them."""
+"""Screenshots as the input of commands."""
 
 import io
 import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tilelab._cli.batch import read_items
+from tilelab._cli.inputs import read_items
 from tilelab._cli.options import read_settings, read_size
 from tilelab._cli.output import counted, tell
+from tilelab._cli.overlays import check_picture_path
 from tilelab._errors import TilelabError
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
     from tilelab._formats.reading import Entry
-    from tilelab._game.game import Game
-    from tilelab._level.model import Cell, Level, Move
+    from tilelab._level.model import Level
 
 _SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp")
 _MOST_LISTED = 12
@@ -35,7 +35,7 @@ Crop = Annotated[
 ]
 Overlay = Annotated[
     Path | None,
-    typer.Option("--overlay", metavar="OUT", help="Draw the numbered moves over the screenshot."),
+    typer.Option("--overlay", metavar="PATH", help="Draw the numbered moves over the screenshot."),
 ]
 
 
@@ -69,19 +69,6 @@ def doubts_of(level: "Level") -> str:
 def doubt_keys(level: "Level") -> dict[str, object]:
     """What an answer in JSON adds if its board was scanned with doubts."""
     return {"doubtful": level.meta["doubtful"]} if level.meta.get("doubtful") else {}
-
-
-def check_picture_path(path: Path | None, files: Sequence[str]) -> None:
-    """Refuse now a picture that could not be saved, or that would replace its own screenshot."""
-    if path is None:
-        return
-    from tilelab._cli.saving import check_writable
-    from tilelab._scan.overlay import image_format
-
-    image_format(path)
-    check_writable(path)
-    if path.exists() and any(Path(file).exists() and path.samefile(file) for file in files):
-        raise TilelabError(f"{path} is being read: give the picture another name")
 
 
 class Screenshots:
@@ -121,7 +108,8 @@ class Screenshots:
             raise TilelabError("--overlay draws over a screenshot: give just one, as FILE")
         if (self._size or self._crop) and not any(map(_is_image, files)):
             raise TilelabError("--size and --crop are for screenshots, and none was given")
-        check_picture_path(overlay, files)
+        if overlay is not None:
+            check_picture_path(overlay, files)
         return self._items(files, empty)
 
     def _items(self, files: list[str], empty: str | None) -> Iterator["Entry"]:
@@ -138,36 +126,3 @@ class Screenshots:
                     f"note: {entry.where}: tiles that fall in are drawn from the seed, not the game"
                 )
             yield entry
-
-    def draw(
-        self,
-        path: Path,
-        level: "Level",
-        moves: Sequence[Sequence["Cell"]],
-        paths: Sequence[Sequence["Cell"]] = (),
-    ) -> None:
-        from tilelab._scan.overlay import numbered, save_picture
-
-        assert self.picture is not None
-        save_picture(numbered(self.picture, level, moves, paths), path)
-        tell(f"Drew {counted(len(moves), 'move')} in {path}.")
-
-
-def starting_cells(game: "Game", line: Iterable["Move"]) -> list[list["Cell"]]:
-    """Play `line`, and give where each move's tiles stood at the start, before any fell.
-
-    A swap line is cut after one move: the screenshot does not show what will fall in.
-    """
-    from tilelab._render.scene import cells_of
-
-    origins: dict[Cell, Cell] = {}
-    found = []
-    for move in line:
-        found.append([origins.get(cell, cell) for cell in cells_of(move)])
-        if game.level.family == "swap":
-            break
-        for event in game.play(move).events:
-            if event.to:
-                moved = zip(event.cells, event.to, strict=True)
-                origins.update({to: origins.get(cell, cell) for cell, to in moved})
-    return found

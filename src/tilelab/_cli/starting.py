@@ -1,6 +1,6 @@
 """The level that a command starts from."""
 
-from tilelab._cli.batch import read_one
+from tilelab._cli.inputs import read_one
 from tilelab._cli.options import read_colors, read_settings, read_size
 from tilelab._errors import TilelabError
 from tilelab._level import Level

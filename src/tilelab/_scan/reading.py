@@ -6,7 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 from PIL import Image
 
-from tilelab._errors import LevelError, require_extra
+from tilelab._errors import LevelError
+from tilelab._extras import require_extra
 from tilelab._level import Level
 from tilelab._level.cells import EMPTY, HOLE
 from tilelab._level.refusals import shown

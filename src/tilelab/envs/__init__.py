@@ -3,7 +3,7 @@
 See docs/environments.md.
 """
 
-from tilelab._errors import require_extra as _require_extra
+from tilelab._extras import require_extra as _require_extra
 
 _require_extra("gym", "gymnasium")
 

@@ -3,7 +3,8 @@
 from typing import TYPE_CHECKING
 
 from tilelab._cli import options
-from tilelab._cli.batch import read_items, run_batch
+from tilelab._cli.batch import run_batch
+from tilelab._cli.inputs import read_items
 from tilelab._cli.output import counted, say
 
 if TYPE_CHECKING:
@@ -27,11 +28,11 @@ def command(
     empty: options.Empty = None,
     seed: options.Seed = None,
     as_json: options.Json = False,
-) -> None:
+) -> int:
     """Find design faults without long play. The status is 1 if a level has an error."""
     from tilelab._lab.check import check
 
-    run_batch(
+    return run_batch(
         read_items(files, rules, settings, empty),
         lambda level: check(level, seed=seed),
         as_json=as_json,

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from tilelab._cli import options, screenshots
+from tilelab._cli import options, overlays, screenshots
 from tilelab._cli.batch import run_batch
 from tilelab._cli.output import counted, say, show
 
@@ -79,7 +79,7 @@ def command(
     size: screenshots.Size = None,
     crop: screenshots.Crop = None,
     as_json: options.Json = False,
-) -> None:
+) -> int:
     """List the legal moves of a board as given, never shuffled.
 
     A FILE may be a screenshot.
@@ -92,10 +92,12 @@ def command(
         listing = _list_moves(level, seed, resume)
         if overlay is not None:
             cells = [cells_of(move) for move in listing.data["moves"]]
-            shots.draw(overlay, level, cells, listing.data.get("paths", cells))
+            overlays.draw_moves(
+                overlay, shots.picture, level, cells, listing.data.get("paths", cells)
+            )
         return listing
 
-    run_batch(
+    return run_batch(
         shots.items(files, empty, overlay),
         work,
         as_json=as_json,

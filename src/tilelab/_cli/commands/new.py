@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from tilelab._cli import options
-from tilelab._cli.output import counted, emit, say, show, tell
+from tilelab._cli.output import emit, say, show, tell
 from tilelab._cli.status import status_line
 from tilelab._errors import TilelabError
 
@@ -55,7 +55,7 @@ def command(
 ) -> None:
     """Deal new boards. Link boards can always be cleared."""
     from tilelab._cli.drawing import heading, show_scene, title_of
-    from tilelab._cli.saving import saving
+    from tilelab._cli.saving import check_not_read, saving
     from tilelab._cli.starting import starting_level
     from tilelab._game.deal import deal
     from tilelab._render.scene import scene_as_written
@@ -63,10 +63,13 @@ def command(
     if template is None and rules is None:
         raise TilelabError("say what to deal, as in: tilelab new --rules link --size 8x18")
     level = starting_level(template, rules, settings, empty, size, colors)
+    files = [template] if template else []
+    if out is not None:
+        check_not_read(out, files)
     first = next(given for given in (seed, level.seed, options.fresh_seed()) if given is not None)
     done = 0
     with (
-        saving(out, count > 1) as keep,
+        saving(out, files, count > 1) as keep,
         status_line.progress(lambda: f"Dealt {done:,} of {count:,}"),
     ):
         for own_seed in _seeds(first, count):
@@ -80,5 +83,5 @@ def command(
                 show(heading(f"{title_of(dealt)}, seed {own_seed}"))
                 show_scene(dealt, scene_as_written(dealt))
             done += 1
-    if out is not None:
-        tell(f"Saved {counted(count, 'level')} to {out} (seed {first}).")
+    if out is not None and seed is None:
+        tell(f"The seed was {first}.")

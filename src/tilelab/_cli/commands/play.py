@@ -1,14 +1,17 @@
 """`tilelab play`."""
 
+from contextlib import suppress
 from math import isnan
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tilelab._cli import options
-from tilelab._cli.output import say, show, tell
+from tilelab._cli import interrupt, options
+from tilelab._cli.inputs import file_of
+from tilelab._cli.output import failures_postponed, say, show, tell
 from tilelab._errors import TilelabError
+from tilelab._files import write_atomically
 
 if TYPE_CHECKING:
     from tilelab._level import Level
@@ -31,7 +34,7 @@ def command(
         str | None,
         typer.Option(metavar="NAME", help="Watch a bot play: random, greedy or expert."),
     ] = None,
-    moves: Annotated[
+    max_moves: Annotated[
         int | None,
         typer.Option(
             metavar="N",
@@ -45,7 +48,7 @@ def command(
         typer.Option(metavar="S", min=0, max=10, help="Seconds a step of animation; 0 for none."),
     ] = 0.08,
     out: Annotated[
-        Path | None, typer.Option(metavar="PATH", help="Save the game as a record when it stops.")
+        Path | None, typer.Option(metavar="PATH", help="Save the game as a record.")
     ] = None,
     resume: options.Resume = False,
     rules: options.Rules = None,
@@ -59,35 +62,52 @@ def command(
 
     Without a FILE, a board is dealt from --rules (classic unless given), --size and --colors.
     """
+    from tilelab._cli import saving
     from tilelab._cli.drawing import heading, title_of
-    from tilelab._cli.saving import saving
-    from tilelab._cli.session import Session, watch_bot
+    from tilelab._cli.playing.session import Session
+    from tilelab._cli.playing.table import Table
+    from tilelab._cli.playing.watching import watch_bot
     from tilelab._cli.starting import starting_level
-    from tilelab._cli.table import Table
     from tilelab._game.game import Game
     from tilelab._search.bots import BOTS
 
     if bot is not None and bot not in BOTS:
         raise TilelabError(f"unknown bot {bot!r}: choose from {', '.join(BOTS)}")
-    if bot is None and moves is not None:
-        raise TilelabError("--moves stops a bot: give --bot too")
+    if bot is None and max_moves is not None:
+        raise TilelabError("--max-moves stops a bot: give --bot too")
     if isnan(delay):
         raise TilelabError("--delay takes a number of seconds")
     level = starting_level(file, rules, settings, empty, size, colors)
     if seed is None and level.seed is None and not level.moves:
         seed = options.fresh_seed()
-    with saving(out, several=False) as keep:
-        game = Game(level, seed, resume=resume)
+    files = [file] if file else []
+    if out is not None:
+        saving.check_writable(out)
+        saving.check_keeps_game(out, files, level, resume)
+        encode = saving.encoder_for(out, saving.source_for(out, files))
+    game = Game(level, seed, resume=resume)
+
+    def save() -> None:
+        if out is not None:
+            write_atomically(out, encode(game.record()))
+
+    def save_meanwhile() -> None:
+        """A closed terminal then costs no move. A failure shows when the game stops."""
+        with suppress(OSError):
+            save()
+
+    with failures_postponed(bot is not None and out is not None):
         show(heading(f"{title_of(level)}, seed {game.seed}" + (f", {bot} bot" if bot else "")))
         if level.moves and not resume:
             say("This is the record's start. With --resume, play goes on after its moves.")
         table = Table(game, delay)
         try:
             if bot is None:
-                Session(table).run()
+                Session(table, file_of(file) if file else None, save_meanwhile).run()
             else:
-                watch_bot(table, bot, moves or _bot_moves(level))
+                watch_bot(table, bot, max_moves or _bot_moves(level))
         finally:
             if out is not None:
-                keep(game.record())
+                with interrupt.deferred():
+                    save()
                 tell(f"Saved {out}.")

@@ -1,85 +1,20 @@
 """`tilelab playtest`."""
 
-from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from tilelab._cli import interrupt, options
-from tilelab._cli.batch import look_ahead, read_items, run_batch
+from tilelab._cli.batch import run_batch
+from tilelab._cli.inputs import look_ahead, read_items
 from tilelab._cli.lab.options import Scheduler, read_band, read_rate
-from tilelab._cli.output import counted, say, tell
+from tilelab._cli.output import counted, failures_postponed, say, tell
 from tilelab._errors import TilelabError
 
 if TYPE_CHECKING:
-    from tilelab._cli.lab.cluster import Runner
-    from tilelab._cli.lab.outputs import Outputs
-    from tilelab._formats.reading import Entry
     from tilelab._lab.reports.wording import Result
-    from tilelab._lab.results import Playtest
     from tilelab._level import Level
-
-
-class _Run:
-    """Measures levels one after another, and hands each result to the output files."""
-
-    def __init__(
-        self,
-        settings: dict[str, Any],
-        band: tuple[float, float] | None,
-        runner: "Runner[Playtest]",
-        outputs: "Outputs",
-    ) -> None:
-        self._settings, self._band, self._runner, self._outputs = settings, band, runner, outputs
-        self._where = self.detail = ""
-        self.measured = self.resumed = 0
-
-    def following(self, items: Iterator["Entry"]) -> Iterator["Entry"]:
-        for item in items:
-            self._where, self.detail = item.where, ""
-            if item.level is None:
-                self._outputs.add(item.where, None, {"error": item.error})
-            yield item
-
-    def _note(self, so_far: "Playtest") -> None:
-        self.detail = (
-            f"{so_far.bot} has won {so_far.win_rate:.1%} of {counted(so_far.games, 'game')}"
-        )
-
-    def _result(self, level: "Level") -> "Result":
-        from tilelab._lab.playtest import playtest
-
-        journal = self._outputs.journal
-        key = journal.key_of(level) if journal else ""
-        if journal and (earlier := journal.find(key)):
-            self.resumed += 1
-            earlier.pop("in_band", None)
-            return earlier
-        watching: dict[str, Any] = {"progress": self._note, "cancel": interrupt.requested}
-        result = self._runner(partial(playtest, level, **self._settings, **watching)).to_dict()
-        if journal and result["complete"]:
-            journal.add(key, result)
-        return result
-
-    def measure(self, level: "Level") -> tuple["Level", "Result"]:
-        try:
-            result = self._result(level)
-        except TilelabError as error:
-            self._outputs.add(self._where, level, {"error": f"{self._where}: {error}"})
-            raise
-        if not result["complete"]:
-            tell(f"{self._where}: stopped after {counted(result['games'], 'game')}.")
-        elif self._band is not None:
-            low, high = self._band
-            result["in_band"] = low <= result["win_rate"] <= high
-            if not result["in_band"]:
-                rate = f"{result['bot']} won {result['win_rate']:.1%}"
-                tell(f"{self._where}: {rate}, outside the expected {low:.1%} to {high:.1%}.")
-        self._outputs.add(self._where, level, result)
-        self.measured += 1
-        return level, result
 
 
 def _save_game(level: "Level", result: "Result", game: int | str, path: Path) -> None:
@@ -149,13 +84,14 @@ def command(
     empty: options.Empty = None,
     seed: options.Seed = None,
     as_json: options.Json = False,
-) -> None:
+) -> int:
     """Measure how hard levels are, by letting bots play them.
 
     A bot's win rate is not a player's: it ranks levels, and shows what a change does.
     """
     from tilelab._cli.lab import tables
     from tilelab._cli.lab.cluster import runner_for
+    from tilelab._cli.lab.measuring import Run
     from tilelab._cli.lab.outputs import Outputs, check_outputs
     from tilelab._formats.writing import format_of
     from tilelab._lab import arguments
@@ -178,8 +114,10 @@ def command(
         items, several = look_ahead(items)
     if save is None and game is not None:
         raise TilelabError("--game says which game to save: give --save too")
-    if save is not None and format_of(save) and several:
-        raise TilelabError("--save takes a game of one level, and there are several")
+    if save is not None:
+        format_of(save)
+        if several:
+            raise TilelabError("--save takes a game of one level, and there are several")
     last: tuple[Level, Result] | None = None
 
     def measure(level: "Level") -> "Result":
@@ -193,24 +131,24 @@ def command(
         elif last is not None:
             tables.show_in_full(*last)
 
-    status = 0
-    with Outputs(out, csv, html, request) as outputs, runner_for(scheduler, jobs) as runner:
-        run = _Run(request, band, runner, outputs)
+    with (
+        failures_postponed(any((out, csv, html, save))),
+        Outputs(out, csv, html, request) as outputs,
+        runner_for(scheduler, jobs) as runner,
+    ):
+        run = Run(request, band, runner, outputs)
         if several and not as_json:
             tables.show_pack_headings()
-        try:
-            run_batch(
-                run.following(items),
-                measure,
-                as_json=as_json,
-                data=lambda result: result,
-                show=show,
-                faulty=lambda result: result.get("in_band") is False,
-                detail=lambda: run.detail,
-                winds_up=True,
-            )
-        except typer.Exit as ended:
-            status = ended.exit_code
+        status = run_batch(
+            run.following(items),
+            measure,
+            as_json=as_json,
+            data=lambda result: result,
+            show=show,
+            faulty=lambda result: result.get("in_band") is False,
+            detail=lambda: run.detail,
+            winds_up=True,
+        )
         if run.resumed:
             tell(f"{counted(run.resumed, 'result')} came from the earlier run in {out}.")
         if run.measured and not interrupt.requested.is_set():
@@ -219,4 +157,4 @@ def command(
             outputs.publish()
             if save is not None and last is not None:
                 _save_game(*last, wanted, save)
-    raise typer.Exit(status)
+    return status

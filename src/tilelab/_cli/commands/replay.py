@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tilelab._cli import options
-from tilelab._cli.batch import look_ahead, read_items, run_batch
+from tilelab._cli.batch import run_batch
+from tilelab._cli.inputs import look_ahead, read_items
 from tilelab._cli.output import say, show, tell
 from tilelab._errors import TilelabError
 
@@ -44,7 +45,7 @@ def command(
     empty: options.Empty = None,
     seed: options.Seed = None,
     as_json: options.Json = False,
-) -> None:
+) -> int:
     """Verify a record, move by move. The status is 1 if a move is illegal."""
     from tilelab._cli.saving import check_writable
     from tilelab._files import write_atomically
@@ -74,7 +75,7 @@ def command(
             tell(f"Saved {gif}.")
         return result
 
-    run_batch(
+    return run_batch(
         items,
         verify,
         as_json=as_json,

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tilelab._cli import options, screenshots
+from tilelab._cli import options, overlays, screenshots
 from tilelab._cli.batch import run_batch
 from tilelab._cli.output import counted, say, show, tell
 from tilelab._errors import TilelabError
@@ -37,35 +37,36 @@ def command(
     size: screenshots.Size = None,
     crop: screenshots.Crop = None,
     preview: Annotated[
-        Path | None, typer.Option(metavar="OUT", help="Draw what was read over the image.")
+        Path | None, typer.Option(metavar="PATH", help="Draw what was read over the image.")
     ] = None,
     out: Annotated[
         Path | None, typer.Option(metavar="PATH", help="Save as .toml, .json or .jsonl.")
     ] = None,
     settings: options.Settings = None,
     as_json: options.Json = False,
-) -> None:
+) -> int:
     """Read the board in a screenshot."""
     from tilelab._cli.saving import saving
     from tilelab._scan import overlay
 
-    if preview is not None and len(images) > 1:
-        raise TilelabError("--preview draws over one image: give just one")
-    screenshots.check_picture_path(preview, images)
+    if preview is not None:
+        if len(images) > 1:
+            raise TilelabError("--preview draws over one image: give just one")
+        overlays.check_picture_path(preview, images)
     shots = screenshots.Screenshots(rules, settings, size, crop)
 
-    def finish(level: "Level") -> "Level":
-        keep(level)
+    def draw(level: "Level") -> "Level":
         if preview is not None and shots.picture is not None:
             overlay.save_picture(overlay.preview(shots.picture, level), preview)
             tell(f"Drew what was read in {preview}.")
         return level
 
-    with saving(out, len(images) > 1) as keep:
-        run_batch(
+    with saving(out, images, len(images) > 1) as keep:
+        return run_batch(
             map(shots.scan, images),
-            finish,
+            draw,
             as_json=as_json,
             data=lambda level: level.to_dict(),
             show=_show,
+            keep=keep,
         )

@@ -5,14 +5,15 @@ from typing import Annotated
 
 import typer
 
-from tilelab._cli.batch import read_one
-from tilelab._cli.options import Empty, OptionalFile, Rules, Settings
+from tilelab._cli import options
+from tilelab._cli.inputs import read_one
 from tilelab._cli.output import say, tell
-from tilelab._errors import require_extra
+from tilelab._errors import TilelabError
+from tilelab._extras import require_extra
 
 
 def command(
-    file: OptionalFile = None,
+    file: options.OptionalFile = None,
     port: Annotated[
         int | None,
         typer.Option(
@@ -25,9 +26,10 @@ def command(
     no_browser: Annotated[
         bool, typer.Option("--no-browser", help="Only print the address.")
     ] = False,
-    rules: Rules = None,
-    settings: Settings = None,
-    empty: Empty = None,
+    rules: options.Rules = None,
+    settings: options.Settings = None,
+    empty: options.Empty = None,
+    seed: options.Seed = None,
 ) -> None:
     """Open the page: play, watch the solver and design levels in a browser."""
     require_extra("web", "fastapi", "uvicorn")
@@ -38,6 +40,10 @@ def command(
     from tilelab._web.server import Server
 
     level = None if file is None else read_one(file, rules, settings, empty)
+    if seed is not None:
+        if level is None:
+            raise TilelabError("--seed is for the level that the page opens: give a FILE too")
+        level = level.replace(seed=seed)
     server = Server(host, port, level)
     say(server.url)
     if host not in LOOPBACK_NAMES:

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from tilelab._cli import interrupt, options, screenshots
-from tilelab._cli.batch import look_ahead, run_batch
+from tilelab._cli import interrupt, options, overlays, screenshots
+from tilelab._cli.batch import run_batch
+from tilelab._cli.inputs import look_ahead
 from tilelab._cli.output import counted, say
-from tilelab._errors import TilelabError
 
 if TYPE_CHECKING:
     from tilelab._level import Level
@@ -23,12 +23,6 @@ class Method(StrEnum):
     auto = "auto"
     exact = "exact"
     beam = "beam"
-
-
-def _refuse_to_replace(files: list[str], out: Path) -> None:
-    """A batch's records leave out its bad levels, and those that Ctrl-C cuts off."""
-    if out.exists() and any(Path(file).exists() and out.samefile(file) for file in files):
-        raise TilelabError(f"{out} is being read: give --out another name")
 
 
 def command(
@@ -62,12 +56,12 @@ def command(
     empty: options.Empty = None,
     seed: options.Seed = None,
     as_json: options.Json = False,
-) -> None:
+) -> int:
     """Clear a link board, meet a level's goals, or find the best score.
 
     A FILE may be a screenshot. Ctrl-C stops the search, and gives the best line so far.
     """
-    from tilelab._cli.saving import saving
+    from tilelab._cli.saving import check_keeps_game, saving
     from tilelab._cli.solutions import Solved, show_in_full, summary
     from tilelab._engine.budget import Budget
     from tilelab._engine.results import solution_fields
@@ -79,8 +73,6 @@ def command(
     items, several = shots.items(files, empty, overlay), False
     if threads > 1 or out is not None or not as_json:
         items, several = look_ahead(items)
-    if several and out is not None:
-        _refuse_to_replace(files, out)
     latest: tuple[int, int | None] | None = None
 
     def search(level: "Level", nodes: int | None = limits.nodes) -> Solved:
@@ -88,6 +80,7 @@ def command(
             nonlocal latest
             latest = searched, None if level.family == "link" else best
 
+        check_keeps_game(out, files, level, resume)
         solution = solve_within(
             level,
             Budget(limits.seconds, nodes, interrupt.requested, note),
@@ -100,7 +93,8 @@ def command(
         )
         solved = Solved(level, seed, resume, depth, solution)
         if overlay is not None:
-            shots.draw(overlay, level, screenshots.starting_cells(solved.start(), solved.line))
+            cells = overlays.starting_cells(solved.start(), solved.line)
+            overlays.draw_moves(overlay, shots.picture, level, cells)
         return solved
 
     def quick(level: "Level") -> Solved | None:
@@ -116,25 +110,22 @@ def command(
         return counted(searched, "node") + ("" if best is None else f", best score {best:,}")
 
     def data(solved: Solved) -> dict[str, Any]:
-        if out is not None:
-            keep(solved.record())
         return solution_fields(solved.solution) | screenshots.doubt_keys(solved.level)
 
     def show(where: str, solved: Solved) -> None:
-        if out is not None:
-            keep(solved.record())
         if several:
             say(summary(where, solved))
         else:
             show_in_full(where, solved)
 
-    with saving(out, several) as keep:
-        run_batch(
+    with saving(out, files, several) as keep:
+        return run_batch(
             items,
             search,
             as_json=as_json,
             data=data,
             show=show,
+            keep=lambda solved: out and keep(solved.record()),
             jobs=threads if several else 1,
             quick=quick,
             detail=detail,

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from tilelab._cli import options
-from tilelab._cli.batch import read_items, run_batch
+from tilelab._cli.batch import run_batch
+from tilelab._cli.inputs import read_items
 from tilelab._cli.lab.options import Scheduler, read_rate
 from tilelab._cli.output import counted, say, tell
 from tilelab._errors import TilelabError
@@ -39,7 +40,7 @@ def _targets(given: str, levels: int) -> list[float]:
 def _move_range(given: str) -> tuple[int, int]:
     found = re.fullmatch(r"\s*([0-9]{1,9})\s*:\s*([0-9]{1,9})\s*", given)
     if not (found and 0 < int(found[1]) <= int(found[2])):
-        raise TilelabError(f"--moves takes LEAST:MOST, as in 15:40, not {given!r}")
+        raise TilelabError(f"--move-range takes LEAST:MOST, as in 15:40, not {given!r}")
     return int(found[1]), int(found[2])
 
 
@@ -79,7 +80,7 @@ def command(
             "as in moves,goals.  [default: moves for swap, colors for tap and link]",
         ),
     ] = None,
-    moves: Annotated[
+    move_range: Annotated[
         str | None,
         typer.Option(metavar="LEAST:MOST", help="The move limits allowed.  [default: 1:100]"),
     ] = None,
@@ -103,7 +104,7 @@ def command(
     empty: options.Empty = None,
     seed: options.Seed = None,
     as_json: options.Json = False,
-) -> None:
+) -> int:
     """Adjust levels until a bot wins them as often as wanted."""
     from tilelab._cli.lab.cluster import runner_for
     from tilelab._cli.lab.tuned import saving_tuned
@@ -113,7 +114,7 @@ def command(
     request: dict[str, Any] = {
         "bot": arguments.read_bot(bot),
         "vary": read_vary(" ".join(vary or ())),
-        "move_range": None if moves is None else _move_range(moves),
+        "move_range": None if move_range is None else _move_range(move_range),
         "games": arguments.read_count("--games", games, arguments.MAX_GAMES),
         "seed": seed,
     }
@@ -134,18 +135,19 @@ def command(
     def work(level: "Level") -> "Tuning":
         nonlocal changed
         result: Tuning = runner(partial(tune, level, targets[at], progress=note, **request))
-        keep(at, result.level)
         changed |= bool(result.changes)
         return result
 
     with saving_tuned(out, files, items) as keep, runner_for(scheduler, jobs) as runner:
-        run_batch(
+        status = run_batch(
             numbered(),
             work,
             as_json=as_json,
             data=lambda result: result.to_dict(),
             show=_show,
+            keep=lambda result: keep(at, result.level),
             detail=lambda: detail,
         )
     if changed and out is None and not as_json:
         tell("Nothing was saved: give --out, which may name the file itself.")
+    return status

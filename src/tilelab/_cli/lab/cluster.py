@@ -6,7 +6,8 @@ from importlib import import_module
 from typing import Any, TypeVar
 
 from tilelab._cli.output import tell
-from tilelab._errors import TilelabError, require_extra
+from tilelab._errors import TilelabError
+from tilelab._extras import require_extra
 
 R = TypeVar("R")
 

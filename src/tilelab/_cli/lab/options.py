@@ -2,7 +2,6 @@
 
 import unicodedata
 from decimal import Decimal, InvalidOperation
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -34,12 +33,3 @@ def read_band(given: str) -> tuple[float, float]:
         if band[0] <= band[1]:
             return band
     raise TilelabError(f"--expect takes LOW:HIGH, as in 0.3:0.6, not {given!r}")
-
-
-def is_read(path: Path, files: list[str]) -> bool:
-    """Whether `path` is one of the command's `files`, or would be read with one of its folders."""
-    from tilelab._formats.reading import LEVEL_SUFFIXES
-
-    places = [path, path.parent] if path.suffix.lower() in LEVEL_SUFFIXES else [path]
-    sources = [Path(file) for file in files if file != "-" and Path(file).exists()]
-    return any(place.exists() and place.samefile(source) for place in places for source in sources)

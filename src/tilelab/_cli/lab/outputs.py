@@ -1,16 +1,13 @@
 """The files that `playtest` writes: --out, --csv and --html."""
 
-import shutil
 from contextlib import ExitStack
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import Any
 
-from tilelab._cli.lab.options import is_read
 from tilelab._cli.output import tell
-from tilelab._cli.saving import check_writable
+from tilelab._cli.saving import Spool, check_not_read, check_writable
 from tilelab._errors import TilelabError
-from tilelab._files import atomic_writer, write_atomically
+from tilelab._files import is_replaceable, real_path, write_atomically
 from tilelab._lab.reports import spreadsheet
 from tilelab._lab.reports.journal import Journal, line_of
 from tilelab._lab.reports.page import Page
@@ -22,9 +19,8 @@ def check_outputs(files: list[str], *outputs: Path | None) -> None:
     paths = [path for path in outputs if path is not None]
     for path in paths:
         check_writable(path)
-        if is_read(path, files):
-            raise TilelabError(f"{path} is among the levels being read: write it elsewhere")
-    if len({path.resolve() for path in paths}) < len(paths):
+        check_not_read(path, files)
+    if len({real_path(path) for path in paths}) < len(paths):
         raise TilelabError("each output needs a file of its own")
 
 
@@ -33,15 +29,13 @@ class Outputs(ExitStack):
 
     def __init__(self, out: Path | None, csv: Path | None, html: Path | None, key: Any) -> None:
         super().__init__()
-        if out is not None and (out.suffix.lower() != ".jsonl" or out.exists() > out.is_file()):
+        if out is not None and (out.suffix.lower() != ".jsonl" or not is_replaceable(out)):
             raise TilelabError(f"{out}: results are saved in a .jsonl file")
         self.journal = None if out is None else Journal(out, key)
         self._out, self._csv, self._html = out, csv, html
         self._page = None if html is None else Page()
         self._spools = {
-            path: self.enter_context(TemporaryFile())  # noqa: SIM115
-            for path in (out, csv)
-            if path is not None
+            path: self.enter_context(Spool(path)) for path in (out, csv) if path is not None
         }
         if csv is not None:
             self._spools[csv].write(spreadsheet.HEADER.encode())
@@ -57,11 +51,8 @@ class Outputs(ExitStack):
             self._page.add(source, level, result)
 
     def publish(self) -> None:
-        for path, spool in self._spools.items():
-            spool.seek(0)
-            with atomic_writer(path) as stream:
-                shutil.copyfileobj(spool, stream)
-            tell(f"Saved {path}.")
+        for spool in self._spools.values():
+            tell(f"Saved {spool.publish()}.")
         if self._html is not None and self._page is not None:
             write_atomically(self._html, _encoded(self._page.html()))
             tell(f"Saved {self._html}.")

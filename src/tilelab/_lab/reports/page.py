@@ -5,7 +5,7 @@ from collections import defaultdict
 from importlib.resources import files
 from typing import Any
 
-from tilelab._errors import require_extra
+from tilelab._extras import require_extra
 from tilelab._game.game import Game
 from tilelab._lab.reports import wording
 from tilelab._lab.reports.wording import Result, by_bot

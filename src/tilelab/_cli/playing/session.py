@@ -1,4 +1,4 @@
-"""A game in the terminal, played by a person or by a bot."""
+"""A game in the terminal, played by a person."""
 
 import io
 import sys
@@ -8,13 +8,13 @@ from pathlib import Path
 
 from tilelab._cli.drawing import ending_of, move_text
 from tilelab._cli.output import counted, explain, say
-from tilelab._cli.saving import saving
+from tilelab._cli.playing.table import Table
+from tilelab._cli.playing.typed import EXAMPLES, read_move
+from tilelab._cli.saving import check_writable, encoder_for, unused
 from tilelab._cli.status import status_line
-from tilelab._cli.table import Table
-from tilelab._cli.typed import EXAMPLES, read_move
 from tilelab._errors import IllegalMoveError, TilelabError
+from tilelab._files import write_atomically
 from tilelab._level.model import Move
-from tilelab._search.bots import choose
 from tilelab._search.hints import hint, last_winnable
 
 _COMMANDS = """\
@@ -25,32 +25,15 @@ save [PATH]  save the game as a record  quit         leave
 A command's first letter is enough, but for shuffle: s is save."""
 
 
-def watch_bot(table: Table, bot: str, most_moves: int) -> None:
-    """Let `bot` play until the game ends, or for `most_moves`."""
-    game = table.game
-    if not table.animated:
-        table.show()
-    # After Ctrl-C, too, the position is shown.
-    with suppress(KeyboardInterrupt), table.in_place():
-        for _ in range(most_moves):
-            if game.outcome != "playing":
-                break
-            move = choose(game, bot, seed=game.seed)
-            marked = None if table.animated or game.level.family != "link" else table.preview(move)
-            if marked is not None:
-                table.show(marked)
-            text = table.play(move)
-            if not table.animated:
-                say(text)
-    table.show()
-    say(ending_of(game) + (" --moves sets how long a bot plays." * (game.outcome == "playing")))
-
-
 class Session:
-    """Reads a person's moves and commands, a line at a time, from a terminal or a pipe."""
+    """Reads a person's moves and commands, a line at a time, from a terminal or a pipe.
 
-    def __init__(self, table: Table) -> None:
+    A saved game keeps the comments of `source`. `changed` is called after each move and undo.
+    """
+
+    def __init__(self, table: Table, source: Path | None, changed: Callable[[], None]) -> None:
         self._table, self._game = table, table.game
+        self._source, self._changed = source, changed
         self._interactive = sys.stdin is not None and sys.stdin.isatty()
         self._path: Path | None = None
         self._commands: dict[str, Callable[[str], None]] = {
@@ -135,6 +118,7 @@ class Session:
         if self._game.level.family == "link" and not self._table.animated and move != "shuffle":
             marked = self._table.preview(move)
         text = self._table.play(move)
+        self._changed()
         if marked is not None:
             self._table.show(marked)
         self._show(text)
@@ -162,27 +146,24 @@ class Session:
         undone = max(1, min(int(count or 1), len(self._game.turns)))
         for _ in range(undone):
             self._game.undo()
+        self._changed()
         self._show(f"Took back {counted(undone, 'move')}.")
 
     def _list_moves(self, _: str) -> None:
         say("   ".join(map(move_text, self._game.legal_moves())) or "There is no legal move.")
 
     def _save(self, name: str) -> None:
-        path = Path(name.strip("'\"")).expanduser() if name else self._path or _unused_path()
+        path = (
+            Path(name.strip("'\"")).expanduser()
+            if name
+            else self._path or unused(Path("game.toml"))
+        )
         if not path.suffix and not path.is_dir():
             path = path.with_suffix(".toml")
-        with saving(path, several=False) as keep:
-            keep(self._game.record())
+        check_writable(path)
+        write_atomically(path, encoder_for(path, self._source)(self._game.record()))
         self._path = path
         say(f"Saved. To go on: tilelab play {path} --resume")
 
     def _help(self, _: str) -> None:
         say(f"To move, type the {EXAMPLES[self._game.level.family]}.\n{_COMMANDS}")
-
-
-def _unused_path() -> Path:
-    path, number = Path("game.toml"), 1
-    while path.exists():
-        number += 1
-        path = Path(f"game-{number}.toml")
-    return path

@@ -1,0 +1,74 @@
+"""Reading the levels that a command is given."""
+
+import os
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, islice, product
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tilelab._cli.options import read_settings
+from tilelab._cli.output import tell
+from tilelab._errors import TilelabError
+
+if TYPE_CHECKING:
+    from tilelab._formats.reading import Entry
+    from tilelab._level import Level
+
+
+def read_items(
+    files: Iterable[str], rules: str | None, settings: list[str] | None, empty: str | None
+) -> Iterator["Entry"]:
+    """Stream the levels of `files`, printing their warnings."""
+    from tilelab._formats.reading import read_entries
+
+    options = read_settings(settings)
+    for file in files:
+        if file == "-" and sys.stdin is None:
+            raise TilelabError("standard input is closed")
+        source = sys.stdin if file == "-" else file
+        for entry in read_entries(source, rules=rules, options=options, empty=empty):
+            for warning in entry.warnings:
+                tell(f"warning: {warning}")
+            yield entry
+
+
+def look_ahead(items: Iterator["Entry"]) -> tuple[Iterator["Entry"], bool]:
+    """The same items, and whether there are several. It waits for the second one."""
+    first = list(islice(items, 2))
+    return chain(first, items), len(first) > 1
+
+
+def read_one(
+    file: str, rules: str | None, settings: list[str] | None, empty: str | None
+) -> "Level":
+    """The level of a file that must hold just one."""
+    items, several = look_ahead(read_items([file], rules, settings, empty))
+    item = next(items)
+    if item.level is None:
+        raise TilelabError(item.error)
+    if several:
+        raise TilelabError(f"{file} holds several levels, and this takes one")
+    return item.level
+
+
+def file_of(where: str) -> Path:
+    """The file that a FILE argument, or an entry's `where`, stands for. It may not exist."""
+    from tilelab._formats import bundled
+
+    path = Path(re.sub(r", line [0-9]+$", "", where))
+    return bundled.path(str(path)) if str(path) in bundled.names() and not path.is_file() else path
+
+
+def is_read(path: Path, files: Iterable[str]) -> bool:
+    """Whether `path` is one of `files`, or would be read with a folder that is."""
+    from tilelab._formats.reading import LEVEL_SUFFIXES
+
+    places = [path, path.parent] if path.suffix.lower() in LEVEL_SUFFIXES else [path]
+    for file, place in product(files, places):
+        with suppress(OSError):
+            if os.path.samestat(os.fstat(0) if file == "-" else Path(file).stat(), place.stat()):
+                return True
+    return False

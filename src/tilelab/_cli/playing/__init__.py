@@ -1,0 +1,1 @@
+"""What the `play` command needs beyond the shared plumbing."""
