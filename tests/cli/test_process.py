@@ -33,7 +33,7 @@ def test_help_loads_nothing_heavy(line):
         out, imports = process.communicate()
     assert process.returncode == 0 and "tilelab" in out
     loaded = {row.split("|")[-1].strip() for row in imports.splitlines()}
-    assert "typer" in loaded and not loaded & {"numba", "numpy", "pydantic", "PIL"}
+    assert "click" in loaded and not loaded & {"numba", "numpy", "pydantic", "PIL"}
 
 
 @posix_only

@@ -15,11 +15,10 @@ def main() -> None:
     if sys.stdout is None:  # and results must fail to print, not vanish
         sys.stdout = os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")
     interrupt.install()
-    # Start-up is most of a small command. Imports make many objects and no garbage, NumPy
-    # would start a pool of threads that nothing here uses, and pydantic would look for plugins.
+    # Start-up is most of a small command. Imports make many objects and no garbage, and NumPy
+    # would start a pool of threads that nothing here uses.
     gc.set_threshold(200_000)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     try:
         from tilelab._cli.app import run
 

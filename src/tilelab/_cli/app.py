@@ -4,21 +4,24 @@ import io
 import pkgutil
 import sys
 import warnings
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from functools import wraps
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
-from tilelab._cli import commands, exits
+from tilelab._cli import commands, exits, options
 from tilelab._cli.output import drop_unwritable_output, explain, say, tell
-from tilelab._cli.status import status_line
 from tilelab._errors import TilelabError
 
+_ABOUT = (
+    "Play, solve and measure tile-matching games: swap (match-3), link (Shisen-Sho) and tap "
+    "(SameGame)."
+)
 
-def _print_version(wanted: bool) -> None:
+
+def _print_version(context: click.Context, _: object, wanted: bool) -> None:
     if wanted:
         from importlib.metadata import PackageNotFoundError, version
 
@@ -26,27 +29,15 @@ def _print_version(wanted: bool) -> None:
             say(f"tilelab {version('tilelab')}")
         except PackageNotFoundError:
             say("tilelab (run from source, not installed)")
-        raise typer.Exit
-
-
-def _root(
-    version: Annotated[
-        bool,
-        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
-    ] = False,
-) -> None:
-    """Play, solve and measure tile-matching games: swap (match-3), link (Shisen-Sho) and tap
-    (SameGame).
-
-    A FILE is a level, a bare grid with --rules, the name of a bundled level, or - for standard
-    input.
-    """
+        context.exit()
 
 
 @contextmanager
 def _errors_reported() -> Iterator[None]:
     try:
         yield
+    except KeyboardInterrupt:
+        sys.exit(exits.INTERRUPTED)
     except BrokenPipeError:
         sys.exit(exits.CLOSED_PIPE)
     except (TilelabError, OSError, MemoryError) as error:
@@ -54,35 +45,38 @@ def _errors_reported() -> Iterator[None]:
         sys.exit(exits.FAILED)
 
 
-def _guarded(command: Callable[..., int | None], compiles: bool) -> Callable[..., None]:
-    @wraps(command)
-    def run_command(**arguments: Any) -> None:
-        # Reported here, since Typer would turn a closed pipe into status 1.
-        with _errors_reported(), ExitStack() as stack:
-            if compiles:
-                from tilelab._core.jit import announcing
+class _Program(click.Group):
+    """Reports errors before Click can, which gives Ctrl-C and a closed pipe status 1."""
 
-                stack.enter_context(announcing(status_line.compilation))
-            sys.exit(command(**arguments))
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _errors_reported():
+            return super().parse_args(ctx, args)
 
-    return run_command
+    def invoke(self, ctx: click.Context) -> Any:
+        with _errors_reported():
+            sys.exit(super().invoke(ctx))
 
 
-def _build(wanted: Sequence[str]) -> typer.Typer:
+def program(wanted: Sequence[str] = ()) -> click.Group:
     """The program, with only the `wanted` command if there is such: each takes time to load."""
-    app = typer.Typer(
-        callback=_root,
-        add_completion=False,
-        no_args_is_help=True,
-        pretty_exceptions_enable=False,
-        rich_markup_mode=None,  # Rich's help pages would double the time that --help takes
+    group = _Program(
+        "tilelab",
+        help=_ABOUT,
+        epilog=options.ABOUT_FILES,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
+    click.option(
+        "--version",
+        is_flag=True,
+        is_eager=True,
+        expose_value=False,
+        callback=_print_version,
+        help="Show the version.",
+    )(group)
     names = [found.name for found in pkgutil.iter_modules(commands.__path__)]
     for name in [name for name in names if name in wanted] or names:
-        module = import_module(f"{commands.__name__}.{name}")
-        app.command(name)(_guarded(module.command, getattr(module, "COMPILES", True)))
-    return app
+        group.add_command(import_module(f"{commands.__name__}.{name}").command, name)
+    return group
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -92,9 +86,8 @@ def run(arguments: Sequence[str]) -> int:
     try:
         with _errors_reported(), warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: tell(f"warning: {message}")
-            _build(arguments[:1])(args=arguments, prog_name="tilelab")
+            program(arguments[:1]).main(list(arguments), "tilelab")
     except SystemExit as ended:
         return int(ended.code or 0)
     finally:
         drop_unwritable_output()
-    return 0

@@ -3,7 +3,7 @@
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice, product
 from pathlib import Path
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 def read_items(
-    files: Iterable[str], rules: str | None, settings: list[str] | None, empty: str | None
+    files: Iterable[str], rules: str | None, settings: Sequence[str], empty: str | None
 ) -> Iterator["Entry"]:
     """Stream the levels of `files`, printing their warnings."""
     from tilelab._formats.reading import read_entries
@@ -41,9 +41,7 @@ def look_ahead(items: Iterator["Entry"]) -> tuple[Iterator["Entry"], bool]:
     return chain(first, items), len(first) > 1
 
 
-def read_one(
-    file: str, rules: str | None, settings: list[str] | None, empty: str | None
-) -> "Level":
+def read_one(file: str, rules: str | None, settings: Sequence[str], empty: str | None) -> "Level":
     """The level of a file that must hold just one."""
     items, several = look_ahead(read_items([file], rules, settings, empty))
     item = next(items)

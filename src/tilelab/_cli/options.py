@@ -1,63 +1,76 @@
 """Arguments and options that several commands share, and readers for their values."""
 
 import json
+import os
 import re
-import secrets
 import unicodedata
-from typing import Annotated, Any
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
 
-import typer
+import click
 
 from tilelab._errors import TilelabError
 
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
 MAX_JOBS = 256
-_FILE_HELP = "A level file, a bare grid, a bundled level's name, or - for standard input."
-
-File = Annotated[str, typer.Argument(metavar="FILE", help=_FILE_HELP)]
-OptionalFile = Annotated[str | None, typer.Argument(metavar="FILE", help=_FILE_HELP)]
-Files = Annotated[list[str], typer.Argument(metavar="FILE", help=_FILE_HELP)]
-Rules = Annotated[
-    str | None,
-    typer.Option(
-        "--rules",
-        metavar="NAME",
-        help="classic, line, region, region-specials, link, samegame or popstar.",
-    ),
-]
-Settings = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--set", metavar="OPTION=VALUE", help="Override a rule, as in gravity=down. Repeatable."
-    ),
-]
-Empty = Annotated[
-    str | None,
-    typer.Option("--empty", metavar="TOKEN", help="The only empty cell, where 0 is a kind."),
-]
-Seed = Annotated[
-    int | None,
-    typer.Option("--seed", metavar="N", min=0, max=2**63 - 1, help="The seed of all chance."),
-]
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
-Jobs = Annotated[
-    int | None, typer.Option("--jobs", metavar="N", min=1, max=MAX_JOBS, help="Threads to use.")
-]
-Resume = Annotated[bool, typer.Option("--resume", help="Start after a record's moves.")]
-Size = Annotated[
-    str | None, typer.Option("--size", metavar="RxC", help="Rows and columns, as in 8x18.")
-]
-Colors = Annotated[
-    str | None,
-    typer.Option(
-        "--colors", metavar="K", help="How many colours or kinds, or their names: R,G,B,Y."
-    ),
-]
+ABOUT_FILES = (
+    "A FILE is a level, a bare grid with --rules, a folder of them, the name of a bundled level, "
+    "or - for standard input."
+)
 
 
-def read_settings(given: list[str] | None) -> dict[str, Any]:
+class _Whole(click.IntRange):
+    name = "whole number"
+
+
+def count(flag: str, help: str, **more: Any) -> Decorator:
+    """An option that takes a number from 1."""
+    return click.option(flag, type=_Whole(1), help=help, **{"metavar": "N", **more})
+
+
+def path(flag: str, help: str) -> Decorator:
+    """An option that names a file to write."""
+    return click.option(flag, type=Path, metavar="PATH", help=help)
+
+
+files = click.argument("files", nargs=-1, required=True, metavar="FILE...")
+optional_file = click.argument("file", required=False)
+rules = click.option(
+    "--rules",
+    metavar="NAME",
+    help="classic, line, region, region-specials, link, samegame or popstar.",
+)
+settings = click.option(
+    "--set",
+    "settings",
+    multiple=True,
+    metavar="OPTION=VALUE",
+    help="Override a rule, as in gravity=down. Repeatable.",
+)
+_empty = click.option("--empty", metavar="TOKEN", help="The only empty cell, where 0 is a kind.")
+_seed = click.option(
+    "--seed", type=_Whole(0, 2**63 - 1), metavar="N", help="The seed of all chance."
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+jobs = click.option("--jobs", type=_Whole(1, MAX_JOBS), metavar="J", help="Threads to use.")
+resume = click.option("--resume", is_flag=True, help="Start after a record's moves.")
+size = click.option("--size", metavar="RxC", help="Rows and columns, as in 8x18.")
+colors = click.option(
+    "--colors", metavar="K", help="How many colours or kinds, or their names: R,G,B,Y."
+)
+
+
+def for_levels(command: Callable[..., Any]) -> Callable[..., Any]:
+    """The options of every command that reads levels: --rules, --set, --empty and --seed."""
+    return rules(settings(_empty(_seed(command))))
+
+
+def read_settings(given: Sequence[str]) -> dict[str, Any]:
     """The options that --set gives. A value is JSON where it reads as JSON, and else is text."""
     options = {}
-    for setting in given or ():
+    for setting in given:
         name, equals, text = (part.strip() for part in setting.partition("="))
         if not (name and equals):
             raise TilelabError(f"--set takes OPTION=VALUE, as in gravity=down, not {setting!r}")
@@ -87,4 +100,4 @@ def read_colors(given: str) -> int | list[str]:
 
 def fresh_seed() -> int:
     """Short enough to type again."""
-    return secrets.randbelow(10**9)
+    return int.from_bytes(os.urandom(8)) % 10**9

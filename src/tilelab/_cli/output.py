@@ -14,6 +14,7 @@ from tilelab._text import printable
 if TYPE_CHECKING:
     from rich.console import Console, RenderableType
 
+_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 #: Within `failures_postponed`, the failure of standard output, once there is one.
 _postponed: list[OSError] | None = None
 
@@ -91,13 +92,7 @@ def show(drawing: "RenderableType") -> None:
 
 def emit(data: Any) -> None:
     """Print one line of JSON, at once, so that a program can wait for each answer."""
-    from pydantic_core import PydanticSerializationError, to_json
-
-    try:  # several times as quick as json.dumps, which takes a fifth of a link batch
-        line = to_json(data, ensure_ascii=True).decode()
-    except PydanticSerializationError:  # a file name that is not valid Unicode
-        line = json.dumps(data, separators=(",", ":"))
-    say(line)
+    say(_json(data))
 
 
 def tell(message: str) -> None:

@@ -3,13 +3,14 @@
 import io
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
+from tilelab._cli import options
 from tilelab._cli.inputs import read_items
 from tilelab._cli.options import read_settings, read_size
 from tilelab._cli.output import counted, tell
@@ -25,18 +26,11 @@ if TYPE_CHECKING:
 _SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp")
 _MOST_LISTED = 12
 
-Size = Annotated[
-    str | None,
-    typer.Option("--size", metavar="RxC", help="A screenshot's rows and columns, as in 8x18."),
-]
-Crop = Annotated[
-    str | None,
-    typer.Option("--crop", metavar="X,Y,W,H", help="The part of a screenshot to read, in pixels."),
-]
-Overlay = Annotated[
-    Path | None,
-    typer.Option("--overlay", metavar="PATH", help="Draw the numbered moves over the screenshot."),
-]
+size = click.option("--size", metavar="RxC", help="A screenshot's rows and columns, as in 8x18.")
+crop = click.option(
+    "--crop", metavar="X,Y,W,H", help="The part of a screenshot to read, in pixels."
+)
+overlay = options.path("--overlay", "Draw the numbered moves over the screenshot.")
 
 
 def _is_image(file: str) -> bool:
@@ -75,7 +69,7 @@ class Screenshots:
     """Reads a command's files, scanning those that are images."""
 
     def __init__(
-        self, rules: str | None, settings: list[str] | None, size: str | None, crop: str | None
+        self, rules: str | None, settings: Sequence[str], size: str | None, crop: str | None
     ) -> None:
         self._rules, self._settings = rules, settings
         self._size = None if size is None else read_size(size)
@@ -102,7 +96,9 @@ class Screenshots:
         except TilelabError as error:
             return Entry(where, error=f"{where}: {error}")
 
-    def items(self, files: list[str], empty: str | None, overlay: Path | None) -> Iterator["Entry"]:
+    def items(
+        self, files: Sequence[str], empty: str | None, overlay: Path | None
+    ) -> Iterator["Entry"]:
         """Like `read_items`. An `overlay` is checked at once."""
         if overlay is not None and (len(files) > 1 or not _is_image(files[0])):
             raise TilelabError("--overlay draws over a screenshot: give just one, as FILE")
@@ -112,7 +108,7 @@ class Screenshots:
             check_picture_path(overlay, files)
         return self._items(files, empty)
 
-    def _items(self, files: list[str], empty: str | None) -> Iterator["Entry"]:
+    def _items(self, files: Sequence[str], empty: str | None) -> Iterator["Entry"]:
         for file in files:
             if not _is_image(file):
                 yield from read_items([file], self._rules, self._settings, empty)

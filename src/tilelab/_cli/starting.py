@@ -1,5 +1,7 @@
 """The level that a command starts from."""
 
+from collections.abc import Sequence
+
 from tilelab._cli.inputs import read_one
 from tilelab._cli.options import read_colors, read_settings, read_size
 from tilelab._errors import TilelabError
@@ -18,7 +20,7 @@ def never_shuffled(level: Level) -> Level:
 def starting_level(
     file: str | None,
     rules: str | None,
-    settings: list[str] | None,
+    settings: Sequence[str],
     empty: str | None,
     size: str | None,
     colors: str | None,

@@ -1,7 +1,6 @@
 """One module for each command, found by its name.
 
-A module defines `command`, a Typer function whose docstring is its help, and which may return an
+A module defines `command`, a Click command whose docstring is its help, and which may return an
 exit status. It imports the layers below `_cli` inside functions, so that `--help` stays quick. A
-`TilelabError` or an `OSError` becomes a message and status 2. A module that runs no kernel sets
-`COMPILES = False`, which saves loading Numba.
+`TilelabError` or an `OSError` becomes a message and status 2.
 """

@@ -1,8 +1,11 @@
 """`tilelab check`."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from tilelab._cli import options
+import click
+
+from tilelab._cli import compiling, options
 from tilelab._cli.batch import run_batch
 from tilelab._cli.inputs import read_items
 from tilelab._cli.output import counted, say
@@ -21,13 +24,18 @@ def _show(where: str, result: "Check") -> None:
             say(f"    remedy: {finding.remedy}")
 
 
+@click.command(epilog=options.ABOUT_FILES)
+@options.files
+@options.for_levels
+@options.as_json
+@compiling.announced()
 def command(
-    files: options.Files,
-    rules: options.Rules = None,
-    settings: options.Settings = None,
-    empty: options.Empty = None,
-    seed: options.Seed = None,
-    as_json: options.Json = False,
+    files: Sequence[str],
+    rules: str | None,
+    settings: Sequence[str],
+    empty: str | None,
+    seed: int | None,
+    as_json: bool,
 ) -> int:
     """Find design faults without long play. The status is 1 if a level has an error."""
     from tilelab._lab.check import check

@@ -2,13 +2,13 @@
 
 from typing import TYPE_CHECKING
 
+import click
+
 from tilelab._cli import options
 from tilelab._cli.output import emit, say
 
 if TYPE_CHECKING:
     from tilelab._level import Level
-
-COMPILES = False
 
 
 def _aim(level: "Level") -> str:
@@ -18,7 +18,9 @@ def _aim(level: "Level") -> str:
     return f"{goals} in {level.move_limit} moves" if level.move_limit else goals
 
 
-def command(as_json: options.Json = False) -> None:
+@click.command()
+@options.as_json
+def command(as_json: bool) -> None:
     """List the bundled levels. Any command takes one's name as its FILE."""
     from tilelab._formats import bundled
     from tilelab._formats.reading import load

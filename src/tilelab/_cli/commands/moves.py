@@ -1,8 +1,12 @@
 """`tilelab moves`."""
 
+from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from tilelab._cli import options, overlays, screenshots
+import click
+
+from tilelab._cli import compiling, options, overlays, screenshots
 from tilelab._cli.batch import run_batch
 from tilelab._cli.output import counted, say, show
 
@@ -68,17 +72,26 @@ def _show(where: str, listing: _Listing, seed: int | None) -> None:
         show(lines(*flowed(Text(text.ljust(width + 1)) for text in texts)))
 
 
+@click.command(epilog=options.ABOUT_FILES)
+@options.files
+@options.resume
+@screenshots.overlay
+@screenshots.size
+@screenshots.crop
+@options.for_levels
+@options.as_json
+@compiling.announced()
 def command(
-    files: options.Files,
-    rules: options.Rules = None,
-    settings: options.Settings = None,
-    empty: options.Empty = None,
-    seed: options.Seed = None,
-    resume: options.Resume = False,
-    overlay: screenshots.Overlay = None,
-    size: screenshots.Size = None,
-    crop: screenshots.Crop = None,
-    as_json: options.Json = False,
+    files: Sequence[str],
+    resume: bool,
+    overlay: Path | None,
+    size: str | None,
+    crop: str | None,
+    rules: str | None,
+    settings: Sequence[str],
+    empty: str | None,
+    seed: int | None,
+    as_json: bool,
 ) -> int:
     """List the legal moves of a board as given, never shuffled.
 

@@ -1,22 +1,15 @@
 """`tilelab new`."""
 
-from collections.abc import Iterator
-from enum import StrEnum
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Literal
 
-import typer
+import click
 
-from tilelab._cli import options
+from tilelab._cli import compiling, options
 from tilelab._cli.output import emit, say, show, tell
 from tilelab._cli.status import status_line
 from tilelab._errors import TilelabError
-
-
-class Difficulty(StrEnum):
-    easy = "easy"
-    medium = "medium"
-    hard = "hard"
 
 
 def _seeds(first: int, count: int) -> Iterator[int]:
@@ -32,28 +25,37 @@ def _seeds(first: int, count: int) -> Iterator[int]:
         yield word >> 11  # 53 bits are exact in every JSON reader
 
 
+@click.command()
+@click.argument("template", required=False)
+@options.size
+@options.colors
+@options.count("--count", "How many boards.", default=1, show_default=True)
+@click.option(
+    "--difficulty",
+    type=click.Choice(["easy", "medium", "hard"]),
+    help="Link: random play clears over 70%, 20 to 70%, or under 20% of games.",
+)
+@options.path("--out", "Save as .toml, .json or .jsonl.")
+@options.for_levels
+@options.as_json
+@compiling.announced()
 def command(
-    template: Annotated[
-        str | None,
-        typer.Argument(metavar="TEMPLATE", help="A level or a grid whose ? cells are dealt."),
-    ] = None,
-    rules: options.Rules = None,
-    size: options.Size = None,
-    colors: options.Colors = None,
-    count: Annotated[int, typer.Option(metavar="N", min=1, help="How many boards.")] = 1,
-    seed: options.Seed = None,
-    difficulty: Annotated[
-        Difficulty | None,
-        typer.Option(help="Link: random play clears over 70%, 20 to 70%, or under 20% of games."),
-    ] = None,
-    out: Annotated[
-        Path | None, typer.Option(metavar="PATH", help="Save as .toml, .json or .jsonl.")
-    ] = None,
-    settings: options.Settings = None,
-    empty: options.Empty = None,
-    as_json: options.Json = False,
+    template: str | None,
+    size: str | None,
+    colors: str | None,
+    count: int,
+    difficulty: Literal["easy", "medium", "hard"] | None,
+    out: Path | None,
+    rules: str | None,
+    settings: Sequence[str],
+    empty: str | None,
+    seed: int | None,
+    as_json: bool,
 ) -> None:
-    """Deal new boards. Link boards can always be cleared."""
+    """Deal new boards. Link boards can always be cleared.
+
+    A TEMPLATE is a level or a grid, whose ? cells are dealt.
+    """
     from tilelab._cli.drawing import heading, show_scene, title_of
     from tilelab._cli.saving import check_not_read, saving
     from tilelab._cli.starting import starting_level
@@ -73,7 +75,7 @@ def command(
         status_line.progress(lambda: f"Dealt {done:,} of {count:,}"),
     ):
         for own_seed in _seeds(first, count):
-            dealt = deal(level, own_seed, difficulty=difficulty.value if difficulty else None)
+            dealt = deal(level, own_seed, difficulty=difficulty)
             keep(dealt)
             if as_json:
                 emit(dealt.to_dict())

@@ -1,13 +1,14 @@
 """`tilelab play`."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from math import isnan
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
-from tilelab._cli import interrupt, options
+from tilelab._cli import compiling, interrupt, options
 from tilelab._cli.inputs import file_of
 from tilelab._cli.output import failures_postponed, say, show, tell
 from tilelab._errors import TilelabError
@@ -28,35 +29,41 @@ def _bot_moves(level: "Level") -> int:
     return _MOST_MOVES
 
 
+@click.command(epilog=options.ABOUT_FILES)
+@options.optional_file
+@click.option("--bot", metavar="NAME", help="Watch a bot play: random, greedy or expert.")
+@options.count(
+    "--max-moves",
+    "Stop a bot after this many moves. Without a move limit, a swap level gets "
+    f"{_MOVES_WITHOUT_GOALS}, or {_MOVES_WITH_GOALS} if it has goals.",
+)
+@click.option(
+    "--delay",
+    type=click.FloatRange(0, 10),
+    default=0.08,
+    show_default=True,
+    metavar="S",
+    help="Seconds a step of animation; 0 for none.",
+)
+@options.path("--out", "Save the game as a record.")
+@options.resume
+@options.size
+@options.colors
+@options.for_levels
+@compiling.announced()
 def command(
-    file: options.OptionalFile = None,
-    bot: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="Watch a bot play: random, greedy or expert."),
-    ] = None,
-    max_moves: Annotated[
-        int | None,
-        typer.Option(
-            metavar="N",
-            min=1,
-            help="Stop a bot after this many moves. Without a move limit, a swap level gets "
-            f"{_MOVES_WITHOUT_GOALS}, or {_MOVES_WITH_GOALS} if it has goals.",
-        ),
-    ] = None,
-    delay: Annotated[
-        float,
-        typer.Option(metavar="S", min=0, max=10, help="Seconds a step of animation; 0 for none."),
-    ] = 0.08,
-    out: Annotated[
-        Path | None, typer.Option(metavar="PATH", help="Save the game as a record.")
-    ] = None,
-    resume: options.Resume = False,
-    rules: options.Rules = None,
-    size: options.Size = None,
-    colors: options.Colors = None,
-    settings: options.Settings = None,
-    empty: options.Empty = None,
-    seed: options.Seed = None,
+    file: str | None,
+    bot: str | None,
+    max_moves: int | None,
+    delay: float,
+    out: Path | None,
+    resume: bool,
+    size: str | None,
+    colors: str | None,
+    rules: str | None,
+    settings: Sequence[str],
+    empty: str | None,
+    seed: int | None,
 ) -> None:
     """Play in the terminal, or watch a bot play.
 

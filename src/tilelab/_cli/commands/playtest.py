@@ -1,14 +1,15 @@
 """`tilelab playtest`."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
-from tilelab._cli import interrupt, options
+from tilelab._cli import compiling, interrupt, options
 from tilelab._cli.batch import run_batch
 from tilelab._cli.inputs import look_ahead, read_items
-from tilelab._cli.lab.options import Scheduler, read_band, read_rate
+from tilelab._cli.lab.options import read_band, read_rate, scheduler
 from tilelab._cli.output import counted, failures_postponed, say, tell
 from tilelab._errors import TilelabError
 
@@ -27,63 +28,56 @@ def _save_game(level: "Level", result: "Result", game: int | str, path: Path) ->
     tell(f"Saved game {number} to {path}.")
 
 
+@click.command(epilog=options.ABOUT_FILES)
+@options.files
+@click.option(
+    "--bot",
+    multiple=True,
+    metavar="NAME",
+    help="random, greedy or expert; or several, as in greedy,random.  [default: greedy]",
+)
+@options.count("--games", "Games for each level and bot.  [default: 1000]")
+@click.option(
+    "--precision", metavar="W", help="Play until the interval is this wide; 0.02 is +-1 point."
+)
+@options.count("--max-moves", "Cut games off here.  [default: 200 for swap with no limit]")
+@click.option(
+    "--expect", metavar="LOW:HIGH", help="Exit with 1 if a win rate is outside this band."
+)
+@options.path("--html", "Write a report with plots.")
+@options.path("--csv", "Write a row for each level and bot.")
+@options.path("--out", "Write results to a .jsonl as they finish. Run again to resume.")
+@options.path("--save", "Save one game as a record.")
+@click.option(
+    "--game",
+    metavar="WHICH",
+    help="The game to save: its number, typical-loss, nearest-loss, typical-win, "
+    "fastest-win, best-score or stuck.  [default: typical-loss]",
+)
+@options.jobs
+@scheduler
+@options.for_levels
+@options.as_json
+@compiling.announced()
 def command(
-    files: options.Files,
-    bot: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="NAME",
-            help="random, greedy or expert; or several, as in greedy,random.  [default: greedy]",
-        ),
-    ] = None,
-    games: Annotated[
-        int | None,
-        typer.Option(metavar="N", min=1, help="Games for each level and bot.  [default: 1000]"),
-    ] = None,
-    precision: Annotated[
-        str | None,
-        typer.Option(metavar="W", help="Play until the interval is this wide; 0.02 is +-1 point."),
-    ] = None,
-    max_moves: Annotated[
-        int | None,
-        typer.Option(
-            metavar="N", min=1, help="Cut games off here.  [default: 200 for swap with no limit]"
-        ),
-    ] = None,
-    expect: Annotated[
-        str | None,
-        typer.Option(metavar="LOW:HIGH", help="Exit with 1 if a win rate is outside this band."),
-    ] = None,
-    html: Annotated[
-        Path | None, typer.Option(metavar="PATH", help="Write a report with plots.")
-    ] = None,
-    csv: Annotated[
-        Path | None, typer.Option(metavar="PATH", help="Write a row for each level and bot.")
-    ] = None,
-    out: Annotated[
-        Path | None,
-        typer.Option(
-            metavar="PATH", help="Write results to a .jsonl as they finish. Run again to resume."
-        ),
-    ] = None,
-    save: Annotated[
-        Path | None, typer.Option(metavar="PATH", help="Save one game as a record.")
-    ] = None,
-    game: Annotated[
-        str | None,
-        typer.Option(
-            metavar="WHICH",
-            help="The game to save: its number, typical-loss, nearest-loss, typical-win, "
-            "fastest-win, best-score or stuck.  [default: typical-loss]",
-        ),
-    ] = None,
-    jobs: options.Jobs = None,
-    scheduler: Scheduler = None,
-    rules: options.Rules = None,
-    settings: options.Settings = None,
-    empty: options.Empty = None,
-    seed: options.Seed = None,
-    as_json: options.Json = False,
+    files: Sequence[str],
+    bot: Sequence[str],
+    games: int | None,
+    precision: str | None,
+    max_moves: int | None,
+    expect: str | None,
+    html: Path | None,
+    csv: Path | None,
+    out: Path | None,
+    save: Path | None,
+    game: str | None,
+    jobs: int | None,
+    scheduler: str | None,
+    rules: str | None,
+    settings: Sequence[str],
+    empty: str | None,
+    seed: int | None,
+    as_json: bool,
 ) -> int:
     """Measure how hard levels are, by letting bots play them.
 
@@ -98,7 +92,7 @@ def command(
     from tilelab._lab.reports.wording import CAVEAT
     from tilelab._lab.results import read_game
 
-    names = " ".join(bot or ()).replace(",", " ").split() or ["greedy"]
+    names = " ".join(bot).replace(",", " ").split() or ["greedy"]
     request = {
         "bot": [arguments.read_bot(name) for name in dict.fromkeys(names)],
         "games": arguments.read_count("--games", games, arguments.MAX_GAMES),

@@ -1,11 +1,12 @@
 """`tilelab replay`."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
-from tilelab._cli import options
+from tilelab._cli import compiling, options
 from tilelab._cli.batch import run_batch
 from tilelab._cli.inputs import look_ahead, read_items
 from tilelab._cli.output import say, show, tell
@@ -35,16 +36,20 @@ def _show(where: str, result: "Replay", briefly: bool) -> None:
         say(f"tiles cleared {game.cleared:,}   highest combo {game.max_combo}")
 
 
+@click.command(epilog=options.ABOUT_FILES)
+@options.files
+@options.path("--gif", "Draw the record as an animated GIF.")
+@options.for_levels
+@options.as_json
+@compiling.announced()
 def command(
-    files: options.Files,
-    gif: Annotated[
-        Path | None, typer.Option(metavar="PATH", help="Draw the record as an animated GIF.")
-    ] = None,
-    rules: options.Rules = None,
-    settings: options.Settings = None,
-    empty: options.Empty = None,
-    seed: options.Seed = None,
-    as_json: options.Json = False,
+    files: Sequence[str],
+    gif: Path | None,
+    rules: str | None,
+    settings: Sequence[str],
+    empty: str | None,
+    seed: int | None,
+    as_json: bool,
 ) -> int:
     """Verify a record, move by move. The status is 1 if a move is illegal."""
     from tilelab._cli.saving import check_writable

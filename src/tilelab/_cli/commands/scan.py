@@ -1,9 +1,10 @@
 """`tilelab scan`."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from tilelab._cli import options, overlays, screenshots
 from tilelab._cli.batch import run_batch
@@ -12,8 +13,6 @@ from tilelab._errors import TilelabError
 
 if TYPE_CHECKING:
     from tilelab._level import Level
-
-COMPILES = False
 
 
 def _show(where: str, level: "Level") -> None:
@@ -28,24 +27,29 @@ def _show(where: str, level: "Level") -> None:
         say(f"{screenshots.doubts_of(level)}; --preview marks them on the picture.")
 
 
+@click.command()
+@click.argument("images", nargs=-1, required=True, metavar="IMAGE...")
+@screenshots.size
+@screenshots.crop
+@options.path("--preview", "Draw what was read over the image.")
+@options.path("--out", "Save as .toml, .json or .jsonl.")
+@options.rules
+@options.settings
+@options.as_json
 def command(
-    images: Annotated[
-        list[str],
-        typer.Argument(metavar="IMAGE", help="A PNG, JPEG or WebP file, or - for standard input."),
-    ],
-    rules: options.Rules = None,
-    size: screenshots.Size = None,
-    crop: screenshots.Crop = None,
-    preview: Annotated[
-        Path | None, typer.Option(metavar="PATH", help="Draw what was read over the image.")
-    ] = None,
-    out: Annotated[
-        Path | None, typer.Option(metavar="PATH", help="Save as .toml, .json or .jsonl.")
-    ] = None,
-    settings: options.Settings = None,
-    as_json: options.Json = False,
+    images: Sequence[str],
+    size: str | None,
+    crop: str | None,
+    preview: Path | None,
+    out: Path | None,
+    rules: str | None,
+    settings: Sequence[str],
+    as_json: bool,
 ) -> int:
-    """Read the board in a screenshot."""
+    """Read the board in a screenshot.
+
+    An IMAGE is a PNG, JPEG or WebP file, or - for standard input.
+    """
     from tilelab._cli.saving import saving
     from tilelab._scan import overlay
 

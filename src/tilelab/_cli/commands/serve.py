@@ -1,35 +1,40 @@
 """`tilelab serve`."""
 
 import threading
-from typing import Annotated
+from collections.abc import Sequence
 
-import typer
+import click
 
-from tilelab._cli import options
+from tilelab._cli import compiling, options
 from tilelab._cli.inputs import read_one
 from tilelab._cli.output import say, tell
 from tilelab._errors import TilelabError
 from tilelab._extras import require_extra
 
 
+@click.command(epilog=options.ABOUT_FILES)
+@options.optional_file
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    metavar="P",
+    help="By default 8765, or else any free one.",
+)
+@click.option(
+    "--host", default="127.0.0.1", show_default=True, metavar="ADDRESS", help="Where to listen."
+)
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+@options.for_levels
+@compiling.announced()
 def command(
-    file: options.OptionalFile = None,
-    port: Annotated[
-        int | None,
-        typer.Option(
-            "--port", metavar="P", min=0, max=65535, help="By default 8765, or else any free one."
-        ),
-    ] = None,
-    host: Annotated[
-        str, typer.Option("--host", metavar="ADDRESS", help="Where to listen.")
-    ] = "127.0.0.1",
-    no_browser: Annotated[
-        bool, typer.Option("--no-browser", help="Only print the address.")
-    ] = False,
-    rules: options.Rules = None,
-    settings: options.Settings = None,
-    empty: options.Empty = None,
-    seed: options.Seed = None,
+    file: str | None,
+    port: int | None,
+    host: str,
+    no_browser: bool,
+    rules: str | None,
+    settings: Sequence[str],
+    empty: str | None,
+    seed: int | None,
 ) -> None:
     """Open the page: play, watch the solver and design levels in a browser."""
     require_extra("web", "fastapi", "uvicorn")

@@ -1,12 +1,12 @@
 """`tilelab solve`."""
 
-from enum import StrEnum
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-import typer
+import click
 
-from tilelab._cli import interrupt, options, overlays, screenshots
+from tilelab._cli import compiling, interrupt, options, overlays, screenshots
 from tilelab._cli.batch import run_batch
 from tilelab._cli.inputs import look_ahead
 from tilelab._cli.output import counted, say
@@ -19,43 +19,50 @@ if TYPE_CHECKING:
 _QUICK_NODES = 40
 
 
-class Method(StrEnum):
-    auto = "auto"
-    exact = "exact"
-    beam = "beam"
-
-
+@click.command(epilog=options.ABOUT_FILES)
+@options.files
+@click.option(
+    "--time",
+    type=float,
+    metavar="S",
+    help="Seconds for each level.  [default: 10, without --nodes]",
+)
+@options.count("--nodes", "Positions for each level: the result repeats.")
+@options.count("--depth", "Swap: look this many moves ahead.", metavar="D")
+@options.jobs
+@click.option(
+    "--method",
+    type=click.Choice(["auto", "exact", "beam"]),
+    default="auto",
+    help="Swap and tap: the search to use.",
+)
+@click.option("--shortest", is_flag=True, help="Find the fewest moves that meet the goals.")
+@options.resume
+@options.path("--out", "Save the line as a record: .toml, .json or .jsonl.")
+@screenshots.overlay
+@screenshots.size
+@screenshots.crop
+@options.for_levels
+@options.as_json
+@compiling.announced()
 def command(
-    files: options.Files,
-    time: Annotated[
-        float | None,
-        typer.Option(metavar="S", help="Seconds for each level.  [default: 10, without --nodes]"),
-    ] = None,
-    nodes: Annotated[
-        int | None,
-        typer.Option(metavar="N", min=1, help="Positions for each level: the result repeats."),
-    ] = None,
-    depth: Annotated[
-        int | None, typer.Option(metavar="D", min=1, help="Swap: look this many moves ahead.")
-    ] = None,
-    jobs: options.Jobs = None,
-    method: Annotated[Method, typer.Option(help="Swap and tap: the search to use.")] = Method.auto,
-    shortest: Annotated[
-        bool, typer.Option("--shortest", help="Find the fewest moves that meet the goals.")
-    ] = False,
-    resume: options.Resume = False,
-    out: Annotated[
-        Path | None,
-        typer.Option(metavar="PATH", help="Save the line as a record: .toml, .json or .jsonl."),
-    ] = None,
-    overlay: screenshots.Overlay = None,
-    size: screenshots.Size = None,
-    crop: screenshots.Crop = None,
-    rules: options.Rules = None,
-    settings: options.Settings = None,
-    empty: options.Empty = None,
-    seed: options.Seed = None,
-    as_json: options.Json = False,
+    files: Sequence[str],
+    time: float | None,
+    nodes: int | None,
+    depth: int | None,
+    jobs: int | None,
+    method: str,
+    shortest: bool,
+    resume: bool,
+    out: Path | None,
+    overlay: Path | None,
+    size: str | None,
+    crop: str | None,
+    rules: str | None,
+    settings: Sequence[str],
+    empty: str | None,
+    seed: int | None,
+    as_json: bool,
 ) -> int:
     """Clear a link board, meet a level's goals, or find the best score.
 
@@ -88,7 +95,7 @@ def command(
             resume=resume,
             depth=depth,
             jobs=1 if several else threads,
-            method=method.value,
+            method=method,
             shortest=shortest,
         )
         solved = Solved(level, seed, resume, depth, solution)

@@ -1,17 +1,17 @@
 """`tilelab tune`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-import typer
+import click
 
-from tilelab._cli import options
+from tilelab._cli import compiling, options
 from tilelab._cli.batch import run_batch
 from tilelab._cli.inputs import read_items
-from tilelab._cli.lab.options import Scheduler, read_rate
+from tilelab._cli.lab.options import read_rate, scheduler
 from tilelab._cli.output import counted, say, tell
 from tilelab._errors import TilelabError
 
@@ -61,49 +61,52 @@ def _show(where: str, result: "Tuning") -> None:
         say(f"  This is the nearest: {result.note}.")
 
 
+@click.command(epilog=options.ABOUT_FILES)
+@options.files
+@click.option(
+    "--win-rate",
+    required=True,
+    metavar="P",
+    help="The target, as 0.5 or 50%. For a pack also a curve, as in 0.9:0.5:0.3, "
+    "or one for each level, as in 0.9,0.7,0.8.",
+)
+@click.option(
+    "--bot", default="greedy", show_default=True, metavar="NAME", help="random, greedy or expert."
+)
+@click.option(
+    "--vary",
+    multiple=True,
+    metavar="WHAT",
+    help="What may change, in the order to try: moves, goals, score, colors, shuffles; "
+    "as in moves,goals.  [default: moves for swap, colors for tap and link]",
+)
+@click.option(
+    "--move-range", metavar="LEAST:MOST", help="The move limits allowed.  [default: 1:100]"
+)
+@options.count("--games", "Games for each trial.  [default: 10000; expert 500]")
+@options.path(
+    "--out", "Save the tuned level, with its comments. A pack needs a folder or a .jsonl."
+)
+@options.jobs
+@scheduler
+@options.for_levels
+@options.as_json
+@compiling.announced()
 def command(
-    files: options.Files,
-    win_rate: Annotated[
-        str,
-        typer.Option(
-            metavar="P",
-            help="The target, as 0.5 or 50%. For a pack also a curve, as in 0.9:0.5:0.3, "
-            "or one for each level, as in 0.9,0.7,0.8.",
-        ),
-    ],
-    bot: Annotated[str, typer.Option(metavar="NAME", help="random, greedy or expert.")] = "greedy",
-    vary: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="WHAT",
-            help="What may change, in the order to try: moves, goals, score, colors, shuffles; "
-            "as in moves,goals.  [default: moves for swap, colors for tap and link]",
-        ),
-    ] = None,
-    move_range: Annotated[
-        str | None,
-        typer.Option(metavar="LEAST:MOST", help="The move limits allowed.  [default: 1:100]"),
-    ] = None,
-    games: Annotated[
-        int | None,
-        typer.Option(
-            metavar="N", min=1, help="Games for each trial.  [default: 10000; expert 500]"
-        ),
-    ] = None,
-    out: Annotated[
-        Path | None,
-        typer.Option(
-            metavar="PATH",
-            help="Save the tuned level, with its comments. A pack needs a folder or a .jsonl.",
-        ),
-    ] = None,
-    jobs: options.Jobs = None,
-    scheduler: Scheduler = None,
-    rules: options.Rules = None,
-    settings: options.Settings = None,
-    empty: options.Empty = None,
-    seed: options.Seed = None,
-    as_json: options.Json = False,
+    files: Sequence[str],
+    win_rate: str,
+    bot: str,
+    vary: Sequence[str],
+    move_range: str | None,
+    games: int | None,
+    out: Path | None,
+    jobs: int | None,
+    scheduler: str | None,
+    rules: str | None,
+    settings: Sequence[str],
+    empty: str | None,
+    seed: int | None,
+    as_json: bool,
 ) -> int:
     """Adjust levels until a bot wins them as often as wanted."""
     from tilelab._cli.lab.cluster import runner_for
@@ -113,7 +116,7 @@ def command(
 
     request: dict[str, Any] = {
         "bot": arguments.read_bot(bot),
-        "vary": read_vary(" ".join(vary or ())),
+        "vary": read_vary(" ".join(vary)),
         "move_range": None if move_range is None else _move_range(move_range),
         "games": arguments.read_count("--games", games, arguments.MAX_GAMES),
         "seed": seed,

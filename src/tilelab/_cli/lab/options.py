@@ -2,16 +2,14 @@
 
 import unicodedata
 from decimal import Decimal, InvalidOperation
-from typing import Annotated
 
-import typer
+import click
 
 from tilelab._errors import TilelabError
 
-Scheduler = Annotated[
-    str | None,
-    typer.Option(metavar="URL", help="Play on a Dask cluster, as in tcp://127.0.0.1:8786."),
-]
+scheduler = click.option(
+    "--scheduler", metavar="URL", help="Play on a Dask cluster, as in tcp://127.0.0.1:8786."
+)
 
 
 def read_rate(option: str, given: str) -> float:

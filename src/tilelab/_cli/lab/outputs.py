@@ -1,5 +1,6 @@
 """The files that `playtest` writes: --out, --csv and --html."""
 
+from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,7 @@ from tilelab._lab.reports.wording import Result
 from tilelab._level import Level
 
 
-def check_outputs(files: list[str], *outputs: Path | None) -> None:
+def check_outputs(files: Sequence[str], *outputs: Path | None) -> None:
     paths = [path for path in outputs if path is not None]
     for path in paths:
         check_writable(path)

@@ -1,7 +1,7 @@
 """Saving tuned levels: in one file, or in a folder."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -29,7 +29,7 @@ def _names_in_folder(sources: list[Path]) -> list[str]:
 
 @contextmanager
 def saving_tuned(
-    out: Path | None, files: list[str], items: list[Entry]
+    out: Path | None, files: Sequence[str], items: list[Entry]
 ) -> Iterator[Callable[[int, Level], object]]:
     """Give a function that takes each tuned level, with its place among `items`."""
     if out is None or (out.suffix and not out.is_dir()):

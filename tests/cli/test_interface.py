@@ -1,0 +1,81 @@
+"""Users' scripts rely on these flags and JSON keys. More may come, but none may go or change."""
+
+import re
+from pathlib import Path
+
+import click
+import pytest
+
+from tilelab._cli.app import program
+
+FOR_LEVELS = "--rules= --set=+ --empty= --seed="
+SCREENSHOTS = "--overlay= --size= --crop="
+#: `=` takes a value, `+` may be repeated, and `!` is required. Arguments come first.
+FLAGS = {
+    "check": f"FILES+! {FOR_LEVELS} --json",
+    "levels": "--json",
+    "moves": f"FILES+! {FOR_LEVELS} {SCREENSHOTS} --resume --json",
+    "new": f"TEMPLATE {FOR_LEVELS} --size= --colors= --count= --difficulty= --out= --json",
+    "play": f"FILE {FOR_LEVELS} --size= --colors= --bot= --max-moves= --delay= --resume --out=",
+    "playtest": f"FILES+! {FOR_LEVELS} --bot=+ --games= --precision= --max-moves= --expect= "
+    "--html= --csv= --out= --save= --game= --jobs= --scheduler= --json",
+    "replay": f"FILES+! {FOR_LEVELS} --gif= --json",
+    "scan": "IMAGES+! --rules= --set=+ --size= --crop= --preview= --out= --json",
+    "serve": f"FILE {FOR_LEVELS} --port= --host= --no-browser",
+    "solve": f"FILES+! {FOR_LEVELS} {SCREENSHOTS} --time= --nodes= --depth= --jobs= --method= "
+    "--shortest --resume --out= --json",
+    "tune": f"FILES+! {FOR_LEVELS} --win-rate=! --bot= --vary=+ --move-range= --games= --out= "
+    "--jobs= --scheduler= --json",
+}
+LINK = {"rules": "link", "board": ["1212"], "moves": []}
+SWAP = {"rules": "line", "size": [6, 6], "move_limit": 5, "goals": {"score": 500}}
+KEYS = [
+    ("levels", LINK, "file name rules size"),
+    ("new -", SWAP, "version rules board colors seed move_limit goals"),
+    ("moves -", SWAP, "moves"),
+    ("moves -", LINK, "moves turns paths"),
+    ("solve - --nodes 100", SWAP, "status moves score nodes seconds"),
+    ("solve - --set max_turns=0", {**LINK, "board": ["121233"]}, "status furthest"),
+    ("replay -", LINK, "valid fault outcome score cleared max_combo turns board jelly locks"),
+    ("check -", SWAP, "errors warnings"),
+    (
+        "tune - --win-rate 0.5 --games 20",
+        SWAP,
+        "level target bot games win_rate interval reached changes note",
+    ),
+    (
+        "playtest - --games 20 --expect 0:1 --bot greedy,random",
+        SWAP,
+        "games wins win_rate interval moves_played tiles_cleared mean_score in_band name bot seed "
+        "attempts_per_win out_of_moves stuck unfinished shuffles shuffled capped move_limit "
+        "max_moves curve curve_exact moves_left best_moves near_miss_rate goals uncleared scores "
+        "win_scores examples complete seconds others gaps",
+    ),
+]
+
+
+def spelled(parameter):
+    if isinstance(parameter, click.Argument):
+        name, repeats = parameter.name.upper(), parameter.nargs == -1
+    else:
+        name = "/".join(parameter.opts) + "=" * (not parameter.is_flag)
+        repeats = parameter.multiple
+    return name + "+" * repeats + "!" * parameter.required
+
+
+def test_commands_and_their_flags():
+    found = {name: set(map(spelled, each.params)) for name, each in program().commands.items()}
+    assert found == {name: set(flags.split()) for name, flags in FLAGS.items()}
+
+
+@pytest.mark.parametrize(("line", "level", "keys"), KEYS)
+def test_json_keys(cli, line, level, keys):
+    assert set(keys.split()) - set(cli(f"{line} --json", [level]).objects[0]) == set()
+
+
+@pytest.mark.parametrize("name", FLAGS)
+def test_the_manual_names_every_flag(name):
+    text = (Path(__file__).parents[2] / "docs" / "commands.md").read_text(encoding="utf-8")
+    sections = dict(section.split("\n", 1) for section in text.split("\n## "))
+    named = re.findall("--[a-z-]+", sections["What all commands share"] + sections[name])
+    assert set(re.findall("--[a-z-]+", FLAGS[name])) - set(named) == set()
