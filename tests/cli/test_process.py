@@ -13,14 +13,14 @@ import pytest
 import tilelab
 
 PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+ENVIRONMENT = {**os.environ, "PYTHONPATH": str(Path(tilelab.__file__).parent.parent)}
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and pipes")
 
 
 @contextmanager
 def started(line, *python, **variables):
     command = [sys.executable, *python, "-m", "tilelab", *line.split()]
-    env = {**os.environ, "PYTHONPATH": str(Path(tilelab.__file__).parent.parent), **variables}
-    with subprocess.Popen(command, env=env, text=True, **PIPES) as process:
+    with subprocess.Popen(command, env=ENVIRONMENT | variables, text=True, **PIPES) as process:
         try:
             yield process
         finally:
@@ -66,6 +66,36 @@ def test_ctrl_c_gives_and_saves_the_best_line_so_far(tmp_path):
     found = json.loads(out)
     assert (process.returncode, found["status"]) == (130, "best")
     assert tilelab.replay(tilelab.load(best)).game.score == found["score"]
+
+
+@posix_only
+def test_a_closed_pipe_does_not_wait_for_the_searches_on_other_threads(tmp_path):
+    levels = tmp_path / "levels.jsonl"
+    endless = {"rules": "samegame", "size": [15, 15]}
+    levels.write_text("\n".join(map(json.dumps, [{**endless, "size": [2, 2]}, endless, endless])))
+    with started(f"solve {levels} --time 600 --jobs 3 --json") as process:
+        process.stdout.close()
+        assert process.wait(300) == 141
+
+
+@posix_only
+def test_ctrl_c_in_a_write_that_will_not_end_leaves_no_draft(tmp_path):
+    script = (
+        "import signal, time; from tilelab._cli import interrupt; from tilelab import _files\n"
+        "interrupt.install()\n"
+        "with _files.atomic_writer('a.gif') as stream:\n"
+        "    signal.signal(signal.SIGINT, lambda *_: None)  # as in a long call of a library\n"
+        "    signal.raise_signal(signal.SIGINT); time.sleep(60)"
+    )
+    ended = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=ENVIRONMENT, **PIPES)
+    assert (ended.returncode, list(tmp_path.iterdir())) == (130, [])
+
+
+@posix_only
+def test_results_with_nowhere_to_go_are_a_failure():
+    line = f"'{sys.executable}' -m tilelab --version >&-"
+    ended = subprocess.run(line, shell=True, env=ENVIRONMENT, **PIPES)
+    assert ended.returncode == 2 and ended.stderr.startswith(b"error: standard output: ")
 
 
 def test_an_ascii_terminal_can_show_any_names():

@@ -2,12 +2,14 @@
 
 import hashlib
 import json
+import os
 from contextlib import suppress
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
 
 from tilelab._errors import TilelabError
+from tilelab._files import blamed_on
 from tilelab._lab.reports.wording import Result
 from tilelab._level import Level
 
@@ -57,9 +59,17 @@ class Journal:
         return result
 
     def add(self, key: str, result: Result) -> None:
-        with self._path.open("ab") as stream:
-            stream.truncate(self._end)
-            self._end += stream.write(line_of(key, result))
+        """Append a whole line, or on a full disk nothing."""
+        line = line_of(key, result)
+        try:
+            with blamed_on(self._path), self._path.open("ab") as stream:
+                stream.truncate(self._end)
+                stream.write(line)
+        except OSError:
+            with suppress(OSError):
+                os.truncate(self._path, self._end)
+            raise
+        self._end += len(line)
 
 
 def line_of(key: str | None, result: Result) -> bytes:
