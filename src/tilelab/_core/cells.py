@@ -14,6 +14,7 @@ from tilelab._core.planes import (
     filled,
     heights_used,
     left,
+    lowest,
     nonzero,
     right,
     up,
@@ -63,6 +64,13 @@ def first_spot(cells: Plane) -> int:
 def bottom_left_spot(cells: Plane) -> int:
     """The bottom-most, then leftmost spot, of a plane that is not empty."""
     return first_in_rows(cells, 1 << lowest_bit(heights_used(cells)))
+
+
+@inline
+def first_by_columns(cells: Plane) -> Plane:
+    """The lowest cell of the leftmost column that has any."""
+    used = columns_used(cells)
+    return lowest(cells) & block(cells, used & -used, -1)
 
 
 @inline

@@ -151,11 +151,28 @@ def _each_layer(kind: Planes, change: Callable[[Any, Any], Any]) -> tuple[Any, E
     return kind, emit
 
 
-def _slide_lanes(kind: Planes, first: int) -> tuple[Any, Emitter]:
-    """Lane i takes lane i + first, or zero where there is none."""
-    picks = [i if 0 <= i < kind.width else kind.width for i in range(first, first + kind.width)]
-    mask = ir.VectorType(I32, kind.width)(picks)
-    return _each_layer(kind, lambda builder, x: builder.shuffle_vector(x, x.type(None), mask))
+def _lanes_of(builder: Any, first: Any, second: Any, picks: Sequence[int]) -> Any:
+    """These lanes of two vectors that are laid end to end."""
+    return builder.shuffle_vector(first, second, ir.VectorType(I32, len(picks))(list(picks)))
+
+
+def _fenced(builder: Any, vector: Any) -> Any:
+    """The same bits, hidden from the optimiser. The only such fence is for floats."""
+    floats = ir.VectorType(ir.FloatType(), vector.type.count * vector.type.element.width // 32)
+    name = f"llvm.arithmetic.fence.v{floats.count}f32"
+    fence = cgutils.get_or_insert_function(builder.module, ir.FunctionType(floats, [floats]), name)
+    return builder.bitcast(builder.call(fence, [builder.bitcast(vector, floats)]), vector.type)
+
+
+def _one_lane_on(builder: Any, x: Any) -> Any:
+    size = x.type.count
+    if size > 16 or not builder.module.triple.startswith("x86_64"):
+        return _lanes_of(builder, x.type(None), x, range(size - 1, 2 * size - 1))
+    # The same in two cheap steps: copy the low half to the high, then shift within each half.
+    # Unfenced, LLVM picks a permutation that takes three times as long on AMD processors.
+    low = _fenced(builder, _lanes_of(builder, x, x, range(8)))
+    carried = _fenced(builder, _lanes_of(builder, low.type(None), low, range(16)))
+    return _lanes_of(builder, carried, x, [7, *range(16, 23), 15, *range(24, 31)])
 
 
 @instruction
@@ -173,13 +190,14 @@ def down(cells: Any) -> tuple[Any, Emitter]:
 @instruction
 def left(cells: Any) -> tuple[Any, Emitter]:
     """Everything moved one cell left."""
-    return _slide_lanes(cells, 1)
+    picks = range(1, cells.width + 1)
+    return _each_layer(cells, lambda builder, x: _lanes_of(builder, x, x.type(None), picks))
 
 
 @instruction
 def right(cells: Any) -> tuple[Any, Emitter]:
     """Everything moved one cell right."""
-    return _slide_lanes(cells, -1)
+    return _each_layer(cells, _one_lane_on)
 
 
 @instruction
@@ -192,6 +210,14 @@ def nothing(like: Any) -> tuple[Any, Emitter]:
 def lowest(cells: Any) -> tuple[Any, Emitter]:
     """The bottom-most cell in each column."""
     return _each_layer(cells, lambda builder, x: builder.and_(x, builder.sub(x.type(None), x)))
+
+
+@instruction
+def below_lowest(cells: Any) -> tuple[Any, Emitter]:
+    """All that is under the bottom-most cell in each column; the whole of a column with none."""
+    return _each_layer(
+        cells, lambda builder, x: builder.and_(builder.not_(x), builder.sub(x, constant(x.type, 1)))
+    )
 
 
 @instruction

@@ -5,8 +5,8 @@ Stored records depend on every draw made here. docs/randomness.md gives their or
 
 import numpy as np
 
-from tilelab._core.cells import around, assigned, cell_at, equal_to, nth_spot
-from tilelab._core.jit import inline, kernel
+from tilelab._core.cells import around, assigned, cell_at, equal_to, first_by_columns, nth_spot
+from tilelab._core.jit import inline, kernel, rare
 from tilelab._core.planes import Plane, count, down, left, nonzero, nothing, right, up
 from tilelab._core.records import Layout, Ref, local
 from tilelab._core.rng import below
@@ -25,26 +25,37 @@ _PLANTING_TRIES = 128
 _BAG = Layout("SwapBag", {"finite": np.int64, "weights": (np.int32, COLOUR_SLOTS)})
 
 
-@kernel
-def _pick_colour(state: Ref, bag: Ref, refused: int, heaviest: bool) -> int:
-    """A colour whose bit in `refused` is clear, by weight or the heaviest; 0 if there is none."""
-    total = best = 0
+@inline
+def _weight(bag: Ref, colour: int, refused: int) -> int:
+    """A colour's weight, or 0 if its bit in `refused` is set."""
+    return int(bag.weights[colour] & (refused >> colour & 1) - 1)
+
+
+@rare
+def _heaviest_colour(bag: Ref, refused: int) -> int:
+    best = 0
     for colour in range(1, COLOUR_SLOTS):
-        if not refused >> colour & 1:
-            total += bag.weights[colour]
-            if bag.weights[colour] > bag.weights[best]:
-                best = colour
-    if heaviest or total == 0:
-        return best
-    chance, colour = below(state, total), 0
-    while chance >= 0:
-        colour += 1
-        if not refused >> colour & 1:
-            chance -= bag.weights[colour]
-    return colour
+        if _weight(bag, colour, refused) > bag.weights[best]:
+            best = colour
+    return best
 
 
-@kernel
+@inline
+def _pick_colour(state: Ref, bag: Ref, refused: int) -> int:
+    """A colour that is not refused, by weight; 0 if there is none."""
+    total = 0
+    for colour in range(1, COLOUR_SLOTS):
+        total += _weight(bag, colour, refused)
+    if total == 0:
+        return 0
+    chance, picked = below(state, total), 1
+    for colour in range(1, COLOUR_SLOTS):  # to the end: an early exit would be mispredicted
+        chance -= _weight(bag, colour, refused)
+        picked += chance >= 0
+    return picked
+
+
+@inline
 def _put(rules: Ref, state: Ref, bag: Ref, cell: Plane, colour: int) -> bool:
     """Colour a blank cell, unless that makes a group or the bag has no such tile."""
     if bag.weights[colour] == 0 or would_match(rules, equal_to(state.colour, colour), cell):
@@ -66,10 +77,10 @@ def _random_cell(state: Ref, cells: Plane) -> Plane:
     return cell_at(cells, nth_spot(cells, below(state, count(cells)))) if cells else cells
 
 
-@inline
+@rare
 def _plant(rules: Ref, state: Ref, bag: Ref, free: Plane, loose: Plane) -> bool:
     """Try once to lay out a legal move: a group with a gap, and the missing tile beside the gap."""
-    colour = _pick_colour(state, bag, 0, False)
+    colour = _pick_colour(state, bag, 0)
     usable = free | equal_to(state.colour, colour)
     gap = _random_cell(state, loose & around(loose & usable))
     mover = _random_cell(state, around(gap) & loose & usable)
@@ -86,7 +97,7 @@ def _plant(rules: Ref, state: Ref, bag: Ref, free: Plane, loose: Plane) -> bool:
         group |= cell
     blank = (group ^ gap | mover) & free
     while blank:
-        cell = cell_at(blank, nth_spot(blank, 0))
+        cell = first_by_columns(blank)
         if not _put(rules, state, bag, cell, colour):
             _take_back(state, bag, free)
             return False
@@ -105,10 +116,13 @@ def _fill(rules: Ref, state: Ref, bag: Ref, free: Plane, chequered: bool) -> boo
     repairs = 2 * count(free) + 16
     while blank:
         first = blank & rules.chequer if chequered and blank & rules.chequer else blank
-        cell = cell_at(blank, nth_spot(first, 0))
+        cell = first_by_columns(first)
         refused = 0
         while True:
-            colour = _pick_colour(state, bag, refused, chequered)
+            if chequered:
+                colour = _heaviest_colour(bag, refused)
+            else:
+                colour = _pick_colour(state, bag, refused)
             if colour == 0:
                 neighbours = around(cell) & free & ~blank
                 repairs -= 1

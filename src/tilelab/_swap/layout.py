@@ -7,7 +7,7 @@ import numpy as np
 from tilelab._core.cells import equal_to
 from tilelab._core.jit import inline
 from tilelab._core.machine import HEAD_FIELDS
-from tilelab._core.planes import Plane, Planes, layer, nonzero
+from tilelab._core.planes import Plane, Planes, filled, layer, nonzero
 from tilelab._core.records import Layout, Ref
 
 #: Colours are numbered from 1; 0 is no colour.
@@ -50,6 +50,8 @@ def rules_layout(width: int) -> Layout:
         "has_colour_goals": np.bool_,
         "has_planned_spawns": np.bool_,
         "weighted": np.bool_,
+        # Whether, but for fixed occupants, settling is just random tiles pushing in from the top.
+        "pours": np.bool_,
         "min_match": np.int32,
         "max_waves": np.int32,
         "move_bonus": np.int32,
@@ -100,6 +102,12 @@ def state_layout(width: int) -> Layout:
         "last_random_spawn": np.int64,  # the move on which a tile last entered at random
     }
     return Layout(f"SwapState{width}", fields)
+
+
+@inline
+def trimmed(rules: Ref, colour: Plane) -> Plane:
+    """The same colours. It shows the compiler that seven colours need only three digits."""
+    return colour & filled(colour, 7) if rules.colours <= 7 else colour
 
 
 @inline

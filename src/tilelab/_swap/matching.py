@@ -33,6 +33,13 @@ def runs(like_above: Plane, like_right: Plane, length: int) -> tuple[Plane, Plan
 
 
 @inline
+def _in_runs_of_three(like_above: Plane, like_right: Plane) -> Plane:
+    """`runs`, from their middles outward, which takes one sideways step fewer."""
+    upright, level = like_above & up(like_above), like_right & right(like_right)
+    return upright | up(upright) | down(upright) | level | left(level) | right(level)
+
+
+@inline
 def _in_regions_of_three(like_above: Plane, like_right: Plane) -> Plane:
     """A region has three cells exactly when one of them has two like neighbours."""
     like_below, like_left = up(like_above), right(like_right)
@@ -71,8 +78,7 @@ def in_groups(rules: Ref, colour: Plane) -> Plane:
         return _in_long_groups(rules, like_above, like_right)
     if rules.region:
         return _in_regions_of_three(like_above, like_right)
-    upright, level = runs(like_above, like_right, 3)
-    return upright | level
+    return _in_runs_of_three(like_above, like_right)
 
 
 @inline
@@ -82,6 +88,8 @@ def would_match(rules: Ref, same_colour: Plane, cell: Plane) -> bool:
     like_above, like_right = same_colour & down(same_colour), same_colour & left(same_colour)
     if rules.region:
         return bool(count(flood(cell, like_above, like_right)) >= rules.min_match)
+    if rules.min_match == 3:
+        return bool(_in_runs_of_three(like_above, like_right) & cell)
     upright, level = runs(like_above, like_right, rules.min_match)
     return bool((upright | level) & cell)
 

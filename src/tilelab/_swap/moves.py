@@ -17,6 +17,7 @@ from tilelab._swap.layout import (
     loose_plain_tiles,
     loose_specials,
     movable,
+    trimmed,
 )
 from tilelab._swap.matching import alike, in_groups, like_neighbours
 
@@ -36,7 +37,7 @@ def _joins_three(ahead: Plane, one_side: Plane, other_side: Plane, may_bend: Pla
 
 
 @inline
-def _swaps_making_three(rules: Ref, colour: Plane) -> tuple[Plane, Plane]:
+def _swaps_making_three(region: bool, colour: Plane) -> tuple[Plane, Plane]:
     """A tile that steps to a neighbouring cell meets three others: one ahead and one each side.
 
     It makes three if two of those are like it, or if one is and already has a like neighbour.
@@ -45,7 +46,7 @@ def _swaps_making_three(rules: Ref, colour: Plane) -> tuple[Plane, Plane]:
     like_up, like_right = like_neighbours(colour)
     like_down, like_left = up(like_up), right(like_right)
     may_bend = nothing(like_up)
-    if rules.region:
+    if region:
         like_up = like_down = like_left = like_right = like_up | like_down | like_left | like_right
         may_bend = ~may_bend
 
@@ -87,7 +88,10 @@ def _confirmed(rules: Ref, colour: Plane, swaps: Plane, upright: bool) -> Plane:
 @inline
 def find_swaps(rules: Ref, state: Ref) -> bool:
     """Store the legal swaps of a board with no group, and say whether there is one."""
-    upright, level = _swaps_making_three(rules, state.colour)
+    if rules.colours <= 7 and not rules.region:  # the usual case gets a leaner copy
+        upright, level = _swaps_making_three(False, trimmed(rules, state.colour))
+    else:
+        upright, level = _swaps_making_three(rules.region, state.colour)
     loose = movable(state)
     upright &= loose & down(loose)
     level &= loose & left(loose)
@@ -149,11 +153,11 @@ def _nth_code(upright: Plane, level: Plane, index: int, reverse: bool) -> int:
 @entry
 def random_move(rules: Ref, state: Ref, chance: np.uint64) -> int:
     forward = count(state.upright_swaps) + count(state.level_swaps)
-    total = forward
-    upright, level = _reversible(state)
-    if rules.has_kinds and upright | level:
-        total += count(upright) + count(level)
-    index = scale(chance, total)
-    if index >= forward:
-        return _nth_code(upright, level, index - forward, True)
+    index = scale(chance, forward)
+    if rules.has_kinds:
+        upright, level = _reversible(state)
+        if upright | level:
+            index = scale(chance, forward + count(upright) + count(level))
+            if index >= forward:
+                return _nth_code(upright, level, index - forward, True)
     return _nth_code(state.upright_swaps, state.level_swaps, index, False)

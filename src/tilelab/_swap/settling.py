@@ -2,11 +2,11 @@
 
 from tilelab._core.cells import bottom_left_spot, cell_at, equal_to
 from tilelab._core.jit import inline
-from tilelab._core.planes import Plane, count, down, left, nonzero, right, up
-from tilelab._core.records import Ref
-from tilelab._swap.layout import INGREDIENT, INGREDIENTS, movable
+from tilelab._core.planes import Plane, below_lowest, count, down, left, lowest, nonzero, right, up
+from tilelab._core.records import Ref, present
+from tilelab._swap.layout import INGREDIENT, INGREDIENTS, movable, trimmed
 from tilelab._swap.log import COLLECT, FALL, SLIDE, note, note_with
-from tilelab._swap.spawning import spawn
+from tilelab._swap.spawning import random_colours, spawn
 
 
 @inline
@@ -96,8 +96,30 @@ def _collect(rules: Ref, state: Ref, log: Ref) -> bool:
 
 
 @inline
+def _pour(rules: Ref, state: Ref) -> None:
+    """Drop and spawn in one loop, where every column is one segment that is fed from its top.
+
+    A step closes each column's lowest gap and lets one tile in. The first tile in ends lowest, so
+    the draws are those of `spawn`.
+    """
+    colour = trimmed(rules, state.colour)
+    empty = rules.playable & ~(movable(state) if rules.has_kinds else nonzero(colour))
+    while empty:
+        staying = below_lowest(empty)
+        colour = (colour & staying) | (down(colour) & ~staying)
+        colour |= trimmed(rules, random_colours(rules, state)) & (rules.spawners & ~staying)
+        if rules.has_kinds:
+            state.kind = (state.kind & staying) | (down(state.kind) & ~staying)
+        empty = down(empty ^ lowest(empty))
+    state.colour = trimmed(rules, colour)
+
+
+@inline
 def settle(rules: Ref, state: Ref, log: Ref) -> None:
     """Bring the board to rest."""
+    if rules.pours and not present(log) and not (rules.has_layers and state.fixed):
+        _pour(rules, state)
+        return
     while True:
         empty = _drop(rules, state, log)
         spawn(rules, state, empty & state.fed, log)

@@ -170,6 +170,10 @@ class Setup:
         }
         for name, grid in planes.items():
             write_grid(self.rules[name], grid)
+        unbroken = np.array_equal(playable, covered & floored)
+        fed_from_top = np.array_equal(planes["spawners"], _ends(playable, False))
+        by_chance = not (self.rules["has_planned_spawns"] or self.rules["has_ingredients"])
+        self.rules["pours"] = unbroken and fed_from_top and by_chance
 
     def _write_authored(self, grids: dict[str, NDArray[Any]]) -> None:
         state = self.rules["authored"]

@@ -4,7 +4,7 @@ from typing import Any
 
 from llvmlite import ir
 
-from tilelab._core.cells import assigned, cell_at, equal_to, nth_spot
+from tilelab._core.cells import assigned, equal_to, first_by_columns
 from tilelab._core.jit import Emitter, inline, instruction, rare
 from tilelab._core.planes import (
     Plane,
@@ -45,10 +45,12 @@ def _even_share(lanes: Any, shares: Any) -> tuple[Any, Emitter]:
     """Which of so many equal shares, from 1, each column's chance falls in."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        wide = ir.VectorType(ir.IntType(32), lanes.width)
-        factors = (_chances(builder, values[0]), broadcast(builder, lanes.vector, values[1]))
-        product = builder.mul(*(builder.zext(factor, wide) for factor in factors))
-        share = builder.trunc(builder.lshr(product, constant(wide, CHANCE_BITS)), lanes.vector)
+        # chance × shares >> 16, a byte at a time so that it stays within a lane.
+        chance, factor = _chances(builder, values[0]), broadcast(builder, lanes.vector, values[1])
+        byte = constant(lanes.vector, 8)
+        high = builder.mul(builder.lshr(chance, byte), factor)
+        low = builder.mul(builder.and_(chance, constant(lanes.vector, 255)), factor)
+        share = builder.lshr(builder.add(high, builder.lshr(low, byte)), byte)
         return builder.add(share, constant(lanes.vector, 1))
 
     return lanes, emit
@@ -79,7 +81,7 @@ def _in_every_row(like: Any, numbers: Any) -> tuple[Any, Emitter]:
 
 
 @inline
-def _random_colours(rules: Ref, state: Ref) -> Plane:
+def random_colours(rules: Ref, state: Ref) -> Plane:
     """A colour for each column, by weight. Draws a plane's worth of random words."""
     lanes = nothing(state.fed)
     for index in range(width(lanes) * width(lanes) // 64):
@@ -97,7 +99,7 @@ def _random_colours(rules: Ref, state: Ref) -> Plane:
 @inline
 def _place_first(rules: Ref, state: Ref, empty: Plane, colour: int, kind: int) -> Plane:
     """Fill the first empty cell in spawning order, and return the others."""
-    cell = cell_at(empty, nth_spot(empty, 0))
+    cell = first_by_columns(empty)
     state.colour = assigned(state.colour, cell, colour)
     state.kind = assigned(state.kind, cell, kind)
     if kind == INGREDIENT:
@@ -133,7 +135,7 @@ def spawn(rules: Ref, state: Ref, cells: Plane, log: Ref) -> None:
         empty = _spawn_planned(rules, state, empty)
     colour = state.colour
     while empty:
-        colour |= _random_colours(rules, state) & lowest(empty)
+        colour |= random_colours(rules, state) & lowest(empty)
         empty ^= lowest(empty)
     state.colour = colour
     note_tiles(log, SPAWN, state, cells)

@@ -18,6 +18,7 @@ from tilelab._swap.layout import (
     fuses,
     loose_plain_tiles,
     tiles,
+    trimmed,
 )
 from tilelab._swap.log import (
     BURN,
@@ -84,7 +85,7 @@ def _swap_and_cascade(rules: Ref, state: Ref, move: int, log: Ref) -> Plane:
     """Run a move's waves, and return the cells of any groups that the cap on waves left."""
     to = move >> SPOT_BITS
     swapped = cell_at(state.fixed, move & SPOT_MASK) | cell_at(state.fixed, to)
-    state.colour = exchanged(state.colour, swapped)
+    state.colour = exchanged(trimmed(rules, state.colour), swapped)
     if rules.has_kinds:
         state.kind = exchanged(state.kind, swapped)
     matched = in_groups(rules, state.colour)
@@ -111,10 +112,10 @@ def _swap_and_cascade(rules: Ref, state: Ref, move: int, log: Ref) -> Plane:
 
 @inline
 def _is_simple(rules: Ref) -> bool:
-    """Whether a level has only plain tiles, dealt evenly, that fall straight down."""
-    if rules.has_kinds or rules.has_layers or rules.has_ingredients or rules.has_planned_spawns:
+    """Whether a level has only plain tiles, of up to seven even colours, that pour in."""
+    if rules.has_kinds or rules.has_layers:
         return False
-    return not (rules.weighted or rules.longest_gap > 0 or rules.min_match > 3)
+    return bool(rules.pours and not rules.weighted and rules.min_match <= 3 and rules.colours <= 7)
 
 
 @inline

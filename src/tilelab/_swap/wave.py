@@ -83,7 +83,9 @@ def run_wave(
         if rules.specials:
             placed |= new_specials(rules, state, matched, swapped)
 
-    cleared = hit & tiles(state) & ~state.fixed
+    cleared = hit
+    if rules.has_kinds or rules.has_layers:  # else only matches hit, and all of them are loose
+        cleared &= tiles(state) & ~state.fixed
     if rules.has_layers:
         _damage_layers(rules, state, hit, splashing, log)
     if rules.has_colour_goals:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from tilelab._core.bits import lowest_bit
-from tilelab._core.cells import cell_at, equal_to, flood
+from tilelab._core.cells import cell_at, equal_to, first_by_columns, flood
 from tilelab._core.jit import inline
 from tilelab._core.planes import (
     Plane,
@@ -15,7 +15,6 @@ from tilelab._core.planes import (
     down,
     layer,
     left,
-    lowest,
     nonzero,
     right,
     up,
@@ -55,13 +54,6 @@ def candidates(rules: Ref, tiles: Plane) -> Plane:
 
 
 @inline
-def any_cell(cells: Plane) -> Plane:
-    """One cell of a plane that is not empty."""
-    used = columns_used(cells)
-    return lowest(cells) & block(cells, used & -used, -1)
-
-
-@inline
 def region_at(tiles: Plane, spot: int) -> Plane:
     joined_up, joined_right = joins(tiles)
     return flood(cell_at(joined_up, spot), joined_up, joined_right)
@@ -82,7 +74,7 @@ def has_move(rules: Ref, tiles: Plane) -> bool:
         return bool(unseen)
     joined_up, joined_right = joins(tiles)
     while unseen:
-        region = flood(any_cell(unseen), joined_up, joined_right)
+        region = flood(first_by_columns(unseen), joined_up, joined_right)
         if count(region) >= rules.min_group:
             return True
         unseen &= ~region

@@ -5,14 +5,13 @@ from typing import Any
 import numpy as np
 
 from tilelab._core.bits import highest_bit, lowest_bit
-from tilelab._core.cells import equal_to, first_spot, flood
+from tilelab._core.cells import equal_to, first_by_columns, first_spot, flood
 from tilelab._core.jit import entry, inline, kernel
 from tilelab._core.machine import PLAYING, WON
 from tilelab._core.planes import Plane, columns_used, count, layer, nonzero, nothing, width
 from tilelab._core.records import Layout, Ref, local, view
 from tilelab._core.rng import mix
 from tilelab._tap.board import (
-    any_cell,
     candidates,
     color_of,
     fingerprint,
@@ -169,7 +168,7 @@ def expand(rules: Ref, state: Ref, expansion: Ref) -> int:
         unseen &= ~hoard
     found = 0
     while unseen:
-        group = flood(any_cell(unseen), joined_up, joined_right)
+        group = flood(first_by_columns(unseen), joined_up, joined_right)
         unseen &= ~group
         size = count(group)
         if size < rules.min_group or (2 * size + 8 < hoarded and group & hoard):
