@@ -98,6 +98,18 @@ def test_a_list_or_a_run_of_json_levels():
         assert [entry.level for entry in parse(text)] == [level_of(LINE)] * 2
 
 
+@pytest.mark.parametrize("name", ["", "a.json"])
+@pytest.mark.parametrize("gap", [" ", "\n", " // a note, ]\n"])
+def test_json_may_have_trailing_commas_and_comments(name, gap):
+    text = '{_"name": "a,]//",_"rules": "link", "board": [[1, 1,],_],_}, // the end\n'
+    level = level_of(text.replace("_", gap), name=name)
+    assert level == Level("11", rules="link", name="a,]//")
+
+
+def test_a_missing_json_value_is_not_a_trailing_comma():
+    assert "not valid JSON" in next(parse('{"rules": "link", "board": [[1, 1,,]]}')).error
+
+
 def test_the_size_limit():
     assert "at most 16 MB" in next(parse(" " * (MAX_BYTES + 1))).error
     entries = list(parse("x" * (2 * MAX_BYTES + 9) + "\n" + LINE, name="a.jsonl"))

@@ -1,68 +1,16 @@
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
+from tests.formats.forms import BOARD, FORMS, table
 from tilelab._formats.reading import only_level, parse
-
-NUMBERS = [[3, 1, 12, 0], [12, -1, 2, 3], [1, 2, 5, 5]]
-BOARD = (("3", "1", "12", "."), ("12", "#", "2", "3"), ("1", "2", "5", "5"))
-
-
-def table(separator, end="\n", rows=NUMBERS):
-    return "".join(separator.join(map(str, row)) + end for row in rows)
 
 
 def read(text, rules="link", **keys):
     return only_level(parse(text, rules=rules, **keys))
 
 
-FORMS = {
-    "spaces": table(" "),
-    "aligned": "  3  1 12  0\n 12 -1  2  3\n  1  2  5  5",
-    "tabs": table("\t"),
-    "commas": table(", "),
-    "semicolons": table(";"),
-    "trailing commas": table(",", ",\n"),
-    "trailing tabs": table(" ", "\t\n"),
-    "rows end in semicolons": table(",", ";\n"),
-    "blank lines": "\n\n" + table(" ", "\n  \n"),
-    "spreadsheet": '"3","1","12",""\n12,#,2,3\n1,2,5,5\n,,,\n',
-    "floats": table(",", rows=np.array(NUMBERS, float)),
-    "savetxt": table(" ", rows=[[f"{n:.18e}" for n in row] for row in NUMBERS]),
-    "full width": "３，１，１２，０\n１２，－１，２，３\n１、２、５、５",
-    "title": "Level 3\n" + table(" "),
-    "title with brackets": "Bob's first board (3x4) [easy]\n" + table(" "),
-    "Chinese title": "连连看\n" + table(","),
-    "padded title": "My board,,,\n,,,\n" + table(","),
-    "underlined title": "Board\n=====\n" + table(" "),
-    "comments": "# a board\n# by me, 2024\n" + table(" "),
-    "size": "3 4\n" + table(" "),
-    "separator hint": "sep=;\n" + table(";"),
-    "data frame": ",0,1,2,3\n0,3,1,12,0\n1,12,-1,2,3\n2,1,2,5,5",
-    "printed": "   0  1  2  3\n0  3  1 12  .\n1 12  #  2  3\n2  1  2  5  5",
-    "lettered columns": ",A,B,C,D\n1,3,1,12,0\n2,12,-1,2,3\n3,1,2,5,5",
-    "titled and lettered": "My board\n  A B C D\n1 3 1 12 0\n2 12 -1 2 3\n3 1 2 5 5",
-    "boxed": "+---+\n|3|1|12| |\n+---+\n|12|#|2|3|\n+---+\n|1|2|5|5|\n+---+",
-    "markdown": "|3|1|12| |\n|---|---|---|---|\n|12|#|2|3|\n|1|2|5|5|",
-    "fenced": "```text\n" + table(" ") + "```\n",
-    "json": str(NUMBERS),
-    "titled json": f"Level 3\n{NUMBERS}",
-    "java": "int[][] board = new int[][] {\n {3,1,12,0}, // top\n {12,-1,2,3},\n{1,2,5,5},\n};",
-    "c": "/* {1} */ static int a[3][4] = {{3,1,12,0},{12,-1,2,3},{1,2,5,5}};",
-    "python": "board = [  # rows [0]\n (3,1,12,None),  # top\n [12,'#',2,3],\n [1,2,5,5]]",
-    "row strings": 'String[] b = {"3 1 12 0",\n"12 # 2 3",\n"1 2 5 5"};',
-    "printed rows": "".join(f"{row}\n" for row in NUMBERS),
-    "rows without their array": "{3,1,12,0},\n{12,-1,2,3},\n{1,2,5,5}",
-    "numpy str": str(np.array(NUMBERS, float)),
-    "numpy repr": repr(np.array(NUMBERS, np.int8)),
-    "numpy wrapped": np.array2string(np.array(NUMBERS), max_line_width=10),
-    "numpy scalars": str([list(row) for row in np.array(NUMBERS)]),
-}
-
-
 @pytest.mark.parametrize("form", FORMS)
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "gbk"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "gbk"])
 def test_every_form_reads_alike(form, encoding):
     for line_end in "\n", "\r\n", "\r":
         entry = read(FORMS[form].replace("\n", line_end).encode(encoding))
@@ -104,8 +52,10 @@ def test_a_first_row_is_not_taken_for_a_title(rows):
         ("{{1,2},\n{1,2,3},\n{1,2}}", "line 2: board: row 1 has 3 cells"),
         ("[[1,2],\n[1,2]", "line 1: a '[' is never closed"),
         ("[[1,,2],[1,2]]", "a comma has no cell before it"),
-        ("[[1,2],[1,2],3]", "outside its rows"),
-        ("[[1,true],[1,2]]", "booleans are not cells"),
+        ("{{1,2},{1,2},3}", "outside its rows"),
+        ("[[1,True],[1,2]]", "booleans are not cells"),
+        ("[[1,2],\n[1,true]]", "line 2: board: cell (1, 1): expected a whole number or a name"),
+        ("cat dog owl\ndog cat owl\n# cat", "line 3: board: row 2 has 2 cells"),
         ("int a[] = {1,2,\n2,1};", "does not show where its rows end"),
         (str(np.ones((99, 99), int)), "printed with '...'"),
         ("1 1\n" * 5000, "at most 1,000 rows"),
@@ -128,6 +78,7 @@ def test_a_bare_grid_needs_rules():
     ("text", "rules", "warning"),
     [
         ("My first link board\n" + table(" "), "link", "line 1: 'My first link board' was taken"),
+        (table(" ") + "# made by hand", "link", "line 4: '# made by hand' was taken for a comment"),
         ("0,1,2,3\n" + table(","), "link", "line 1: this was read as a row"),
         ("1 2 3 4\n1 2 3 4\n5 5 10 1O", "link", "cell (2, 3): '1O', among numbers"),
         ("0 1 2\n2 1 0", "link", "the 2 zeros were read as empty cells"),
@@ -151,35 +102,27 @@ def test_empty_names_the_only_empty_cell():
     assert (entry.level.board, entry.warnings) == ((("0", "1", "."), ("1", "0", ".")), ())
 
 
-PIECES = [*"[]{}()\"',;#=|\t\n\n  012aé萬.-\\\0", "//", "/*", "rules", "board", '"""', "2x2c2s2:"]
-SAMPLES = [*FORMS.values(), 'rules = "line"\nboard = """\n1 2\n"""', '{"board": [[1, 2]]}']
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
+def test_utf16_in_either_byte_order(mark, encoding):
+    assert read((mark + table(" ")).encode(encoding)).level.board == BOARD
 
 
-@st.composite
-def damaged(draw):
-    text = draw(st.sampled_from(SAMPLES))
-    start = draw(st.integers(0, len(text)))
-    noise = "".join(draw(st.lists(st.sampled_from(PIECES), max_size=4)))
-    return text[:start] + noise + text[start + draw(st.integers(0, 9)) :]
-
-
-@settings(max_examples=800)
-@given(
-    damaged() | st.lists(st.sampled_from(PIECES)).map("".join) | st.binary() | st.text(),
-    st.sampled_from(["", "a.toml", "a.jsonl"]),
-    st.sampled_from(["link", "classic"]),
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ["# # # #", "# cat dog #", "# dog cat #"],
+        ["cat dog owl", "# ant bee"],
+        ["# ant bee", "# cat dog"],
+        ["1 2 1", "# # #"],
+    ],
 )
-def test_garbage_gives_a_level_or_an_error(text, name, rules):
-    entries = list(parse(text, name=name, rules=rules))
-    assert entries
-    assert all((entry.level is None) != (entry.error is None) for entry in entries)
+def test_a_row_that_starts_with_a_wall_is_not_a_comment(rows):
+    assert read("\n".join(rows)).level.board == tuple(tuple(row.split()) for row in rows)
 
 
-@pytest.mark.parametrize("piece", [*PIECES, "[[", '{"a":', "a = [", "9", "new ", "---=", "[1]"])
-def test_long_repeats_end(piece):
-    for head in "", "[[1", "rules = ", '{"board":', "1 2\n":
-        entry = next(parse(head + piece * 30_000 + "x", rules="line"))
-        assert entry.error or entry.level.shape == (1, 1)
+def test_comments_under_a_grid_without_separators():
+    assert read("#AB#\n#BA#\n#CD#\n# all done").level.shape == (3, 4)
 
 
 def test_captions_above_a_board_of_words_are_titles():

@@ -67,6 +67,8 @@ TAP = {"rules": "samegame", "board": ["12", "12"]}
         (SWAP, {"jelly": "1 1\n1 1"}, "jelly: the grid is 2x2, but the board is 2x3"),
         (SWAP, {"jelly": "001\n000"}, "jelly: cell (0, 2): the board has a hole here"),
         (SWAP, {"exits": "001\n000"}, "exits: cell (0, 2): the board has a hole here"),
+        (SWAP, {"exits": "020\n000"}, "exits: cell (0, 1): expected a whole number from 0 to 1"),
+        (SWAP, {"move_limit": "1_0"}, "move_limit: expected a whole number"),
         (SWAP, {"spawners": "#..\n..."}, "spawners: cell (0, 0): '#' marks a hole"),
         (SWAP, {"locks": "000\n010"}, "locks: cell (1, 1): only a tile or a random cell"),
         (SWAP, {"locks": "000\n001"}, "locks: cell (1, 2): only a tile or a random cell"),
@@ -110,6 +112,13 @@ def test_refusals_name_the_key_and_cell(base, changes, message):
 )
 def test_every_spelling_of_a_board_is_one_level(board):
     assert Level(board, rules="link").board == (("1", "2", "."), ("#", "1", "2"))
+
+
+def test_zeros_before_a_number_change_nothing():
+    level = Level("01 1 02h 0a", rules="line", colors=["01", 2], goals={"colors": {"002": 5}})
+    assert level._palette == ("1", "2", "0a")
+    assert level.goals.colors == {"2": 5}
+    assert Level("00 0 01", rules="link", empty=".").board == (("0", "0", "1"),)
 
 
 def test_an_emoji_is_one_character():

@@ -14,7 +14,7 @@ from tilelab._cli.inputs import file_of, is_read
 from tilelab._cli.output import counted, failures_postponed, tell
 from tilelab._errors import TilelabError
 from tilelab._files import atomic_writer, blamed_on, is_replaceable, real_path
-from tilelab._formats.text import decoded, lines_of
+from tilelab._formats.text import text_of
 from tilelab._formats.writing import dumps, format_of
 from tilelab._level import Level
 
@@ -88,8 +88,7 @@ def encoder_for(path: Path, source: Path | None) -> Callable[[Level], bytes]:
         return lambda level: dumps(level, format).encode()
     from tilelab._formats.rewriting import rewrite  # slow to load
 
-    with source.open("rb") as stream:
-        text = decoded("".join(lines_of(stream))).replace("\r\n", "\n")
+    text = text_of(source)
     if b"\r\n" in source.read_bytes().replace(b"\0", b""):  # UTF-16 too
         text = text.replace("\n", "\r\n")
     return lambda level: rewrite(text, level).encode()

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 from typing import Any
 
 from tilelab._errors import LevelError
@@ -13,6 +14,12 @@ from tilelab._formats.locating import line_of
 from tilelab._level.refusals import shown
 
 _CONTENT = re.compile(r"\S")
+_GRID = re.compile(r"\s*+\[\s*+\[(?!\s*+\[)")
+_ROW = re.compile(r"\[(?!\s*+\[)")
+_CLOSING = r"(?:\s++|//.*+)*+(?:[\]}]|\Z)"
+_STRICT = rf"""(?:[^",/]++|"(?:[^"\\\n]++|\\.)*+"?|,(?!{_CLOSING})|/(?!/))*+"""
+#: A stretch of strict JSON, and then what people add to it: a comma at an end, or a comment.
+_EXTRA = re.compile(rf"({_STRICT})(?:,|//.*|\Z)")
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -24,6 +31,26 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 _JSON = json.JSONDecoder(object_pairs_hook=_without_repeats)
+
+
+def _strict(text: str) -> str:
+    """`text` with spaces for its comments and trailing commas, so that errors keep their place."""
+    return _EXTRA.sub(lambda match: match[1].ljust(len(match[0])), text)
+
+
+def _decode_line(text: str) -> Any:
+    try:
+        return _JSON.decode(text)
+    except json.JSONDecodeError:
+        return _JSON.decode(_strict(text))
+
+
+def is_json_level(line: str) -> bool:
+    """Whether a line is a whole JSON object with something in it."""
+    try:
+        return line.startswith("{") and bool(json.loads(_strict(line)))
+    except (ValueError, RecursionError):
+        return False
 
 
 def _json_fault(error: Exception, line: int | None = None) -> Unreadable:
@@ -48,14 +75,14 @@ def _from_json(value: Any, line: int | None) -> Draft | Unreadable:
 
 def read_json_line(text: str, line: int) -> Draft | Unreadable:
     try:
-        return _from_json(_JSON.decode(text.rstrip()), line)
+        return _from_json(_decode_line(text.rstrip()), line)
     except (ValueError, RecursionError) as error:
         return _json_fault(error, line)
 
 
 def read_json(text: str) -> Iterator[Draft | Unreadable]:
     """One level, a list of levels, or several one after another."""
-    end, line = 0, 1
+    text, end, line = _strict(text), 0, 1
     while content := _CONTENT.search(text, end):
         first, start = end == 0, content.start()
         line += text.count("\n", end, start)
@@ -73,3 +100,19 @@ def read_json(text: str) -> Iterator[Draft | Unreadable]:
                 draft = draft._replace(locate=partial(line_of, text))
             yield draft
         line += text.count("\n", start, end)
+
+
+def read_json_grid(text: str) -> Draft | None:
+    """A list of lists, if `text` is one in strict JSON."""
+    if not _GRID.match(text):
+        return None
+    try:
+        rows = json.loads(text)
+    except (ValueError, RecursionError):
+        return None
+
+    def locate(key: str, row: int | None) -> int | None:
+        start = None if row is None else next(islice(_ROW.finditer(text), row, None), None)
+        return text.count("\n", 0, start.start()) + 1 if start else None
+
+    return Draft({"board": rows}, locate=locate, bare=True)

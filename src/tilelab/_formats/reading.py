@@ -15,7 +15,6 @@ from tilelab._formats import bundled
 from tilelab._formats.doubts import stray_name_warning, zeros_warning
 from tilelab._formats.drafts import Draft, Unreadable
 from tilelab._formats.sniffing import read_drafts
-from tilelab._formats.text import lines_of
 from tilelab._level import Level
 from tilelab._level.options import PRESETS
 from tilelab._level.refusals import place_of, shown
@@ -78,7 +77,7 @@ class _Reader(NamedTuple):
     def stream(self, stream: IO[Any], name: str) -> Iterator[Entry]:
         found = False
         try:
-            for draft in read_drafts(lines_of(stream), Path(name).suffix.lower()):
+            for draft in read_drafts(stream, Path(name).suffix.lower()):
                 found = True
                 yield self._entry(draft, name)
         except (LevelError, OSError, UnicodeError) as error:

@@ -1,22 +1,29 @@
 """The game IDs of Same Game, in Simon Tatham's puzzle collection."""
 
 import re
+from collections.abc import Iterator
+from itertools import islice
 
 from tilelab._formats.drafts import Draft, Unreadable
+from tilelab._level.grid import check_size
 from tilelab._level.refusals import shown
 
-TATHAM_ID = re.compile(r"([0-9]{1,9})x([0-9]{1,9})c([0-9]{1,9})s([0-9]{1,9})r?([:#])(.*)")
+_ID = re.compile(r"([0-9]{1,9})x([0-9]{1,9})c([0-9]{1,9})s([0-9]{1,9})r?([:#])(.*)")
 
 
-def read_tatham_id(text: str, line: int) -> Draft | Unreadable:
+def _read_id(text: str, line: int) -> Draft | Unreadable:
     """`WxHcCsS:v,v,...`: W columns, H rows, C colours, scoring S, and cells in reading order."""
-    if not (parts := TATHAM_ID.fullmatch(text.strip())):
+    if not (parts := _ID.fullmatch(text)):
         return Unreadable("expected a Same Game ID, such as 2x2c2s2:1,1,2,2", line)
     cols, rows, colors, scoring = map(int, parts.groups()[:4])
     if parts[5] == "#":
         return Unreadable("this is a random seed; copy the game ID, which has a colon", line)
     if scoring not in (1, 2):
         return Unreadable(f"the ID's scoring is s1 or s2, not s{scoring}", line)
+    try:
+        check_size(rows, cols, "tap")
+    except ValueError as error:
+        return Unreadable(str(error), line)
     cells = [cell.strip() for cell in parts[6].rstrip(", ").split(",")]
     if len(cells) != rows * cols:
         problem = f"a {cols}x{rows} ID has {rows * cols} cells, but this one has {len(cells)}"
@@ -29,3 +36,11 @@ def read_tatham_id(text: str, line: int) -> Draft | Unreadable:
     return Draft(
         {"rules": "samegame", "options": {"scoring": f"tatham{scoring}"}, "board": board}, line
     )
+
+
+def read_tatham_ids(text: str) -> Iterator[Draft | Unreadable] | None:
+    """The IDs of a text, one a line; None unless one is among its first lines."""
+    if not any(_ID.match(line[0]) for line in islice(re.finditer(r"\S.*", text), 3)):
+        return None
+    lines = enumerate(map(str.strip, text.split("\n")), 1)
+    return (_read_id(line, number) for number, line in lines if line and line[0] != "#")

@@ -1,22 +1,18 @@
 """From bytes to lines of text, whatever the encoding and the line ends."""
 
-import codecs
 import io
+import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import IO, Any
 
 from tilelab._errors import LevelError
 
 MAX_BYTES = 16 * 2**20
+TOO_LONG = f"a level has at most {MAX_BYTES // 2**20} MB"
 
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
 IMAGE_START = re.compile(rb"\x89PNG|\xff\xd8\xff|RIFF....WEBP|GIF8[79]a", re.DOTALL)
 _SPREADSHEET = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
@@ -26,19 +22,12 @@ def _encoding(head: bytes) -> str:
         raise LevelError("this is an image, not a level; `tilelab scan` reads screenshots")
     if head.startswith(_SPREADSHEET):
         raise LevelError("this is a workbook or an archive, not text; save the sheet as CSV")
-    for mark, encoding in _MARKS.items():
-        if head.startswith(mark):
-            return encoding
-    # Without a mark, UTF-16 shows in the zero bytes of its digits, spaces and line ends.
-    even, odd = head[0::2].count(0), head[1::2].count(0)
-    if abs(even - odd) > len(head) // 50:
-        return "utf-16-be" if even > odd else "utf-16-le"
-    return "utf-8"
+    return json.detect_encoding(head)
 
 
 @contextmanager
-def _as_text(stream: IO[Any]) -> Iterator[IO[str]]:
-    """A view of `stream` as text, which leaves it open."""
+def as_lines(stream: IO[Any]) -> Iterator[IO[str]]:
+    """A view of `stream` as text that is still to be `decoded`. It leaves `stream` open."""
     if isinstance(stream.read(0), str):
         yield stream
         return
@@ -46,7 +35,7 @@ def _as_text(stream: IO[Any]) -> Iterator[IO[str]]:
     buffered = given if hasattr(given, "peek") else io.BufferedReader(given)
     text = None
     try:
-        encoding = _encoding(buffered.peek(512)[:512])
+        encoding = _encoding(buffered.peek(12)[:12])
         text = io.TextIOWrapper(buffered, encoding, errors="surrogateescape")
         yield text
     finally:
@@ -60,19 +49,23 @@ def size_of(text: str) -> int:
     return len(text) if text.isascii() else len(text.encode(errors="replace"))
 
 
-def lines_of(stream: IO[Any]) -> Iterator[str]:
-    """Each line as it arrives, still to be `decoded`. One past the limit is cut just after it."""
-    with _as_text(stream) as text:
-        while line := text.readline(MAX_BYTES + 2):
-            yield line.lstrip("\ufeff")
-            while len(line) > MAX_BYTES and not line.endswith("\n"):
-                line = text.readline(MAX_BYTES + 2)
+def lines_of(text: IO[str]) -> Iterator[str]:
+    """Each line as it arrives. One past the limit is cut just after it."""
+    while line := text.readline(MAX_BYTES + 2):
+        yield line.lstrip("\ufeff")
+        while len(line) > MAX_BYTES and not line.endswith("\n"):
+            line = text.readline(MAX_BYTES + 2)
+
+
+def text_of(path: Path) -> str:
+    with path.open("rb") as stream, as_lines(stream) as text:
+        return decoded(text.read())
 
 
 def decoded(text: str) -> str:
-    """Text from `lines_of`, read again as GBK or Windows-1252 if it was not UTF-8."""
+    """Text from `as_lines`, read again as GBK or Windows-1252 if it was not Unicode."""
     if "\0" in text:
-        raise LevelError("this is not a text file")
+        raise LevelError("this is not a text file; save the level as UTF-8")
     text = text.rstrip("\x1a")  # how DOS programs end a file
     if text.isascii():
         return text

@@ -7,6 +7,9 @@ from functools import partial
 from tilelab._formats.drafts import TOO_DEEP, Draft, Unreadable
 from tilelab._formats.locating import line_of
 
+#: tomllib takes time and memory by the square of a key's parts. No row of a board has so many.
+_ENDLESS_KEY = re.compile(r"""(?:^|[{\[,])(?:[ \t"']*+[\w-]++[ \t"']*+\.){600}""", re.MULTILINE)
+
 
 def _plain_spaces(match: re.Match[str]) -> str:
     return re.sub("[\xa0\u3000]", " ", match[0])
@@ -15,6 +18,8 @@ def _plain_spaces(match: re.Match[str]) -> str:
 def read_toml(text: str) -> Draft | Unreadable:
     # Web pages and word processors put other spaces around the equals sign.
     text = re.sub(r"(?m)^(\w++)[ \xa0\u3000]*+=[ \xa0\u3000]*+", _plain_spaces, text)
+    if _ENDLESS_KEY.search(text):
+        return Unreadable(TOO_DEEP)
     try:
         return Draft(tomllib.loads(text), locate=partial(line_of, text))
     except tomllib.TOMLDecodeError as error:

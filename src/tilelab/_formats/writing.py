@@ -10,9 +10,10 @@ from rich.cells import cell_len
 
 from tilelab._errors import LevelError
 from tilelab._files import write_atomically
+from tilelab._formats.text import MAX_BYTES, TOO_LONG
 from tilelab._level import Level
 from tilelab._level.grid import read_grid
-from tilelab._level.model import LAYER_KEYS
+from tilelab._level.keys import LAYER_KEYS
 from tilelab._level.values import as_choice
 
 FORMATS = ("toml", "json", "jsonl")
@@ -116,4 +117,7 @@ def save(level: Level, path: str | os.PathLike[str]) -> None:
     """
     if not isinstance(level, Level):
         raise TypeError("save takes a Level and then a path; for a game, save game.record()")
-    write_atomically(path, dumps(level, format_of(path)))
+    data = dumps(level, format_of(path)).encode()
+    if len(data) > MAX_BYTES:
+        raise LevelError(f"{os.fspath(path)}: {TOO_LONG}, so this one would not load again")
+    write_atomically(path, data)

@@ -26,13 +26,14 @@ _SYMBOLS: dict[str, Occupant] = {
 }
 _SUFFIXES: dict[str, Occupant] = {"h": "h", "v": "v", "b": "b"}
 # One character as a reader sees it: a flag, or a letter or emoji with its marks and joined parts.
-CHARACTER = re.compile(
-    "[\U0001f1e6-\U0001f1ff]{2}"
-    "|.(?:[\u0300-\u036f\u20e3\ufe0e\ufe0f\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]|\u200d.)*"
-)
-_SPECIAL = re.compile(f"([0-9]+|{CHARACTER.pattern})([hvb])")
+_FLAG = "\U0001f1e6-\U0001f1ff"
+_MARK = "\u0300-\u036f\u20e3\ufe0e\ufe0f\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f"
+_CHARACTER = re.compile(f"[{_FLAG}]{{2}}|.(?:[{_MARK}]|\u200d.)*+")
+_COMPOUND = re.compile(f"[{_FLAG}{_MARK}\u200d]")
+_SPECIAL = re.compile(f"([0-9]+|{_CHARACTER.pattern})([hvb])")
 _CRATE = re.compile(r"x([0-9]+)")
-_DECIMAL = re.compile(r"-?[0-9]+(\.[0-9]*|(\.[0-9]*)?[eE][-+][0-9]{1,2})")
+_WHOLE = re.compile(r"(-?[0-9]+)(?:\.0*)?")
+_SCIENTIFIC = re.compile(r"-?[0-9]+(?:\.[0-9]*)?[eE][-+][0-9]{1,2}")
 MAX_CRATE_LAYERS = 5
 MAX_NAME_LENGTH = 100
 
@@ -55,16 +56,25 @@ def plain_text(text: str) -> str:
     return text if text.isascii() else unicodedata.normalize("NFC", text.translate(_PLAIN_FORMS))
 
 
+def characters(text: str) -> list[str]:
+    return list(text) if text.isascii() or not _COMPOUND.search(text) else _CHARACTER.findall(text)
+
+
 def as_name(value: Any) -> str:
-    """A cell or colour, given as a whole number or as text, as text."""
+    """A cell or colour, given as a whole number or as text, as text.
+
+    Spreadsheets, NumPy and people who align columns write 3 as 3.0, 3.000e+00 and 03.
+    """
     if isinstance(value, str):
-        if value.isascii() and value.isalnum() and len(value) <= MAX_NAME_LENGTH:
+        is_plain = value.isascii() and value.isalnum() and value[0] != "0"
+        if is_plain and len(value) <= MAX_NAME_LENGTH:
             return str(value)
         name = plain_text(as_text(value)).strip()
         if len(name) > MAX_NAME_LENGTH:
             raise ValueError(f"a name has at most {MAX_NAME_LENGTH} characters: {shown(name)}")
-        # Spreadsheets and NumPy write 3 as 3.0 or 3.000e+00.
-        if not (_DECIMAL.fullmatch(name) and float(name).is_integer()):
+        if whole := _WHOLE.fullmatch(name):
+            return str(int(whole[1]))
+        if not (_SCIENTIFIC.fullmatch(name) and float(name).is_integer()):
             return name
         value = float(name)
     number = as_integer(value)
@@ -75,7 +85,7 @@ def as_name(value: Any) -> str:
 
 def canonical(name: str, empty: str | None) -> str:
     """The one spelling of a cell that the engines read. `empty` names the only empty cell."""
-    if name in ("", empty) or (empty is None and not name.strip("0")):
+    if name in ("", empty) or (empty is None and name == "0"):
         return EMPTY
     return HOLE if name == "-1" else name
 
@@ -100,7 +110,7 @@ def read_swap_cell(name: str) -> SwapCell:
     if special := _SPECIAL.fullmatch(name):
         if special[1] in _SYMBOLS or special[1].isspace():
             raise ValueError(f"{name!r}: a laser or bomb needs a colour, as in 3{special[2]}")
-        return SwapCell(_SUFFIXES[special[2]], special[1])
+        return SwapCell(_SUFFIXES[special[2]], as_name(special[1]))
     return SwapCell("plain", name)
 
 

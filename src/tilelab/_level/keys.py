@@ -17,6 +17,8 @@ from tilelab._level.values import (
 MAX_COLORS = 9
 MAX_KINDS = 1_000_000
 MAX_LAYERS = 9
+#: The grids that lie over a swap board, each with its largest number.
+LAYER_KEYS = {"jelly": MAX_LAYERS, "locks": MAX_LAYERS, "spawners": 1, "exits": 1}
 
 Layers = tuple[tuple[int, ...], ...]
 
@@ -97,14 +99,15 @@ def read_refill(given: Any, empty: str | None) -> tuple[str, ...]:
     return each(given.replace(",", " ").split() if isinstance(given, str) else given, spawned)
 
 
-def read_layers(given: Any, board: Grid, locks: bool) -> Layers:
+def read_layers(given: Any, board: Grid, key: str) -> Layers:
     """A grid of counts over a swap board. `.` is 0, and so is `#` where the board has a hole."""
     grid = read_grid(given, "swap")
     if (len(grid), len(grid[0])) != (len(board), len(board[0])):
         raise ValueError(
             f"the grid is {len(grid)}x{len(grid[0])}, but the board is {len(board)}x{len(board[0])}"
         )
-    counts = map_cells(grid, lambda n: 0 if n in (EMPTY, HOLE) else as_whole(n, 0, MAX_LAYERS))
+    most = LAYER_KEYS[key]
+    counts = map_cells(grid, lambda n: 0 if n in (EMPTY, HOLE) else as_whole(n, 0, most))
     for row, line in enumerate(counts):
         for col, count in enumerate(line):
             below, problem = board[row][col], ""
@@ -112,7 +115,7 @@ def read_layers(given: Any, board: Grid, locks: bool) -> Layers:
                 problem = "'#' marks a hole, but the board has none here; write a number"
             elif count and below == HOLE:
                 problem = "the board has a hole here"
-            elif count and locks and not _can_be_locked(below):
+            elif count and key == "locks" and not _can_be_locked(below):
                 problem = f"only a tile or a random cell can be locked, not {below!r}"
             if problem:
                 raise refusal("", f"cell ({row}, {col}): {problem}", row)

@@ -11,9 +11,8 @@ from tilelab._level.data import as_data
 from tilelab._level.goals import Goals, Ingredients, read_goals
 from tilelab._level.grid import MAX_SIDE as MAX_SIDE
 from tilelab._level.grid import Grid
-from tilelab._level.keys import MAX_COLORS as MAX_COLORS
-from tilelab._level.keys import MAX_LAYERS as MAX_LAYERS
 from tilelab._level.keys import (
+    LAYER_KEYS,
     Layers,
     read_board,
     read_colors,
@@ -22,6 +21,8 @@ from tilelab._level.keys import (
     read_refill,
     read_size,
 )
+from tilelab._level.keys import MAX_COLORS as MAX_COLORS
+from tilelab._level.keys import MAX_LAYERS as MAX_LAYERS
 from tilelab._level.moves import Cell as Cell
 from tilelab._level.moves import Move as Move
 from tilelab._level.moves import read_moves
@@ -41,7 +42,6 @@ from tilelab._level.values import (
 
 VERSION = 1
 MAX_SEED = 2**63 - 1
-LAYER_KEYS = ("jelly", "locks", "spawners", "exits")
 _Reader = Callable[..., Any]
 _SWAP_KEYS = frozenset(("goals", "ingredients", "refill", *LAYER_KEYS))
 _TABLES = {
@@ -92,6 +92,7 @@ class Level:
         vars(self).update(options={}, meta={})
         take("version", _read_version)  # first, since a newer level may have newer keys
         if not _PLAIN_KEYS.issuperset(keys):
+            keys.pop("$schema", None)  # for editors
             _refuse_misplaced(keys)
             refuse_unknown(keys, KEYS)
         take("rules", as_choice, PRESETS)
@@ -118,7 +119,7 @@ class Level:
             take("ingredients", read_section, Ingredients)
             take("refill", read_refill, self.empty)
             for key in LAYER_KEYS:
-                take(key, read_layers, self._cells, key == "locks")
+                take(key, read_layers, self._cells, key)
         else:
             for key in sorted(_SWAP_KEYS.intersection(keys)):
                 take(key, _refuse_outside_swap, family)

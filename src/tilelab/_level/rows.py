@@ -3,7 +3,7 @@
 import csv
 import re
 
-from tilelab._level.cells import CHARACTER, plain_text
+from tilelab._level.cells import characters, plain_text
 from tilelab._level.refusals import refusal, shown
 
 WORD = re.compile(r"[^\W\d_]{2}")
@@ -47,10 +47,6 @@ def split_line(line: str) -> list[str]:
 def is_unseparated(row: list[str]) -> bool:
     """Whether a split line is one run of characters, apart from trailing separators."""
     return bool(row and row[0]) and not any(row[1:])
-
-
-def characters(text: str) -> list[str]:
-    return list(text) if text.isascii() else CHARACTER.findall(text)
 
 
 def filled_width(row: list[str]) -> int:

@@ -1,7 +1,7 @@
 """Reading single values and lists. Each reader raises `ValueError` for what it cannot take."""
 
+import re
 from collections.abc import Callable, Collection, Mapping
-from contextlib import suppress
 from itertools import chain
 from numbers import Integral
 from typing import Any
@@ -9,6 +9,7 @@ from typing import Any
 from tilelab._level.refusals import shown, suggestion
 
 MAX_COUNT = 1_000_000_000  # counts are 32-bit in the kernels
+_INTEGER = re.compile(r" *-?\d{1,100} *")
 
 
 def unwrapped(value: Any) -> Any:
@@ -47,8 +48,7 @@ def as_integer(value: Any) -> int | None:
         return value
     value = unwrapped(value)
     if isinstance(value, str):
-        with suppress(ValueError):
-            return int(value)
+        return int(value) if _INTEGER.fullmatch(value) else None
     if isinstance(value, float) and value.is_integer():
         return int(value)
     return int(value) if isinstance(value, Integral) and not isinstance(value, bool) else None
