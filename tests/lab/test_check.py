@@ -5,7 +5,7 @@ import pytest
 from tests.lab.levels import ALL
 from tilelab import Game, Level, LevelError, check
 from tilelab._game.families import engine_for
-from tilelab._lab.reach import Reach
+from tilelab._lab.checks.reach import Reach
 
 OPEN = ["? ? ? ? ? ?"] * 5
 #: (4, 5) is cut off by holes.

@@ -16,6 +16,7 @@ from tilelab import Game, IllegalMoveError, Level, LevelError, TilelabError, pla
 from tilelab._game.families import engine_for
 from tilelab._lab.histogram import Histogram, three_figures
 from tilelab._lab.intervals import difference, games_for, wilson
+from tilelab._lab.reports.wording import facts
 from tilelab._lab.trial import Trial
 from tilelab._search.playouts import play_games
 
@@ -276,3 +277,9 @@ def test_histograms_add_up_and_round_down(values, cut, percent):
     expected = percentile(rounded.tolist(), percent)
     assert whole.percentile(percent) == expected
     assert whole.example(percent) == rounded.tolist().index(expected)
+
+
+def test_a_link_levels_near_misses_are_worded_in_tiles_even_with_a_move_limit():
+    level = Level(["1 2", "2 1"], rules="link", move_limit=5)
+    lines = dict(facts(playtest(level, games=5).to_dict()))
+    assert lines["Near misses"] == "100% of losses (at most 6 tiles were left)"

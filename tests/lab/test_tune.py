@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import tilelab
 from tests.lab.levels import JELLY, LINK, SCORE, TAP
 from tilelab import Level, LevelError, TilelabError, playtest, tune
-from tilelab._lab.tune import _crossing
+from tilelab._lab.tuner import _crossing
 
 HARVEST = SCORE.replace(move_limit=20, goals={"colors": {"1": 20, "2": 10}})
 
@@ -87,7 +87,7 @@ def test_the_range_of_moves_binds_even_where_nothing_helps():
     [
         (SCORE.replace(goals=None), None, "without goals"),
         (SCORE, "goals", "vary the score"),
-        (TAP, "moves", "no move limit"),
+        (TAP, "moves", "no goals"),
         (Level(["1 1", "2 2"], rules="link"), None, "every tile is written out"),
     ],
 )

@@ -1,11 +1,15 @@
-"""What `check` reports."""
+"""What `check` reports, and what the checks of all families share."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
+from tilelab._level.cells import EMPTY, HOLE
 from tilelab._level.model import Cell
 
+#: How far a check searches: positions and not seconds, so that its findings repeat.
+SEARCH_NODES = 200_000
 _CELLS_NAMED = 6
 
 
@@ -18,7 +22,7 @@ class Finding:
     remedy: str
     cells: tuple[Cell, ...] = ()
     #: Whether it stops the level from being played or won; if not, it is a warning.
-    is_error: bool = False
+    _is_error: bool = field(default=False, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         """The finding as JSON data."""
@@ -29,6 +33,8 @@ class Finding:
 
 @dataclass(frozen=True)
 class Check:
+    """A level's faults. With an error it cannot be played or won; a warning may be meant."""
+
     errors: list[Finding]
     warnings: list[Finding]
 
@@ -43,8 +49,17 @@ def finding(
     """A finding whose message ends by naming its first cells."""
     cells = tuple(sorted(cells))
     if cells:
-        more = len(cells) - _CELLS_NAMED
-        message += f": {', '.join(map(str, cells[:_CELLS_NAMED]))}" + f" and {more} more" * (
-            more > 0
-        )
+        message += f": {', '.join(map(str, cells[:_CELLS_NAMED]))}"
+    if len(cells) > _CELLS_NAMED:
+        message += f" and {len(cells) - _CELLS_NAMED} more"
     return Finding(kind, message, remedy, cells, is_error)
+
+
+def places_of(board: Sequence[Sequence[str]]) -> dict[str, list[Cell]]:
+    """The cells of each kind of tile."""
+    places = defaultdict(list)
+    for row, line in enumerate(board):
+        for col, name in enumerate(line):
+            if name not in (EMPTY, HOLE):
+                places[name].append((row, col))
+    return dict(places)

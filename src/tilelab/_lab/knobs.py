@@ -45,7 +45,7 @@ def default_move_range(level: Level) -> MoveRange:
 
 def _goals_of(level: Level) -> dict[str, Any]:
     if level.family != "swap":
-        raise NoSuchKnob(f"a {level.family} level has no move limit and no goals")
+        raise NoSuchKnob(f"a {level.family} level has no goals, only tiles to clear")
     return dict(level.to_dict().get("goals", {}))
 
 

@@ -10,7 +10,8 @@ from tilelab._errors import TilelabError
 from tilelab._game.game import seed_for
 from tilelab._lab import arguments
 from tilelab._lab.intervals import games_for, wilson
-from tilelab._lab.results import Playtest, summarise
+from tilelab._lab.results import Playtest
+from tilelab._lab.summary import summarise
 from tilelab._lab.tally import Tally
 from tilelab._lab.trial import Bot, Trial
 from tilelab._lab.workers import Workers, workers_for
@@ -52,8 +53,8 @@ def playtest(
     ends the playtest with the games that are done.
     """
     arguments.check_level("playtest", level)
-    several = isinstance(bot, Sequence) and not isinstance(bot, str)
-    bots = list(map(arguments.read_bot, bot if isinstance(bot, Sequence) and several else [bot]))
+    given = bot if isinstance(bot, Sequence) and not isinstance(bot, str) else [bot]
+    bots = list(map(arguments.read_bot, given))
     if not bots:
         raise TilelabError("name at least one bot")
     games = arguments.read_count("games", games, arguments.MAX_GAMES)

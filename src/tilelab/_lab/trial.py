@@ -6,6 +6,7 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
 
+from tilelab._core.records import Record
 from tilelab._engine.base import Engine
 from tilelab._game.families import engine_for
 from tilelab._game.game import Game, position_of
@@ -78,25 +79,22 @@ class Trial:
             if first + tally.games == end or stopped():
                 return tally
 
+    def _chooser(self, number: int) -> Callable[[Record], int]:
+        """From each state of one game, in turn, to the code of the bot's move."""
+        if isinstance(self.bot, str):
+            player = Player(self.engine, self.bot)
+            player.bot["rng"] = seeds_of(self.seed, number)[1]
+            return lambda state: player.choose(state, int(player.bot["rng"]))
+        scripted = ScriptedPlayouts(self.engine, self.bot, self.seed, self.cap or NO_CAP, 0)
+        return lambda state: scripted.choose(state, number)
+
     def record(self, number: int) -> Level:
         """Play one game again, and return its record."""
-        own_seed, chance = seeds_of(self.seed, number)
-        game, cap = Game(self.level, own_seed), self.cap or NO_CAP
-        engine, _ = position_of(game)
-        if isinstance(self.bot, str):
-            player = Player(engine, self.bot)
-            player.bot["rng"] = chance
-        else:
-            scripted = ScriptedPlayouts(engine, self.bot, self.seed, cap, 0)
-        for _move in range(cap):
+        game, choose = Game(self.level, seeds_of(self.seed, number)[0]), self._chooser(number)
+        for _ in range(self.cap or NO_CAP):
             if game.outcome != "playing":
                 break
-            _, state = position_of(game)
-            if isinstance(self.bot, str):
-                code = player.choose(state, int(player.bot["rng"]))
-            else:
-                code = scripted.choose(state, number)
-            game.play(engine.decode(code))
+            game.play(self.engine.decode(choose(position_of(game)[1])))
         return game.record()
 
 

@@ -1,32 +1,23 @@
 """`tune`: changing a level until a bot wins it as often as wanted."""
 
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import CancelledError, Executor
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass, fields
-from math import inf, sqrt
 from threading import Event
 from typing import Any
 
-from tilelab._errors import LevelError, TilelabError
+from tilelab._errors import TilelabError
 from tilelab._game.game import seed_for
 from tilelab._lab import arguments
 from tilelab._lab.intervals import Interval, wilson
-from tilelab._lab.knobs import KNOBS, Knob, MoveRange, NoSuchKnob, default_move_range
-from tilelab._lab.tally import Tally
-from tilelab._lab.trial import Bot, Trial, name_of
-from tilelab._lab.workers import Workers, workers_for
+from tilelab._lab.knobs import KNOBS, MoveRange, NoSuchKnob, default_move_range
+from tilelab._lab.trial import Bot, name_of
+from tilelab._lab.tuner import TOLERANCE, Tuner, changes_between
+from tilelab._lab.workers import workers_for
 from tilelab._level import Level
 from tilelab._level.refusals import suggestion
 
-#: A confirmed win rate this near the target has reached it.
-TOLERANCE = 0.03
-#: Rates this close count as the same, and the search goes no further.
-_SAME = 0.005
-_GAMES, _SLOW_GAMES, _LEAST_ROUGH_GAMES = 10_000, 500, 100
-#: Settings that are too close to call get up to this many times the games.
-_TIE_BREAK = 8
-#: The search plays under the seed with these bits flipped, and the confirmation under the seed.
-_SEARCH_BITS = 0x5EED << 40
+_GAMES, _SLOW_GAMES = 10_000, 500
 
 
 @dataclass(frozen=True, repr=False)
@@ -89,18 +80,18 @@ def tune(
     seed = seed_for(level, seed)
 
     with workers_for(arguments.read_jobs(jobs, executor, [bot]), executor, cancel) as workers:
-        search = _Search(workers, level, bot, seed, target, games, progress or (lambda _: None))
+        tuner = Tuner(workers, level, bot, seed, target, games, progress or (lambda _: None))
         tuned, notes = level, []
         for name in names:
             try:
-                tuned, note = search.turn(name, KNOBS[name](tuned, allowed))
+                tuned, note = tuner.turn(name, KNOBS[name](tuned, allowed))
             except NoSuchKnob as reason:
                 notes.append(f"cannot vary {name}: {reason}")
                 continue
             notes.append(note)
-            if abs(search.rate(tuned, games) - target) <= TOLERANCE / 3:
+            if abs(tuner.rate(tuned, games) - target) <= TOLERANCE / 3:
                 break
-        rate = search.confirm(tuned)
+        rate = tuner.confirm(tuned)
     changes = changes_between(level, tuned)
     reached = abs(rate - target) <= TOLERANCE + 1e-12
     return Tuning(
@@ -131,124 +122,3 @@ def _read_range(given: Any) -> MoveRange:
         if least and most and least <= most:
             return least, most
     raise TilelabError(f"a range of moves is the least and then the most, not {given!r}")
-
-
-def _leaves(data: dict[str, Any], path: str = "") -> Iterator[tuple[str, Any]]:
-    for key, value in data.items():
-        if isinstance(value, dict):
-            yield from _leaves(value, f"{path}{key}.")
-        else:
-            yield path + key, value
-
-
-def changes_between(before: Level, after: Level) -> dict[str, list[Any]]:
-    old, new = (dict(_leaves(level.replace(meta=None).to_dict())) for level in (before, after))
-    return {key: [old.get(key), value] for key, value in new.items() if value != old.get(key)}
-
-
-def _crossing(
-    rate_at: Callable[[int], float], target: float, start: int, count: int, near: float
-) -> list[int]:
-    """The indexes on either side of where rising rates pass `target`.
-
-    There is only one if it is within `near` of the target, or if the rates end short of it.
-    """
-    below, above, at, stride = -1, count, start, 1
-    while above - below > 1:
-        rate = rate_at(at)
-        if abs(rate - target) < near:
-            return [at]
-        below, above = (at, above) if rate < target else (below, at)
-        if above == count:
-            at = min(below + stride, count - 1)
-        elif below == -1:
-            at = max(above - stride, 0)
-        else:
-            at = (below + above) // 2
-        stride *= 2
-    return [index for index in (below, above) if 0 <= index < count]
-
-
-def _tied(misses: list[float], games: int) -> bool:
-    """Whether chance could have put two settings in the wrong order, and that would matter."""
-    error = 0.5 / sqrt(games)  # the most that a rate's standard error can be
-    low, high = min(misses), max(misses)
-    return len(misses) == 2 and high - low < 4 * error and high > TOLERANCE - 2 * error
-
-
-@dataclass
-class _Search:
-    """All candidates play the same deals, so that luck cancels out of their comparison."""
-
-    workers: Workers
-    original: Level
-    bot: Bot
-    seed: int
-    target: float
-    games: int
-    progress: Callable[[str], None]
-
-    def __post_init__(self) -> None:
-        self._tallies: dict[Level, Tally] = {}
-        self.rate(self.original, 1)  # a fault of the level itself is not a candidate's
-
-    def _play(self, level: Level, seed: int, tally: Tally, games: int) -> Tally:
-        trial = Trial(level, self.bot, seed, overtime=False)
-        self.workers.prepare(trial)
-        tally = self.workers.extend(trial, tally, games, lambda _: None)
-        if tally.games < games:
-            raise CancelledError
-        return tally
-
-    def rate(self, level: Level, games: int) -> float:
-        tally = self._tallies.get(level, Tally())
-        if tally.games < games:
-            changes = changes_between(self.original, level).items()
-            trying = ", ".join(f"{key} {new}" for key, (_, new) in changes) or "the level as it is"
-            self.progress(f"Trying {trying}")
-            tally = self._tallies[level] = self._play(level, self.seed ^ _SEARCH_BITS, tally, games)
-        return tally.win_rate
-
-    def confirm(self, level: Level) -> float:
-        self.progress("Confirming on fresh seeds")
-        return self._play(level, self.seed, Tally(), self.games).win_rate
-
-    def turn(self, name: str, knob: Knob) -> tuple[Level, str]:
-        """The level at the knob's best setting, and why no setting is better."""
-
-        def rate_at(index: int, games: int) -> float:
-            try:
-                return self.rate(knob.turned(knob.settings[index]), games)
-            except LevelError:
-                return inf
-
-        def crossing(target: float, start: int, games: int, near: float) -> list[int]:
-            return _crossing(lambda i: rate_at(i, games), target, start, len(knob.settings), near)
-
-        def miss(index: int, games: int) -> float:
-            return abs(rate_at(index, games) - self.target)
-
-        rough = min(self.games, max(self.games // 10, _LEAST_ROUGH_GAMES))
-        found = crossing(self.target, knob.start, rough, _SAME)
-        best = min(found, key=lambda index: miss(index, rough))
-        if len(found) == 1 and miss(best, rough) > 2 * TOLERANCE:
-            # Out of reach. Rates level off toward the end, so change no more than is of use.
-            limit = rate_at(best, rough)
-            best = crossing(limit, knob.start, rough, _SAME)[-1 if limit < self.target else 0]
-        else:
-            games = self.games
-            found = crossing(self.target, best, games, _SAME)
-            while games < _TIE_BREAK * self.games and _tied([miss(i, games) for i in found], games):
-                games *= 2
-                found = crossing(self.target, found[0], games, _SAME)  # it may have moved
-            best = min(found, key=lambda index: miss(index, games))
-
-        rates = [(knob.settings[i], rate) for i in found if (rate := rate_at(i, 1)) < inf]
-        if len(rates) == 2:
-            (one, low), (other, high) = rates
-            note = (
-                f"{name} {one} gives {low:.1%} and {other} gives {high:.1%}, with nothing between"
-            )
-        else:
-            note = f"varying {name} comes no nearer than {rates[0][1]:.1%}, at {rates[0][0]}"
-        return knob.turned(knob.settings[best]), note

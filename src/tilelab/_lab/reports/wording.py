@@ -80,8 +80,12 @@ def facts(result: Result) -> list[tuple[str, str]]:
     """Labelled lines about one bot's games, without those that have nothing to say."""
     lines = [("Endings", ", ".join(_endings(result))), ("Wins", "; ".join(_wins(result)))]
     if result["near_miss_rate"] is not None:
-        near = f"{NEAR_MOVES} more moves would win" if result["move_limit"] else ""
-        near = near or f"at most {NEAR_TILES} tiles were left"
+        by_tiles = any(goal["name"] == "tiles" for goal in result["goals"])
+        near = (
+            f"at most {NEAR_TILES} tiles were left"
+            if by_tiles
+            else f"{NEAR_MOVES} more moves would win"
+        )
         lines.append(("Near misses", f"{result['near_miss_rate']:.0%} of losses ({near})"))
     lines += [("Goal missed", text) for text in _missed(result)]
     if result["shuffled"]:

@@ -6,9 +6,9 @@ import numpy as np
 
 from tilelab._engine.results import Goal
 from tilelab._errors import LevelError
+from tilelab._lab.checks.reach import SPECIALS, Reach
 from tilelab._lab.endings import goals_of
 from tilelab._lab.findings import Finding, finding
-from tilelab._lab.reach import SPECIALS, Reach
 from tilelab._lab.tally import Tally
 from tilelab._lab.trial import Trial
 from tilelab._level import Level
@@ -44,7 +44,7 @@ def swap_findings(level: Level, seed: int) -> Iterator[Finding]:
         )
         yield finding("starved", "no new tile can ever reach these cells", remedy, starved)
     try:
-        yield from _in_play(trial, hopeless=any(found.is_error for found in proved))
+        yield from _in_play(trial, hopeless=any(found._is_error for found in proved))
     except LevelError:
         message = "the random cells cannot be dealt without making a match"
         remedy = "allow more colours, or change the tiles around them"
