@@ -11,9 +11,9 @@ from typing import Any, ClassVar
 from tilelab._engine.base import Engine
 from tilelab._errors import IllegalMoveError
 from tilelab._game.game import Game, Turn
+from tilelab._level.cells import MAX_CRATE_LAYERS
 from tilelab._level.model import MAX_COLORS, MAX_LAYERS, Level, Move
 
-_MOST_CRATE_LAYERS = 5
 _LAST_GOALS = (
     "jelly",
     "crates",
@@ -80,7 +80,7 @@ class Swap(Family):
     default_level: ClassVar = {"rules": "classic", "size": (9, 9), "move_limit": 30}
     planes: ClassVar = {
         **dict.fromkeys(("row_laser", "column_laser", "bomb", "rainbow", "ingredient"), 1),
-        "crate": _MOST_CRATE_LAYERS,
+        "crate": MAX_CRATE_LAYERS,
         "chocolate": 1,
         "lock": MAX_LAYERS,
         "jelly": MAX_LAYERS,

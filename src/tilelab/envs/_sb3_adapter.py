@@ -7,8 +7,8 @@ import numpy as np
 
 from tilelab._errors import TilelabError
 from tilelab.envs._batch import INFO_FIELDS
-from tilelab.envs._task import Observation
-from tilelab.envs._vector import Info, TileVectorEnv
+from tilelab.envs._task import Info, Observation
+from tilelab.envs._vector import TileVectorEnv
 
 # By name, so that type checking gives one answer whether or not the library is installed.
 _VecEnv: Any = import_module("stable_baselines3.common.vec_env").VecEnv

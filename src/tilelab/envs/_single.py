@@ -1,5 +1,6 @@
 """One environment."""
 
+from copy import copy
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,9 +16,8 @@ from tilelab._level.model import MAX_SEED, Level
 from tilelab.envs import _families as families
 from tilelab.envs._shared import METADATA, Shared
 from tilelab.envs._stepping import LOOK, START
-from tilelab.envs._task import Levels, Observation, Reward, Task
+from tilelab.envs._task import Info, Levels, Observation, Reward, Task
 
-Info = dict[str, Any]
 Step = tuple[Observation, float, bool, bool, Info]
 
 
@@ -29,7 +29,7 @@ class State:
     _number: int
     _lane: bytes
     _position: bytes
-    _codes: tuple[int, ...] | None
+    _codes: list[int] | None
 
 
 class TileEnv(Shared, gymnasium.Env[Observation, Any]):
@@ -55,7 +55,7 @@ class TileEnv(Shared, gymnasium.Env[Observation, Any]):
         self.action_space = gymnasium.spaces.Discrete(self._task.family.actions)
         self._order = np.zeros(1, np.int64)
         #: The episode's moves; None once its chance has been redrawn, as they no longer replay.
-        self._codes: tuple[int, ...] | None = ()
+        self._codes: list[int] | None = []
 
     def _advance(self, order: int) -> tuple[Step, int]:
         batch = self._batch
@@ -85,7 +85,7 @@ class TileEnv(Shared, gymnasium.Env[Observation, Any]):
         if seed is None and not self._is_reset:
             seed = int(self.np_random.integers(MAX_SEED))
         self._batch.prepare(0, seed, level)
-        self._is_reset, self._codes = True, ()
+        self._is_reset, self._codes = True, []
         (observation, *_, info), _ = self._advance(START)
         return observation, info
 
@@ -94,7 +94,7 @@ class TileEnv(Shared, gymnasium.Env[Observation, Any]):
         self._check_reset()
         result, code = self._advance(self._task.read_action(action))
         if self._codes is not None and not result[4]["illegal_action"]:
-            self._codes += (code,)
+            self._codes.append(code)
         return result
 
     def action_masks(self) -> NDArray[np.bool_]:
@@ -130,7 +130,7 @@ class TileEnv(Shared, gymnasium.Env[Observation, Any]):
         number = batch.lanes["level"].item()
         engine = batch.engines[number]
         position = batch.states[0, : engine.state_size].tobytes()
-        return State(engine.level, number, batch.lane_rows.tobytes(), position, self._codes)
+        return State(engine.level, number, batch.lane_rows.tobytes(), position, copy(self._codes))
 
     def set_state(self, state: State, *, seed: int | None = None) -> tuple[Observation, Info]:
         """Return to a saved moment of this environment, or of one with the same arguments.
@@ -148,7 +148,7 @@ class TileEnv(Shared, gymnasium.Env[Observation, Any]):
         chance = None if seed is None else np.uint64(seed_for(engine.level, seed))
         batch.lane_rows[0] = np.frombuffer(state._lane, np.uint8)
         batch.states[0, : engine.state_size] = np.frombuffer(state._position, np.uint8)
-        self._is_reset, self._codes = True, state._codes
+        self._is_reset, self._codes = True, copy(state._codes)
         if chance is not None:
             engine.kernels["blind"](engine.rules, Record(engine.layout, batch.states[0]), chance)
             self._codes = None

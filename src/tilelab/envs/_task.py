@@ -29,6 +29,7 @@ Source = Level | str | PathLike[str]
 Levels = Source | Iterable[Source]
 Reward = Literal["score", "goals", "win"]
 Observation = dict[str, NDArray[Any]]
+Info = dict[str, Any]
 
 #: By default, an episode may take this many steps more than its level's longest game.
 SPARE_STEPS = 1000

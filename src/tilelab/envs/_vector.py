@@ -17,10 +17,9 @@ from tilelab.envs import _families as families
 from tilelab.envs._batch import INFO_FIELDS
 from tilelab.envs._shared import METADATA, Shared
 from tilelab.envs._stepping import LOOK, RESET, SKIP, START
-from tilelab.envs._task import MOST_STEPS, Levels, Observation, Reward, Task, checked
+from tilelab.envs._task import MOST_STEPS, Info, Levels, Observation, Reward, Task, checked
 
 Flags = NDArray[np.bool_]
-Info = dict[str, Any]
 _ALL = slice(None)
 
 
