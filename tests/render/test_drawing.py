@@ -8,7 +8,7 @@ from rich.cells import cell_len
 
 from tests.cases import cases
 from tilelab import Game, Level
-from tilelab._render import gif
+from tilelab._render import artwork, gif
 from tilelab._render.picture import Painter, board_image
 from tilelab._render.scene import Scene, scene_as_written, scene_of, scenes_of
 from tilelab._render.terminal import TerminalView
@@ -55,6 +55,14 @@ def test_every_cell_has_its_own_text_of_one_width(encoding):
     assert "".join(texts).isascii() == (encoding == "ascii")
     for word in ("laser", "bomb", "rainbow", "crate", "chocolate", "ingredient", "jelly", "lock"):
         assert word in "".join(texts)
+
+
+@pytest.mark.parametrize(
+    ("name", "color"), [("red", artwork.RED), ("B", artwork.BLUE), ("绿", artwork.GREEN)]
+)
+def test_a_tile_that_is_named_for_a_colour_is_drawn_in_it(name, color):
+    sprite = Painter(Level([["cat", name]], rules="samegame")).sprite(name)
+    assert sprite.getpixel((sprite.width // 2, sprite.height // 2))[:3] == color
 
 
 def test_wide_names_keep_their_columns():

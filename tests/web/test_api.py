@@ -1,5 +1,4 @@
 import json
-import re
 import socket
 import time
 
@@ -12,7 +11,6 @@ import tilelab
 from tilelab import Game, Level
 from tilelab._engine.results import plain
 from tilelab._web import limits
-from tilelab._web.app import STATIC
 
 SWAP = {"rules": "classic", "size": [7, 7], "seed": 2, "move_limit": 12, "goals": {"score": 4000}}
 LINK = {"rules": "link", "board": ["1 2 1", "2 3 3"]}
@@ -33,7 +31,7 @@ def refusal(response, status=422):
 
 def wait_for_jobs(api, count):
     for _ in range(3000):
-        if api.get("status").json()["jobs"] == count:
+        if api.get("_status").json()["jobs"] == count:
             return
         time.sleep(0.01)
     pytest.fail(f"the server never had {count} jobs")
@@ -50,7 +48,7 @@ def test_a_game_over_http_is_the_librarys_game(api, level):
         assert played["events"] == [event.to_dict() for event in turn.events]
         assert (played["turn"], played["position"]["board"]) == (turn.to_dict(), game.board)
         tiles = {text for event in turn.events for text in event.tiles}
-        assert tiles <= played["position"]["legend"].keys()
+        assert tiles <= answer(api, "_legend", level=level)["legend"].keys()
         moves = [*moves, plain(turn.move)]
     replayed = answer(api, "replay", level=level | {"moves": moves})
     assert replayed == tilelab.replay(game.record()).to_dict()
@@ -73,6 +71,11 @@ def test_link_moves_come_with_their_paths(api):
     }
     found = answer(api, "moves", level={"rules": "link", "board": ["1 .", "# 1"]})
     assert (found["turns"], found["paths"]) == ([1], [[[0, 0], [0, 1], [1, 1]]])
+
+
+def test_a_link_game_that_has_ended_has_no_moves(api):
+    level = {"rules": "link", "board": ["1 1 2 2"], "move_limit": 1, "moves": [[[0, 0], [0, 1]]]}
+    assert answer(api, "moves", level=level) == {"moves": [], "turns": [], "paths": []}
 
 
 def test_illegal_moves(api):
@@ -129,7 +132,7 @@ def test_a_job_ends_when_its_client_leaves_and_too_many_are_refused(api, monkeyp
 
 def test_the_status_says_when_kernels_compile(api):
     with trigger_event("numba:compile"):
-        assert api.get("status").json()["compiling"]
+        assert api.get("_status").json()["compiling"]
 
 
 def test_reading_and_writing(api):
@@ -151,7 +154,7 @@ def test_no_request_names_a_file(api, url, tmp_path):
 
 
 def test_names_keep_their_colours(api):
-    legend = answer(api, "legend", level={"rules": "line", "board": ["B red 2 cat"]})["legend"]
+    legend = answer(api, "_legend", level={"rules": "line", "board": ["B red 2 cat"]})["legend"]
     faces = {name: legend[name]["face"] for name in ("red", "2", "B", "cat")}
     assert faces == {"red": 0, "2": 1, "B": 2, "cat": 3}
 
@@ -174,7 +177,7 @@ def test_foreign_hosts_and_origins_are_refused(api, url, headers):
 
 def test_the_servers_own_names_are_accepted(api):
     for host in ("localhost:9", "[::1]:9", "127.0.0.1"):
-        assert api.get("status", headers={"Host": host, "Origin": f"http://{host}"}).is_success
+        assert api.get("_status", headers={"Host": host, "Origin": f"http://{host}"}).is_success
 
 
 def test_size_limits(api):
@@ -229,7 +232,7 @@ QUICK = {
     "write": {"format": "toml"},
     **{
         route: {}
-        for route in ("position", "moves", "replay", "hint", "winnable", "check", "legend")
+        for route in ("position", "moves", "replay", "hint", "winnable", "check", "_legend")
     },
 }
 
@@ -244,19 +247,3 @@ def test_junk_under_any_key_never_gets_a_500(api, route, level, junk, data):
         route, content=json.dumps(body), headers={"Content-Type": "application/json"}
     )
     assert response.is_success or (response.is_client_error and response.json()["error"])
-
-
-def test_the_docs_name_every_route(routes):
-    page = (STATIC.parents[3] / "docs" / "page.md").read_text(encoding="utf-8")
-    assert set(re.findall(r"`POST /api/([a-z/]+)", page)) == set(routes)
-
-
-def test_chinese_has_every_text_with_the_same_blanks(api):
-    def texts(language):
-        source = (STATIC / "js" / "lang" / f"{language}.js").read_text(encoding="utf-8")
-        found = re.findall(r'^  "?([\w.-]+)"?:\s+"(.*)",$', source, re.MULTILINE)
-        return {key: set(re.findall(r"{\w+}", text)) for key, text in found}
-
-    ids = [entry["id"] for entry in api.get("catalog").json()["levels"]]
-    bundled = {f"{part}.{name}": set() for name in ids for part in ("level", "about")}
-    assert texts("zh") == texts("en") | bundled

@@ -212,9 +212,29 @@ def test_bad_text_is_explained_and_kept(visit):
     expect(page.locator("dialog textarea")).to_have_value("1 2 3\n1 2 3\n1 2")
 
 
+def test_a_board_that_cannot_be_played_is_kept_too(visit):
+    page, text = visit(), 'rules = "line"\nboard = ["1 1 1", "2 3 2"]'
+    paste(page, text, "Play")
+    expect(page.locator("dialog .problem")).to_contain_text("already holds a match")
+    expect(page.locator("dialog textarea")).to_have_value(text)
+
+
+def test_kinds_can_be_numbered_from_zero(visit):
+    page, grid = visit(), "0 1 2 0\n0 1 2 0\n1 1 2 2"
+    start(page, grid)
+    expect(page.locator(".notice.warning")).to_contain_text("tick “0 is a tile”")
+    expect(figure(page, "tiles")).to_have_text("8")
+    expect(page.locator("#play [data-count]")).to_be_hidden()  # the level has no shuffles
+    press(page, "Open")
+    page.locator("dialog textarea").fill(grid)
+    page.get_by_label("0 is a tile").check()
+    press(page, "Play")
+    expect(figure(page, "tiles")).to_have_text("12")
+
+
 def test_the_page_says_when_kernels_compile(visit):
     page = visit()
-    page.route("**/api/status", lambda route: route.fulfill(json={"compiling": True, "jobs": 1}))
+    page.route("**/api/_status", lambda route: route.fulfill(json={"compiling": True, "jobs": 1}))
     release = hold_back(page, "hint")
     press(page, "Hint")
     expect(page.locator(".notice")).to_contain_text("Compiling")

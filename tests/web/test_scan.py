@@ -71,6 +71,20 @@ def test_marking_the_board_chooses_between_two(visit):
     expect(page.locator(".shot button")).to_have_count(24)
 
 
+def test_a_reading_that_cannot_be_played_stays_open_to_be_corrected(visit):
+    stream = io.BytesIO()
+    board_image(Game(Level(rules="line", size=(7, 7), colors=5))).save(stream, "PNG")
+    page = visit()
+    deliver(page, "drop", stream.getvalue())
+    page.locator(".scanner select").select_option("line")
+    for col in range(3):
+        page.locator(f'.shot [data-at="0,{col}"]').click()
+        page.locator('.picker [aria-label="Tile 1"]').click()
+    press(page, "Solve")
+    expect(page.locator(".scanner .problem")).to_contain_text("already holds a match")
+    expect(page.locator(".shot button")).to_have_count(49)
+
+
 def test_a_pasted_file_that_is_no_picture_is_explained(visit, shot):
     page = visit()
     deliver(page, "paste", shot[:200])

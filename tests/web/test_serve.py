@@ -20,7 +20,7 @@ def test_serve_prints_its_address_opens_the_file_and_stops_on_ctrl_c(browser, tm
             page = browser.new_page()
             page.goto(url)
             expect(page.locator("#play .piece")).to_have_count(4)
-            assert httpx.get(f"{url}api/status", trust_env=False).json()["compiling"] is False
+            assert httpx.get(f"{url}api/_status", trust_env=False).json()["compiling"] is False
             server.send_signal(signal.SIGINT)
             assert "Traceback" not in server.communicate(timeout=60)[1]
         finally:

@@ -101,6 +101,7 @@ def test_animating_the_events_alone_arrives_at_the_engines_board(visit, api):
     for level in levels:
         game, turns, expected = Game(level, 1), [], []
         start = api.post("position", json={"level": game.record().to_dict()}).json()
+        start |= api.post("_legend", json={"level": level.to_dict()}).json()
         while game.outcome == "playing" and len(turns) < 4:
             turn = game.play(tilelab.hint(game, bot="greedy"))
             turns.append([event.to_dict() for event in turn.events])

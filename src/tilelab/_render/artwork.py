@@ -16,17 +16,9 @@ Color = tuple[int, ...]
 
 BACKGROUND, FLOOR = (24, 27, 42), (44, 49, 73)
 WHITE, DARK, GLOW = (255, 255, 255), (30, 30, 40), (255, 214, 64)
-COLORS = (
-    (239, 83, 80),
-    (76, 187, 96),
-    (66, 153, 245),
-    (250, 200, 50),
-    (224, 104, 214),
-    (48, 204, 204),
-    (255, 143, 48),
-    (146, 112, 250),
-    (176, 184, 196),
-)
+RED, YELLOW, BLUE, GREEN = (239, 83, 80), (250, 200, 50), (66, 153, 245), (76, 187, 96)
+PURPLE, ORANGE, CYAN, MAGENTA = (146, 112, 250), (255, 143, 48), (48, 204, 204), (224, 104, 214)
+COLORS = RED, YELLOW, BLUE, GREEN, PURPLE, ORANGE, CYAN, MAGENTA, (176, 184, 196)
 _OVERSAMPLING = 4
 
 
@@ -133,8 +125,8 @@ def _draw_special(pen: _Pen, kind: str) -> None:
 def _draw_rainbow(pen: _Pen) -> None:
     pen.disc(0.5, 0.5, 0.42, WHITE)
     rim = _around([0.38] * 48)
-    for slice_, number in enumerate((0, 6, 3, 1, 2, 7)):
-        pen.polygon([(0.5, 0.5), *(rim * 2)[slice_ * 8 : slice_ * 8 + 9]], COLORS[number])
+    for slice_, color in enumerate((RED, ORANGE, YELLOW, GREEN, BLUE, PURPLE)):
+        pen.polygon([(0.5, 0.5), *(rim * 2)[slice_ * 8 : slice_ * 8 + 9]], color)
     pen.disc(0.5, 0.5, 0.11, WHITE)
 
 
@@ -163,7 +155,7 @@ def _draw_ingredient(pen: _Pen) -> None:
 
 
 def _draw_fuse(pen: _Pen, size: int) -> None:
-    pen.polygon(_around([0.47, 0.3] * 10), COLORS[6])
+    pen.polygon(_around([0.47, 0.3] * 10), ORANGE)
     pen.badge(0.5, 0.5, size, GLOW)
 
 

@@ -8,7 +8,8 @@ from tilelab._game.game import Game
 from tilelab._level.cells import EMPTY, HOLE
 from tilelab._level.model import Level
 from tilelab._render import artwork
-from tilelab._render.scene import Scene, color_numbers, read_occupant, scene_of
+from tilelab._render.looks import color_numbers
+from tilelab._render.scene import Scene, read_occupant, scene_of
 
 _CELL_PIXELS, _LEAST_CELL_PIXELS = 40, 20
 #: Cells shrink until the board's longer side fits this.
@@ -21,7 +22,7 @@ class Painter:
 
     def __init__(self, level: Level, *, captioned: bool = False) -> None:
         self._level = level
-        self._numbers = color_numbers(level._palette)
+        self._numbers = color_numbers(level)
         rows, cols = level.shape
         self._cell = min(_CELL_PIXELS, max(_LEAST_CELL_PIXELS, _BOARD_PIXELS // max(rows, cols)))
         # A link's path runs through the margin.
@@ -72,9 +73,9 @@ class Painter:
 
         width, height = self._board_size
         points = [(middle(col, width), middle(row, height)) for row, col in scene.path]
-        draw.line(points, artwork.COLORS[6], self._cell // 8, "curve")
+        draw.line(points, artwork.ORANGE, self._cell // 8, "curve")
         for end in (points[0], points[-1]):
-            draw.circle(end, self._cell // 8, artwork.COLORS[6])
+            draw.circle(end, self._cell // 8, artwork.ORANGE)
 
     def paint(self, scene: Scene, *, travelled: float = 1.0, caption: str = "") -> Image.Image:
         """`travelled` is how far, from 0 to 1, the occupants that are moving have come."""

@@ -6,10 +6,13 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from tilelab._engine.results import Event
-from tilelab._game.game import Game
+from tilelab._game.game import Game, position_of
 from tilelab._level.cells import EMPTY, HOLE, read_swap_cell
 from tilelab._level.model import Cell, Level, Move
 from tilelab._level.options import Family
+
+#: How events spell the fuses, which no level holds.
+FUSES = ("@3", "@5")
 
 _HIGHLIGHTS = {"match", "fire", "link", "collect"}
 _FALLS = {"fall", "slide", "spawn"}
@@ -48,16 +51,14 @@ def read_occupant(name: str, family: Family, colors: Mapping[str, int]) -> Occup
         return Occupant("empty")
     if family != "swap":
         return Occupant("wall") if name == HOLE else Occupant("plain", name)
-    if name in ("@3", "@5"):
+    if name in FUSES:
         return Occupant("fuse", size=int(name[1]))
     return Occupant(*read_swap_cell(name))
 
 
-def color_numbers(palette: Sequence[str]) -> dict[str, int]:
-    """Which look each colour gets, from 0. A small number keeps its look from level to level."""
-    if all(len(name) == 1 and name in "123456789" for name in palette):
-        return {name: int(name) - 1 for name in palette}
-    return {name: number for number, name in enumerate(palette)}
+def shuffles_left(game: Game) -> int:
+    """How many shuffles the player of a link game has in hand."""
+    return int(game.level._settings.shuffles - position_of(game)[1]["shuffles"])
 
 
 def scene_of(game: Game) -> Scene:

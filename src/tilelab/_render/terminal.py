@@ -7,15 +7,16 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from tilelab._engine.results import Goal
-from tilelab._game.game import Game, position_of
+from tilelab._game.game import Game
 from tilelab._level.cells import EMPTY
 from tilelab._level.model import Cell, Level
-from tilelab._render.scene import Occupant, Scene, color_numbers, path_cells, read_occupant
+from tilelab._render.looks import color_numbers
+from tilelab._render.scene import Occupant, Scene, path_cells, read_occupant, shuffles_left
 from tilelab._text import printable
 
 _SHAPES = "●▲■◆♥♣▼♠★"
 #: Of the 256 terminal colours: middling ones, which show on dark and on light backgrounds.
-_INKS = (203, 35, 33, 178, 170, 37, 208, 99, 245)
+_INKS = (203, 178, 33, 35, 99, 208, 37, 170, 245)
 #: Pale ones, behind the black names of link tiles.
 _CHIPS = (217, 157, 153, 229, 183, 123, 215, 252, 218, 149, 111, 221, 147, 79, 180, 195, 211)
 _JELLY_STYLES = ("", "on color(53)", "on color(90)")
@@ -63,7 +64,7 @@ class TerminalView:
         self._level = level
         self._encoding = encoding
         self._unicode = encoding.lower().startswith("utf")
-        self._numbers = color_numbers(level._palette)
+        self._numbers = color_numbers(level)
         numbered = all(name == str(number + 1) for name, number in self._numbers.items())
         self._shapes = shapes and numbered and self._unicode and level.family != "link"
         self._names = {name: self._name(name) for name in self._numbers}
@@ -198,8 +199,7 @@ class TerminalView:
         if game.moves_left is not None:
             facts.append(("moves left", game.moves_left))
         if level.family == "link" and level._settings.shuffles:
-            spent = int(position_of(game)[1]["shuffles"])
-            facts.append(("shuffles left", level._settings.shuffles - spent))
+            facts.append(("shuffles left", shuffles_left(game)))
         goals = game.goals
         if any(goal.name == "score" for goal in goals):
             del facts[0]

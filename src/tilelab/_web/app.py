@@ -8,7 +8,6 @@ from pathlib import Path
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
-from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
 from tilelab._core.jit import announcing
@@ -16,20 +15,10 @@ from tilelab._errors import TilelabError
 from tilelab._level import Level
 from tilelab._web.guard import Guard, refusal
 from tilelab._web.jobs import Jobs
-from tilelab._web.routes import designing, levels, playing, scanning, searching
+from tilelab._web.routes import designing, levels, page, playing, scanning, searching
 from tilelab._web.schemas import Refusal
 
 STATIC = Path(__file__).parent / "static"
-
-
-class Status(BaseModel):
-    compiling: bool = Field(description="Kernels compile on first use, and answers wait for them.")
-    jobs: int = Field(description="How many are running or waiting.")
-
-
-async def status(request: Request) -> Status:
-    """What the server is busy with."""
-    return Status(compiling=request.app.state.compiling, jobs=len(request.app.state.jobs))
 
 
 @asynccontextmanager
@@ -81,8 +70,7 @@ def create_app(*, host: str = "127.0.0.1", opened: Level | None = None) -> FastA
     app.add_middleware(Guard, host=host)
     for kind in (HTTPException, RequestValidationError, RecursionError, TilelabError):
         app.add_exception_handler(kind, _refuse)
-    app.get("/api/status")(status)
-    for routes in (playing, searching, designing, levels, scanning):
+    for routes in (playing, searching, designing, levels, scanning, page):
         app.include_router(routes.router, prefix="/api")
     # Windows may have other types on record, and browsers run modules of this type only.
     mimetypes.add_type("text/javascript", ".js")

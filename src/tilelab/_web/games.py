@@ -44,7 +44,7 @@ def moves_of(record: dict[str, Any]) -> list[Any]:
 def advance(record: dict[str, Any]) -> tuple[Game, str | None]:
     """The game after a record's moves; or before its first illegal one, with the reason."""
     moves = moves_of(record)
-    line = _line_of(json.dumps({**record, "moves": None}, sort_keys=True))
+    line = _line_of(json.dumps({**record, "moves": None}))
     known, played = line.latest
     game = known.copy()
     shared = next(

@@ -6,10 +6,10 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from tilelab._engine.results import Outcome
-from tilelab._game.game import Game, position_of
+from tilelab._game.game import Game
 from tilelab._level.options import Family
+from tilelab._render.scene import shuffles_left
 from tilelab._web import limits
-from tilelab._web.legend import Meaning, legend_of
 
 Bot = Literal["random", "greedy", "expert"]
 Seconds = Annotated[
@@ -26,6 +26,14 @@ LevelData = Annotated[
 MoveData = Annotated[
     Any, Field(description='Swap and link: [[r, c], [r, c]]. Tap: [r, c]. Link also: "shuffle".')
 ]
+
+#: For `openapi_extra`, where the body is a file's bytes.
+FILE_BODY = {
+    "requestBody": {
+        "required": True,
+        "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
+    }
+}
 
 
 class Refusal(BaseModel):
@@ -60,25 +68,20 @@ class Position(BaseModel):
     board: list[list[str]]
     jelly: list[list[int]]
     locks: list[list[int]]
-    legend: dict[str, Meaning]
 
     @classmethod
     def of(cls, game: Game) -> "Position":
-        level, shuffles_left = game.level, None
-        if level.family == "link":
-            shuffles_left = level._settings.shuffles - int(position_of(game)[1]["shuffles"])
         return cls(
-            family=level.family,
+            family=game.level.family,
             outcome=game.outcome,
             score=game.score,
             cleared=game.cleared,
             max_combo=game.max_combo,
             moves_played=len(game.turns),
             moves_left=game.moves_left,
-            shuffles_left=shuffles_left,
+            shuffles_left=shuffles_left(game) if game.level.family == "link" else None,
             goals=[GoalProgress(**asdict(goal)) for goal in game.goals],
             board=game.board,
             jelly=game.jelly,
             locks=game.locks,
-            legend=legend_of(level),
         )

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
-from os import cpu_count
 from threading import Event, Timer
 from typing import Any
 
@@ -14,6 +13,7 @@ from tilelab._errors import LevelError, TilelabError
 from tilelab._lab.check import check as check_level
 from tilelab._lab.playtest import playtest as run_playtest
 from tilelab._lab.tune import tune as tune_level
+from tilelab._lab.workers import processors
 from tilelab._level import Level
 from tilelab._web import limits
 from tilelab._web.jobs import run_job
@@ -22,7 +22,7 @@ from tilelab._web.schemas import Bot, LevelData, LevelRequest, Seconds
 router = APIRouter(tags=["designing"])
 
 #: One processor is left for the moves of a game that is being played meanwhile.
-_THREADS = max(1, (cpu_count() or 1) - 1)
+_THREADS = max(1, processors() - 1)
 
 
 class Finding(BaseModel):

@@ -95,7 +95,7 @@ def moves(asked: LevelRequest) -> LegalMoves:
     if game.level.family != "link":
         return LegalMoves(moves=plain(game.legal_moves()))
     engine, state = position_of(game)
-    links = cast("LinkEngine", engine).links(state)
+    links = cast("LinkEngine", engine).links(state) if game.outcome == "playing" else []
     return LegalMoves(
         moves=[plain(link.move) for link in links],
         turns=[link.turns for link in links],

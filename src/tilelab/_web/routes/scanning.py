@@ -6,8 +6,7 @@ from fastapi import APIRouter, Query, Request
 from pydantic import BaseModel
 
 from tilelab._web.jobs import run_job
-from tilelab._web.routes.levels import FILE_BODY
-from tilelab._web.schemas import LevelData
+from tilelab._web.schemas import FILE_BODY, LevelData
 
 router = APIRouter(tags=["levels"])
 
@@ -27,7 +26,7 @@ async def scan(
     size: str | None = Query(None, pattern="^[0-9]{1,4}x[0-9]{1,4}$", description="As in 8x18."),
     crop: str | None = Query(None, pattern="^([0-9]{1,6},){3}[0-9]{1,6}$", description="X,Y,W,H."),
 ) -> Scanned:
-    """Read the body as a PNG, JPEG or WebP screenshot, as `tilelab scan` does."""
+    """Read the body as a screenshot, as `tilelab scan` does."""
     from tilelab._scan import reading  # it needs an extra that the rest of the page does not
 
     image = await request.body()

@@ -1,7 +1,7 @@
 // Calls to the server. While one is slow, the page asks whether kernels are compiling.
 
 import { showCompiling } from "./notices.js";
-import { t } from "./words.js";
+import { reworded, t } from "./words.js";
 
 const POLL_MS = 500;
 let pending = 0;
@@ -17,7 +17,7 @@ async function pollWhilePending() {
   while (pending) {
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));
     if (!pending) break;
-    const status = await fetch("api/status").then(
+    const status = await fetch("api/_status").then(
       (answer) => answer.json(),
       () => ({}),
     );
@@ -38,7 +38,7 @@ async function request(route, options = {}) {
     const answer = await fetch(`api/${route}`, options);
     const text = await answer.text();
     const data = JSON.parse(text, text.includes('"seed"') ? keepingLongSeeds : undefined);
-    if (!answer.ok) throw new Refusal(data.error);
+    if (!answer.ok) throw new Refusal(reworded(data.error));
     return data;
   } catch (error) {
     throw ["Refusal", "AbortError"].includes(error.name) ? error : new Refusal(t("unreachable"));

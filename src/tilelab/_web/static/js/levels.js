@@ -2,13 +2,13 @@
 
 import { get, post } from "./api.js";
 import { h } from "./dom.js";
-import { t } from "./words.js";
+import { reworded, t } from "./words.js";
 
 /** The presets (`rules`), the bundled `levels`, and the level that the server `opened`. */
 export const catalog = {};
 
 export async function loadCatalog() {
-  Object.assign(catalog, await get("catalog"));
+  Object.assign(catalog, await get("_catalog"));
 }
 
 export const familyOf = (level) => catalog.rules[level.rules].family;
@@ -19,7 +19,7 @@ export const shapeOf = ({ board, size }) => size ?? [board.length, board[0].leng
 
 export const rulesChoices = () => Object.keys(catalog.rules).map((name) => [name, rulesName(name)]);
 
-export const rulesName = (name) => t(`rules.${name}`, {}, name);
+const rulesName = (name) => t(`rules.${name}`, {}, name);
 
 /** With a fresh seed if it has none. A record without one was played under the default seed. */
 export const seeded = (level) =>
@@ -42,6 +42,15 @@ export function describe(level, family) {
   const bundled = bundledAs(level);
   return bundled?.level.meta?.description === own ? t(`about.${bundled.id}`, {}, own) : own;
 }
+
+/** What each cell's text means, as `legend`; or null, and the `reason` that this is no level. */
+export async function explain(level, signal) {
+  const { legend, reason } = await post("_legend", { level }, signal);
+  return { legend, reason: reason && reworded(reason) };
+}
+
+/** Rejects with the reason if a level cannot be started, so that a dialog can keep what it holds. */
+export const checkPlayable = (level) => post("position", { level: { ...level, moves: null } });
 
 export async function download(level, format) {
   const { text } = await post("write", { level, format });

@@ -2,11 +2,11 @@
 
 import { upload } from "./api.js";
 import { button, dialog, field, h, select, show } from "./dom.js";
-import { rulesChoices } from "./levels.js";
+import { checkPlayable, rulesChoices } from "./levels.js";
 import { notify } from "./notices.js";
 import { Scanner } from "./scanner.js";
 import { recall, remember } from "./storage.js";
-import { t } from "./words.js";
+import { reworded, t } from "./words.js";
 
 const isPicture = (file) => file.type.startsWith("image/");
 const namesItsRules = (file) => /\.(toml|jsonl?)$/i.test(file.name);
@@ -49,11 +49,14 @@ export class Opener {
     else this.ask({ file });
   }
 
-  /** With no `mode`, a record goes to Watch and a level stays in the mode that is open. */
-  async #read(source, rules = null, mode = null) {
-    const query = { name: source.name ?? "", ...(rules && { rules }) };
-    const { level, warnings } = await upload("read", query, source);
-    for (const warning of warnings) notify(warning, "warning");
+  /**
+   * `grid` says how to read a bare grid. With no `mode`, a record goes to Watch and a level stays
+   * in the mode that is open.
+   */
+  async #read(source, grid = {}, mode = null) {
+    const { level, warnings } = await upload("read", { name: source.name ?? "", ...grid }, source);
+    if ((mode ?? this.#currentMode()) !== "design") await checkPlayable(level);
+    for (const warning of warnings) notify(reworded(warning), "warning");
     if (mode === "watch") this.#go(mode, level, { player: level.moves?.length ? null : "solver" });
     else if (mode) this.#go(mode, level);
     else if (level.moves?.length && this.#currentMode() !== "design") this.#go("watch", level);
@@ -68,6 +71,7 @@ export class Opener {
       text,
     );
     const rules = select(rulesChoices(), recall("gridRules", "link"));
+    const zeros = h("input", { type: "checkbox" });
     const problem = h("p", { class: "problem", role: "alert" }, error?.message);
     const picker = h("input", {
       type: "file",
@@ -77,7 +81,8 @@ export class Opener {
     const action = (mode, iconName, label) => {
       const run = () => {
         remember("gridRules", rules.value);
-        this.#read(file ?? area.value, rules.value, mode).then(
+        const grid = { rules: rules.value, ...(zeros.checked && { empty: "." }) };
+        this.#read(file ?? area.value, grid, mode).then(
           () => element.close(),
           ({ message }) => show(problem, message),
         );
@@ -96,6 +101,7 @@ export class Opener {
         file?.name ?? t("dropHere"),
       ),
       !file && field(t("gridOrLevel"), area),
+      h("label", { class: "tick" }, zeros, t("zeroIsTile")),
       problem,
       h(
         "footer",

@@ -1,15 +1,15 @@
-// Play: from presses on the board to moves, with hints, undo and the card at a game's end.
+// Play: from presses on the board to moves, with hints and undo.
 
 import { Latest, post } from "./api.js";
-import { gemPicture } from "./art/pieces.js";
 import { listen } from "./board/input.js";
 import { sameCell } from "./board/view.js";
 import { button, h, show } from "./dom.js";
-import { bundledAs, catalog, download, seeded } from "./levels.js";
+import { endingCard } from "./ending.js";
+import { bundledAs, catalog, download, optionsOf, seeded } from "./levels.js";
 import { complain, notify } from "./notices.js";
 import { recall, remember } from "./storage.js";
 import { Table } from "./table.js";
-import { spell, t } from "./words.js";
+import { t } from "./words.js";
 
 const areNeighbours = (a, b) => Math.abs(a[0] - b[0]) + Math.abs(a[1] - b[1]) === 1;
 
@@ -236,46 +236,23 @@ export class Play {
   }
 
   #refresh() {
-    const { position, moves, record, picture } = this.#table;
+    const { level, position, moves, record, picture } = this.#table;
     const { hint, undo, shuffle, restart } = this.#buttons;
     const playing = position.outcome === "playing";
     remember("play", { record, picture });
     this.#clearMarks();
     hint.disabled = !playing;
     undo.disabled = restart.disabled = moves.length === 0;
-    shuffle.hidden = position.shuffles_left === null;
+    shuffle.hidden = !optionsOf(level).shuffles;
     shuffle.disabled = !playing || !position.shuffles_left;
     shuffle.dataset.count = position.shuffles_left;
-    show(this.#ending, !playing && this.#endingCard());
+    const ways = {
+      rewind: () => this.#rewind(),
+      restart: () => this.#restart(),
+      deal: () => this.#deal(),
+      open: (next) => this.open(next),
+    };
+    show(this.#ending, !playing && endingCard(level, position, ways));
     setTimeout(() => this.#table.board.cell(this.#hovered ?? []) && this.#hover(this.#hovered));
-  }
-
-  #endingCard() {
-    const { position, level, moves } = this.#table;
-    const { outcome, family, score, max_combo: combo } = position;
-    const index = catalog.levels.indexOf(bundledAs(level));
-    const following = outcome === "won" && index >= 0 && catalog.levels[index + 1];
-    const facts = [
-      t("movesPlayed", { n: moves.length }),
-      combo > 1 && t("bestCombo", { n: combo }),
-    ];
-    const lost = outcome !== "won" && moves.length > 0;
-    return h(
-      "div",
-      { class: `card ${outcome}` },
-      outcome === "won" && h("div", { class: "trophy" }, [2, 1, 0].map(gemPicture)),
-      h("h2", {}, t(`outcome.${outcome}`)),
-      family !== "link" && h("b", { class: "total" }, spell(score)),
-      h("p", {}, facts.filter(Boolean).join(" · ")),
-      h(
-        "nav",
-        {},
-        lost && family === "link" && button("undo", t("rewind"), () => this.#rewind()),
-        lost && button("restart", t("tryAgain"), () => this.#restart()),
-        button("new", t("newBoard"), () => this.#deal(), { class: following ? "" : "primary" }),
-        following &&
-          button("play", t("nextLevel"), () => this.open(following.level), { class: "primary" }),
-      ),
-    );
   }
 }

@@ -1,11 +1,11 @@
 // A screenshot: what the server read in it, corrected by clicks, and handed on with its own tiles.
 
-import { Latest, post, upload } from "./api.js";
+import { Latest, upload } from "./api.js";
 import { Look } from "./art/pieces.js";
 import { sameCell } from "./board/view.js";
 import { cropper } from "./cropper.js";
 import { button, dialog, field, h, icon, select, show } from "./dom.js";
-import { familyOf, rulesChoices } from "./levels.js";
+import { checkPlayable, explain, familyOf, rulesChoices } from "./levels.js";
 import { recall, remember } from "./storage.js";
 import { t } from "./words.js";
 
@@ -79,7 +79,7 @@ export class Scanner {
         signal,
       );
       this.#bitmap ??= await createImageBitmap(this.#file);
-      const { legend } = await post("legend", { level }, signal);
+      const { legend } = await explain(level, signal);
       this.#level = level;
       this.#look = new Look(familyOf(level), legend);
       this.#chosen = level.meta.doubtful[0] ?? null;
@@ -228,7 +228,12 @@ export class Scanner {
     this.#picker.querySelector("[aria-pressed=true]").focus({ preventScroll: true });
   }
 
-  #handOn(mode) {
+  async #handOn(mode) {
+    try {
+      await checkPlayable(this.#level);
+    } catch ({ message }) {
+      return show(this.#status, h("span", { class: "problem" }, message));
+    }
     const { cell_width: width, cell_height: height } = this.#level.meta.grid;
     const photos = [...this.#kinds()].map(([text, cells]) => [
       text,

@@ -5,7 +5,7 @@ import { Animator } from "./board/animator.js";
 import { Look } from "./art/pieces.js";
 import { Board } from "./board/view.js";
 import { Hud } from "./hud.js";
-import { optionsOf } from "./levels.js";
+import { explain, optionsOf } from "./levels.js";
 import { complain } from "./notices.js";
 
 export class Table {
@@ -16,6 +16,7 @@ export class Table {
   level = null;
   moves = [];
   position = null;
+  look = null;
   picture = null;
   #queue = Promise.resolve();
   #waiting = 0;
@@ -57,18 +58,26 @@ export class Table {
 
   /** Show a record's last position. `picture` has a screenshot's `photos` and their `aspect`. */
   async open(record, picture = null) {
-    const position = await post("position", { level: record });
     const { moves = [], ...level } = record;
-    const [rows, cols] = [position.board.length, position.board[0].length];
-    const turnable = !picture && cols > rows && optionsOf(level).gravity === "none";
-    Object.assign(this, { level, picture });
-    this.look = new Look(position.family, position.legend, picture?.photos);
-    this.board.dress(this.look, { turnable, aspect: picture?.aspect });
-    this.board.stage.parentElement.style.setProperty(
-      "--shape",
-      (cols / rows) * (picture?.aspect ?? 1),
-    );
+    const isAnother =
+      picture !== this.picture || JSON.stringify(level) !== JSON.stringify(this.level);
+    const [position, explained] = await Promise.all([
+      post("position", { level: record }),
+      isAnother && explain(level),
+    ]);
+    if (isAnother) this.#dress(level, picture, position, explained.legend);
     this.#arrive(moves, position);
+  }
+
+  #dress(level, picture, { family, board }, legend) {
+    const [rows, cols] = [board.length, board[0].length];
+    const turnable = !picture && cols > rows && optionsOf(level).gravity === "none";
+    const aspect = picture?.aspect ?? 1;
+    Object.assign(this, { level, picture, look: new Look(family, legend, picture?.photos) });
+    this.board.dress(this.look, { turnable, aspect });
+    const { style } = this.board.stage.parentElement;
+    style.setProperty("--shape", (cols / rows) * aspect);
+    style.setProperty("--cells-wide", cols * aspect);
   }
 
   /** Show the position after other moves on the same level. */

@@ -7,7 +7,7 @@ import { complain } from "./notices.js";
 import { recall, remember } from "./storage.js";
 import { Table } from "./table.js";
 import { Transport } from "./transport.js";
-import { t } from "./words.js";
+import { reworded, t } from "./words.js";
 
 const PLAYERS = ["solver", "expert", "greedy", "random"];
 const SECONDS = [2, 10, 60];
@@ -164,13 +164,13 @@ export class Watch {
 
   #say(verdict) {
     this.#verdict = verdict;
-    const { kind, sticks } = verdict ?? {};
+    const { kind, sticks, reason } = verdict ?? {};
     this.#verdictView.className = `verdict ${TONES[kind] ?? ""}`;
     this.#verdictView.dataset.kind = kind ?? "";
     show(
       this.#verdictView,
       kind === "searching" && h("i", { class: "spinner" }),
-      kind && h("b", {}, t(`verdict.${kind}`, verdict)),
+      kind && h("b", {}, t(`verdict.${kind}`, { ...verdict, reason: reason && reworded(reason) })),
       sticks && h("span", {}, t("verdict.sticks", verdict)),
     );
   }

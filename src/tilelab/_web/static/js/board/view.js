@@ -15,7 +15,7 @@ export class Board {
   constructor() {
     this.grid = h("div", { class: "cells", role: "grid", tabindex: 0, "aria-label": t("board") });
     this.pieceLayer = h("div", { class: "pieces" });
-    this.paths = s("svg", { class: "paths", preserveAspectRatio: "none" });
+    this.paths = s("svg", { class: "paths", viewBox: "0 0 1 1", preserveAspectRatio: "none" });
     this.effects = h("div", { class: "effects", "aria-hidden": "true" });
     this.element = h(
       "div",
@@ -60,7 +60,6 @@ export class Board {
     [this.rows, this.cols] = [board.length, board[0].length];
     this.stage.style.setProperty("--rows", this.rows);
     this.stage.style.setProperty("--cols", this.cols);
-    this.paths.setAttribute("viewBox", "0 0 1 1");
     this.#cells = board.map((line, row) => line.map((_, col) => this.#newCell(row, col)));
     const line = (cells) =>
       h(

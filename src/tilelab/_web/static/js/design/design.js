@@ -5,7 +5,7 @@ import { Look } from "../art/pieces.js";
 import { listen } from "../board/input.js";
 import { Board } from "../board/view.js";
 import { button, h, iconButton } from "../dom.js";
-import { catalog, download, familyOf, shapeOf } from "../levels.js";
+import { catalog, download, explain, familyOf, shapeOf } from "../levels.js";
 import { complain, notify } from "../notices.js";
 import { recall, remember } from "../storage.js";
 import { t } from "../words.js";
@@ -74,7 +74,7 @@ export class Design {
   /** The draft before it stays within reach of undo. */
   async open({ moves, size, ...level }) {
     try {
-      const { legend, reason } = await post("legend", { level: { ...level, size } });
+      const { legend, reason } = await explain({ ...level, size });
       if (!legend) return notify(reason, "error");
       if (Math.max(...shapeOf({ ...level, size })) > LONGEST_SIDE)
         return notify(t("tooLarge", { n: LONGEST_SIDE }), "error");
@@ -133,7 +133,7 @@ export class Design {
     this.#draw();
     this.#report.refresh();
     try {
-      const { legend } = await post("legend", { level }, this.#explaining.begin());
+      const { legend } = await explain(level, this.#explaining.begin());
       if (legend) this.#adopt(familyOf(level), legend);
       this.#draw();
     } catch (error) {

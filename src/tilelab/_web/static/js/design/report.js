@@ -3,7 +3,7 @@
 import { Latest, post } from "../api.js";
 import { button, field, h, icon, select, show } from "../dom.js";
 import { complain, notify } from "../notices.js";
-import { percent, t } from "../words.js";
+import { percent, reworded, t } from "../words.js";
 import { chart } from "./chart.js";
 
 const BOTS = ["random", "greedy", "expert"];
@@ -14,6 +14,8 @@ const ROUNDS = [
   { games: 20_000, time: 8 },
 ];
 const QUIET_MS = 120;
+
+const sentence = (text) => h("p", {}, t("sentence", { text: reworded(text) }));
 
 export class Report {
   #draft;
@@ -108,7 +110,7 @@ export class Report {
             "span",
             {},
             h("b", {}, t(`finding.${kind}`, {}, "")),
-            h("p", {}, remedy ? `${message}: ${remedy}.` : `${message}.`),
+            [message, remedy].filter(Boolean).map(sentence),
           ),
         );
     const clean =
@@ -164,7 +166,7 @@ export class Report {
     try {
       const { level, win_rate: rate, reached, note } = await post("tune", request, signal);
       notify(
-        t(reached ? "tuned" : "notTuned", { rate: percent(rate), note }),
+        t(reached ? "tuned" : "notTuned", { rate: percent(rate), note: note && reworded(note) }),
         reached ? "" : "warning",
       );
       this.#draft.replace(level);

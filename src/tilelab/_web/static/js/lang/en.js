@@ -12,6 +12,9 @@ export default {
   otherLanguage: "中文",
   compiling: "Compiling the engine for this computer. It takes up to a minute, and only once.",
   unreachable: "The server does not answer. Is tilelab serve still running?",
+  colon: ": ",
+  semicolon: "; ",
+  sentence: "{text}.",
 
   // Cells
   board: "Board",
@@ -100,6 +103,7 @@ export default {
   gridOrLevel: "A grid, or the text of a level",
   pasteHere: "1 2 3 1\n3 . . 2",
   gridRules: "Rules for a bare grid",
+  zeroIsTile: "In a bare grid, 0 is a tile and not an empty cell",
   solve: "Solve",
 
   // Screenshots

@@ -12,6 +12,9 @@ export default {
   otherLanguage: "EN",
   compiling: "正在为本机编译引擎，最多约一分钟，只需一次。",
   unreachable: "服务器没有响应。tilelab serve 还在运行吗？",
+  colon: "：",
+  semicolon: "；",
+  sentence: "{text}。",
 
   // Cells
   board: "棋盘",
@@ -100,6 +103,7 @@ export default {
   gridOrLevel: "棋盘数据或关卡文本",
   pasteHere: "1 2 3 1\n3 . . 2",
   gridRules: "纯棋盘数据所用的规则",
+  zeroIsTile: "纯棋盘数据里的 0 是一种牌，不是空格",
   solve: "求解",
 
   // Screenshots

@@ -1,0 +1,30 @@
+"""Which look each colour or kind gets: the same in the terminal, in pictures and on the page."""
+
+from itertools import count
+
+from tilelab._level.model import MAX_COLORS, Level
+
+#: Every set of artwork has its colours in this order, so that a tile named R or red is drawn red.
+_COLORS = ("red", "yellow", "blue", "green", "purple", "orange", "cyan", "magenta", "white")
+_LOOK_BY_NAME = {
+    spelling: look
+    for look, names in enumerate(zip(_COLORS, "红黄蓝绿紫橙青粉白", strict=True))
+    for spelling in (*names, names[0][0])
+}
+_MOST_NUMBERED_KINDS = 1000
+
+
+def color_numbers(level: Level) -> dict[str, int]:
+    """Looks from 0. A number keeps its look whatever else is there; other names take those left."""
+    link = level.family == "link"
+    wishes, most = ({}, _MOST_NUMBERED_KINDS) if link else (_LOOK_BY_NAME, MAX_COLORS)
+    looks: dict[str, int] = {}
+    taken = set()
+    for name in level._palette:
+        numbered = name.isascii() and name.isdigit() and int(name) > 0
+        look = int(name) - 1 if numbered else wishes.get(name.lower())
+        if look is not None and look not in taken and look < most:
+            looks[name] = look
+            taken.add(look)
+    free = (look for look in count() if look not in taken)
+    return {name: looks[name] if name in looks else next(free) for name in level._palette}
