@@ -97,7 +97,7 @@ export default {
   "the image is cut short or damaged {why}": "图片不完整或已损坏",
   "this needs the {extra} extra ({module} is not installed)":
     "此功能需要可选依赖 {extra}（未安装 {module}）",
-  "in your tilelab clone, run": "请在 tilelab 仓库目录下运行",
+  run: "请运行",
 
   // Findings: swap
   "colour {color} already makes a match": "颜色 {color} 已经凑成消除",
