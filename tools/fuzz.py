@@ -13,13 +13,12 @@ from pathlib import Path
 
 import atheris
 
-# Only plain Python may be instrumented: Numba compiles kernels from their bytecode.
-READERS = ["reading", "writing", "literals", "tables", "toml_levels"]
-with atheris.instrument_imports(include=["tilelab", "tomllib"]):
-    for module in READERS:
+# Only the readers are instrumented: Numba compiles kernels from their bytecode.
+with atheris.instrument_imports(include=["tilelab"]):
+    for module in "reading", "writing", "literals", "tables", "toml_levels":
         import_module(f"tilelab._formats.{module}")
-with atheris.instrument_imports(include=["tilelab._game"]):
-    from tests.formats.fuzzing import SAMPLES, WAYS, WORDS, check_reading
+
+from tests.formats.fuzzing import SAMPLES, WAYS, WORDS, check_reading
 
 
 def try_input(data: bytes) -> None:
