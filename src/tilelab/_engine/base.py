@@ -19,15 +19,18 @@ class Engine(ABC):
     #: The family's entry for each slot of `_core.machine`.
     kernels: ClassVar[Mapping[str, Any]]
 
-    def __init__(self, level: Level, rules: Record, layout: Layout, max_moves: int) -> None:
+    def __init__(self, level: Level, rules: Record, layout: Layout) -> None:
         self.level = level
         self.rules = rules
         #: Of a state, which begins with `HEAD_FIELDS`.
         self.layout = layout
         #: How many leading bytes of a state must be copied.
         self.state_size = layout.size
-        #: A buffer of this many codes holds the legal moves of any position.
-        self.max_moves = max_moves
+
+    @property
+    @abstractmethod
+    def max_moves(self) -> int:
+        """A buffer of this many codes holds the legal moves of any position."""
 
     @cached_property
     def _machine(self) -> Record:

@@ -17,6 +17,8 @@ from tilelab._link.gravity import close_gap, settle, upper_first
 STRIDE = 64
 MAX_SIDE = STRIDE - 2
 SPOTS = STRIDE * STRIDE
+#: A spare row and column, which block nothing.
+NO_LINE = STRIDE
 #: No path has more turns than the largest board has cells, so this limit stands for `any`.
 ANY_TURNS = 2**20
 
@@ -28,8 +30,8 @@ BOARD = Layout(
         "width": np.int16,
         "keeps_areas": np.int16,  # else the areas in `cells` are out of date
         "unsettled": np.int16,  # gravity has yet to act on the board as written
-        "rows": (np.int64, STRIDE),
-        "cols": (np.int64, STRIDE),
+        "rows": (np.int64, STRIDE + 1),
+        "cols": (np.int64, STRIDE + 1),
         "cells": (np.int16, SPOTS),  # see areas.py. Last, so that unused rows need no copying
     },
 )
@@ -73,6 +75,7 @@ def index_board(board: Ref) -> None:
     """Rebuild the words and the areas from the cells."""
     for line in range(STRIDE):
         board.rows[line] = board.cols[line] = -1
+    board.rows[NO_LINE] = board.cols[NO_LINE] = 0
     for row in range(board.height):
         for col in range(board.width):
             if board.cells[row * STRIDE + col] <= EMPTY:
@@ -119,7 +122,7 @@ def remove_pair(board: Ref, upstream: Ref, move: int) -> None:
 
 
 @inline
-def _interval(blocked: int, at: int) -> int:
+def interval(blocked: int, at: int) -> int:
     """The bits of the empty interval around position `at` of a line, `at` included."""
     after = blocked & (-2 << at)
     before = blocked & ~(-1 << at)
@@ -131,8 +134,8 @@ def _interval(blocked: int, at: int) -> int:
 def aim(board: Ref, spot: int, outlook: Ref) -> None:
     """`look`, but keep the last survey in case it is from the same spot."""
     outlook.spot = spot
-    outlook.across = _interval(board.rows[spot >> 6], spot & 63)
-    outlook.along = _interval(board.cols[spot & 63], spot >> 6)
+    outlook.across = interval(board.rows[spot >> 6], spot & 63)
+    outlook.along = interval(board.cols[spot & 63], spot >> 6)
 
 
 @inline
@@ -169,8 +172,8 @@ def sees(board: Ref, outlook: Ref, spot: int) -> bool:
     that both intervals share, or the same transposed. Any of its legs may have no length.
     """
     row, col, to_row, to_col = outlook.spot >> 6, outlook.spot & 63, spot >> 6, spot & 63
-    cols = outlook.across & _interval(board.rows[to_row], to_col)
-    rows = outlook.along & _interval(board.cols[to_col], to_row)
+    cols = outlook.across & interval(board.rows[to_row], to_col)
+    rows = outlook.along & interval(board.cols[to_col], to_row)
     cols = _likely_bridges(board.rows, cols, row, to_row)
     rows = _likely_bridges(board.cols, rows, col, to_col)
     if cols | rows:

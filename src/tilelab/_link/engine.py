@@ -1,6 +1,7 @@
 """`LinkEngine`."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any, ClassVar, cast
 
 import numpy as np
@@ -60,10 +61,14 @@ class LinkEngine(Engine):
         if options.gravity != "none":
             table = upstream_table(tiles.grid, options.gravity, STRIDE)
             rules["has_gravity"], rules["upstream"][: len(table)] = 1, table
-        super().__init__(level, rules, STATE, max(1, tiles.pairs))
+        super().__init__(level, rules, STATE)
         self.state_size = state_size(rows)
         self._start = kernels.start_with_dealer if options.shuffles or tiles.bag else kernels.start
         self._play = kernels.play_with_dealer if options.shuffles else kernels.play
+
+    @cached_property
+    def max_moves(self) -> int:
+        return max(1, self.tiles.count_pairs())
 
     def machine(self, *slots: str) -> Record:
         for slot, chosen in (("start", self._start), ("play", self._play)):

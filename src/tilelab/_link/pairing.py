@@ -33,7 +33,7 @@ _MOST_CHOICES = 2**16
 _MOST_COPIES_TRIED_WHOLE = 6
 _FIRST_ALLOWANCE = 2
 #: Each failure counts this much more than the one before.
-_BLAME_GROWTH = 1.1
+_BLAME_GROWTH = 1.05
 #: Random playouts that look for a long line, once the board is known to be unsolvable.
 _SHOWINGS = 12
 

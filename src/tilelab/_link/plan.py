@@ -14,15 +14,16 @@ import numpy as np
 from tilelab._core.jit import inline, kernel
 from tilelab._core.records import Layout, Ref
 from tilelab._link.board import BOARD, OUTLOOK, SPOTS, aim, occupy, sees, vacate
+from tilelab._link.sieve import PAIR, SIEVE, enter, leave, may_link, name_lines, on_board
 from tilelab._link.state import ROSTER
 
 NONE = -1
 PRESENT = SPOTS
 #: A few ghosts at a time leave more of the board to real moves, and so fewer flaws to repair.
-_GHOSTS_A_ROUND = 2
+_GHOSTS_A_ROUND = 6
 
 _BY_TILE = (np.int16, SPOTS)
-_PAIRS = (np.int32, SPOTS * SPOTS // 2)  # only as much as a board needs is ever touched
+_MOST_PAIRS = SPOTS * SPOTS // 2  # only as much as a board needs is ever touched
 
 PLAN = Layout(
     "LinkPlan",
@@ -40,11 +41,13 @@ PLAN = Layout(
         "mate": _BY_TILE,  # the partner that it is committed to, or NONE
         "waiting": _BY_TILE,
         "absorbed": (np.int16, SPOTS, 4),  # by place
+        "tile_at": (np.int16, SPOTS),  # by spot
+        "sieve": SIEVE,
         "outlook": OUTLOOK,
         "board": BOARD,
         "bans": (np.int64, SPOTS // 64, SPOTS),  # a bit for each other tile
-        "pairs": _PAIRS,  # allowed, with both tiles on the board
-        "ghost_pairs": _PAIRS,  # allowed, with one
+        "pairs": (PAIR, _MOST_PAIRS),  # allowed, with both tiles on the board
+        "ghost_pairs": (np.int32, _MOST_PAIRS),  # allowed, with one
     },
 )
 
@@ -58,6 +61,7 @@ def start_plan(plan: Ref, suits: int) -> None:
         for tile in range(first, end):
             plan.suit_of[tile], plan.place[tile], plan.order[tile] = suit, PRESENT, tile
             plan.mate[tile], plan.witness[tile] = NONE, tile
+            plan.tile_at[plan.roster.spots[tile]] = tile
             for word in range(first >> 6, (end >> 6) + 1):
                 plan.bans[word][tile] = 0
             plan.bans[tile >> 6][tile] = 1 << (tile & 63)
@@ -100,6 +104,7 @@ def take(plan: Ref, tile: int, witness: int) -> None:
     vacate(plan.board, plan.roster.spots[tile], plan.absorbed[plan.gone])
     plan.order[plan.gone], plan.place[tile], plan.witness[tile] = tile, plan.gone, witness
     plan.gone += 1
+    plan.outlook.surveyed = 0
 
 
 @kernel
@@ -124,53 +129,85 @@ def retract(plan: Ref, changed: int) -> None:
 
 
 @inline
-def _list_old_pairs(plan: Ref, count: int) -> None:
-    """List the real pairs of the last plan: most will work again, in the same order."""
-    listed = 0
-    for at in range(count - 1):
-        tile, other = plan.waiting[at], plan.waiting[at + 1]
-        plan.pairs[listed] = tile * SPOTS + other
-        listed += (plan.witness[tile] == other) & allowed(plan, tile, other)
-    plan.pair_count, plan.ghost_count = listed, 0
+def _play(plan: Ref, tile: int, witness: int) -> None:
+    take(plan, tile, witness)
+    leave(plan.sieve, plan.board, plan.roster.spots[tile])
 
 
 @inline
-def _list_all_pairs(plan: Ref, count: int) -> None:
-    pairs = ghosts = 0
+def _replay_old_pairs(plan: Ref, count: int) -> None:
+    """Try the real pairs of the last plan: most will work again, in the same order."""
+    at = 0
+    while at < count - 1:
+        tile, other = plan.waiting[at], plan.waiting[at + 1]
+        at += 1
+        if (plan.witness[tile] == other) & allowed(plan, tile, other) and _joined(
+            plan, tile, other
+        ):
+            take(plan, tile, other)
+            take(plan, other, tile)
+            at += 1
+
+
+@inline
+def _list_pairs(plan: Ref, count: int) -> None:
+    """List what the tiles on the board are allowed, and enter those tiles in the sieve."""
+    pairs, ghosts, spots = 0, 0, plan.roster.spots
     for at in range(count):
         tile = plan.waiting[at]
         if plan.place[tile] == PRESENT:
+            enter(plan.sieve, plan.board, spots[tile])
             for other in twins(plan, tile):
-                plan.pairs[pairs] = plan.ghost_pairs[ghosts] = tile * SPOTS + other
+                plan.pairs[pairs].first, plan.pairs[pairs].second = spots[tile], spots[other]
+                plan.ghost_pairs[ghosts] = tile * SPOTS + other
                 may, here = allowed(plan, tile, other), plan.place[other] == PRESENT
                 pairs += may & here & (other > tile)
                 ghosts += may & (not here)
+    for at in range(pairs):
+        name_lines(plan.board, plan.pairs[at])
     plan.pair_count, plan.ghost_count = pairs, ghosts
 
 
 @inline
 def _play_pairs(plan: Ref) -> None:
-    """Go once through the list of pairs, playing those that link."""
-    kept, ghosts = 0, plan.ghost_count
-    plan.outlook.surveyed = 0
-    plan.effort += plan.pair_count
-    for at in range(plan.pair_count):
-        pair = plan.pairs[kept] = plan.ghost_pairs[ghosts] = plan.pairs[at]
-        tile, other = pair >> 12, pair & SPOTS - 1
-        here = (plan.place[tile] == PRESENT) + (plan.place[other] == PRESENT)
-        ghosts += here == 1
-        if here == 2:
+    """Go round the list of pairs, playing those that link, until a whole round has found none."""
+    count = plan.pair_count
+    at, end, latest = 0, count, 0
+    while True:
+        while at < end and not may_link(plan.sieve, plan.board, plan.pairs[at]):
+            at += 1
+        if at < end:
+            tile, other = plan.tile_at[plan.pairs[at].first], plan.tile_at[plan.pairs[at].second]
             if _joined(plan, tile, other):
-                take(plan, tile, other)
-                take(plan, other, tile)
-            else:
-                kept += 1
+                _play(plan, tile, other)
+                _play(plan, other, tile)
+                end, latest = count, at
+            at += 1
+        else:
+            plan.effort += end
+            if not latest:
+                return
+            at, end, latest = 0, latest, 0
+
+
+@inline
+def _sort_out_pairs(plan: Ref) -> None:
+    """Drop the pairs that have lost a tile, and list as ghost pairs those that have one left."""
+    kept, ghosts = 0, plan.ghost_count
+    for at in range(plan.pair_count):
+        first, second = plan.pairs[at].first, plan.pairs[at].second
+        here = on_board(plan.sieve, first) + on_board(plan.sieve, second)
+        plan.ghost_pairs[ghosts] = plan.tile_at[first] * SPOTS + plan.tile_at[second]
+        ghosts += here == 1
+        plan.pairs[kept] = plan.pairs[at]
+        kept += here == 2
     plan.pair_count, plan.ghost_count = kept, ghosts
 
 
 @inline
-def _play_ghosts(plan: Ref) -> None:
-    kept, enough = 0, plan.gone + _GHOSTS_A_ROUND
+def _play_ghosts(plan: Ref) -> bool:
+    """Let a few tiles leave with ghosts, and say whether any could."""
+    kept, gone = 0, plan.gone
     plan.effort += plan.ghost_count
     for at in range(plan.ghost_count):
         pair = plan.ghost_pairs[kept] = plan.ghost_pairs[at]
@@ -178,11 +215,12 @@ def _play_ghosts(plan: Ref) -> None:
         if plan.place[tile] != PRESENT:
             tile, other = other, tile
         if plan.place[tile] == PRESENT:
-            if plan.gone < enough and _joined(plan, tile, other):
-                take(plan, tile, other)
+            if plan.gone < gone + _GHOSTS_A_ROUND and _joined(plan, tile, other):
+                _play(plan, tile, other)
             else:
                 kept += 1
     plan.ghost_count = kept
+    return bool(plan.gone > gone)
 
 
 @kernel
@@ -191,19 +229,16 @@ def extend(plan: Ref, with_ghosts: bool) -> bool:
     count = plan.tiles - plan.gone
     for at in range(count):
         plan.waiting[at] = plan.order[plan.gone + at]
-    _list_old_pairs(plan, count)
-    all_listed = False
-    while plan.gone < plan.tiles:
-        gone = plan.gone
+    plan.outlook.surveyed = 0
+    _replay_old_pairs(plan, count)
+    _list_pairs(plan, count)
+    while True:
         _play_pairs(plan)
-        if not all_listed:
-            _list_all_pairs(plan, count)
-            all_listed = True
-        elif plan.gone == gone:
-            if with_ghosts:
-                _play_ghosts(plan)
-            if plan.gone == gone:
-                break
+        if plan.gone == plan.tiles or not with_ghosts:
+            break
+        _sort_out_pairs(plan)
+        if not _play_ghosts(plan):
+            break
     end = plan.gone
     for at in range(count):
         plan.order[end] = plan.waiting[at]

@@ -1,9 +1,8 @@
 """A level's cells as numbers: its kinds, their suits, and the bag that fills its `?` cells."""
 
 import heapq
-from collections import Counter
-from itertools import chain
-from operator import mul
+from collections import Counter, defaultdict
+from itertools import chain, count
 from typing import NamedTuple
 
 import numpy as np
@@ -27,30 +26,31 @@ class Tiles(NamedTuple):
     #: By kind. Suits are numbered in the order of their first kinds.
     suit_of: list[int]
     bag: list[int]
-    #: How many pairs of tiles match, wherever they lie.
-    pairs: int
+
+    def count_pairs(self) -> int:
+        """How many pairs of tiles match, wherever they lie."""
+        kinds = [*self.grid[(self.grid >= 0) & (self.grid != UNDEALT)].tolist(), *self.bag]
+        sizes = Counter(self.suit_of[kind] for kind in kinds).values()
+        return sum(size * (size - 1) for size in sizes) // 2
 
 
 def read_tiles(level: Level) -> Tiles:
     if level.family != "link":
         raise LevelError(f"this needs a link level, not one with the rules {level.rules!r}")
-    written = list(chain.from_iterable(level._cells))
+    rows, cols = level.shape
     leaders = {name: names[0] for names in level._settings.alike for name in names}
-    copies = Counter(written)
-    bag = _bag(level, written, leaders) if cells.RANDOM in copies else []
-    if bag:
-        copies.update(bag)
-    for symbol in _SYMBOLS:
-        copies.pop(symbol, None)
-    names, suit_of, sizes = list(copies), list(range(len(copies))), list(copies.values())
-    numbers = dict(zip(names, suit_of, strict=True), **_SYMBOLS)
-    grid = np.fromiter(map(numbers.__getitem__, written), np.int32, len(written))
+    numbers = defaultdict(count().__next__, _SYMBOLS)  # a new name takes the next number
+    numbered = map(numbers.__getitem__, chain.from_iterable(level._cells))
+    grid = np.fromiter(numbered, np.int32, rows * cols)
+    bag = []
+    if any(cells.RANDOM in row for row in level._cells):
+        bag = [numbers[name] for name in _bag(level, leaders)]
+    names = list(numbers)[len(_SYMBOLS) :]
+    suit_of = list(range(len(names)))
     if leaders:
         suits: dict[str, int] = {}
         suit_of = [suits.setdefault(leaders.get(name, name), len(suits)) for name in names]
-        sizes = np.bincount(suit_of, sizes).astype(int).tolist() if names else []
-    pairs = (sum(map(mul, sizes, sizes)) - sum(sizes)) // 2
-    return Tiles(names, grid.reshape(level.shape), suit_of, [numbers[n] for n in bag], pairs)
+    return Tiles(names, grid.reshape(rows, cols), suit_of, bag)
 
 
 def turn_limit(level: Level) -> int:
@@ -58,14 +58,15 @@ def turn_limit(level: Level) -> int:
     return ANY_TURNS if limit == "any" else min(int(limit), ANY_TURNS)
 
 
-def _bag(level: Level, written: list[str], leaders: dict[str, str]) -> list[str]:
+def _bag(level: Level, leaders: dict[str, str]) -> list[str]:
     """A twin for each odd suit; then pairs, each of the kind that is furthest below its share."""
+    written = list(chain.from_iterable(level._cells))
     wanted = written.count(cells.RANDOM)
     counts = Counter(name for name in written if name not in _SYMBOLS)
     totals: Counter[str] = Counter()
     examples: dict[str, str] = {}
-    for name, count in counts.items():
-        totals[leaders.get(name, name)] += count
+    for name, copies in counts.items():
+        totals[leaders.get(name, name)] += copies
         examples.setdefault(leaders.get(name, name), name)
     bag = [examples[suit] for suit, total in totals.items() if total % 2]
     counts.update(bag)

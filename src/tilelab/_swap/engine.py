@@ -1,5 +1,6 @@
 """The swap engine: the kernels, behind checks and names."""
 
+from math import prod
 from typing import Any, ClassVar, Literal
 
 import numpy as np
@@ -34,15 +35,18 @@ class SwapEngine(Engine):
     def __init__(self, level: Level) -> None:
         self._setup = Setup(level)
         self._spots = Spots(level)
-        rows, cols = level.shape
         state_layout = layout.state_layout(self._setup.width)
-        super().__init__(level, self._setup.rules, state_layout, max_moves=4 * rows * cols)
+        super().__init__(level, self._setup.rules, state_layout)
         if self.rules["authored"]["colour"].any() and (found := authored_groups(level, self.rules)):
             more = f" (and {len(found) - 1} more)" if len(found) > 1 else ""
             raise LevelError(
                 f"the board already holds a match: colour {found[0].color!r} at "
                 f"{', '.join(map(str, found[0].cells))}{more}; change one of those tiles"
             )
+
+    @property
+    def max_moves(self) -> int:
+        return 4 * prod(self.level.shape)
 
     def start(self, seed: int) -> Record:
         state = Record(self.layout)

@@ -77,8 +77,11 @@ class TapEngine(Engine):
         self._rows, self._cols = level.shape
         self._width = width_for(*level.shape)
         self._names = (EMPTY, *level._palette)
-        most_moves = max(1, self._rows * self._cols // level._settings.min_group)
-        super().__init__(level, _rules(level, self._width), state_layout(self._width), most_moves)
+        super().__init__(level, _rules(level, self._width), state_layout(self._width))
+
+    @property
+    def max_moves(self) -> int:
+        return max(1, int(self._rows * self._cols // self.level._settings.min_group))
 
     def start(self, seed: int) -> Record:
         state = Record(self.layout)
