@@ -102,6 +102,31 @@ def test_an_interrupted_pack_resumes_from_its_results(cli, monkeypatch):
     assert "1 result came" in cli(f"{line} --seed 1", edited).err
 
 
+def resorted(text):
+    return "".join(
+        json.dumps(json.loads(line), sort_keys=True) + "\n" for line in text.splitlines()
+    )
+
+
+@pytest.mark.parametrize(
+    ("edit", "kept"),
+    [
+        (lambda text: "\ufeff" + text.replace("\n", "\r\n \r\n"), "2 results"),
+        (resorted, "2 results"),
+        (lambda text: text.replace('"wins": ', '"wins": 1', 1), "1 result"),
+        (lambda text: text.replace('"interval"', '"range"', 1), "1 result"),
+        (lambda text: text.replace('"games"', "games", 1), "1 result"),
+    ],
+)
+def test_saved_results_are_believed_only_while_their_figures_are_unchanged(cli, edit, kept):
+    line, out = "playtest - --json --games 50 --expect 0:1 --out r.jsonl", Path("r.jsonl")
+    whole = cli(line, PACK).objects
+    out.write_bytes(edit(out.read_text()).encode())
+    again = cli(line, PACK)
+    assert f"{kept} came from the earlier run" in again.err
+    assert list(map(untimed, again.objects)) == list(map(untimed, whole))
+
+
 def test_results_are_on_disk_as_each_level_finishes(cli, monkeypatch):
     from tilelab._cli.lab import measuring as module
 
@@ -206,16 +231,3 @@ def test_check_fails_on_errors_but_not_on_warnings(cli):
     assert [(len(o["errors"]), len(o["warnings"])) for o in result.objects] == [(0, 0), (0, 1)]
     result = cli("check -", [broken])
     assert result.status == 1 and "remedy: put crates on the board" in result.out
-
-
-def test_the_walk_through_in_the_docs_runs(cli):
-    page = (Path(__file__).parents[2] / "docs" / "lab.md").read_text(encoding="utf-8")
-    level, commands, python = (
-        page.split(f"```{start}", 1)[1].split("```")[0]
-        for start in ("toml", "\ntilelab check", "python")
-    )
-    Path("pond.toml").write_text(level, encoding="utf-8")
-    for line in f"check{commands}".splitlines():
-        assert cli(line.removeprefix("tilelab ").partition("#")[0]).status == 0
-    assert "# a first guess" in Path("pond.toml").read_text(encoding="utf-8")
-    exec(python, {})

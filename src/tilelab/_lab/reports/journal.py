@@ -1,8 +1,11 @@
 """A file of results that grows as levels finish, so that an interrupted run can go on."""
 
+import codecs
 import hashlib
 import json
 import os
+import re
+import zlib
 from contextlib import suppress
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
@@ -13,11 +16,15 @@ from tilelab._files import blamed_on
 from tilelab._lab.reports.wording import Result
 from tilelab._level import Level
 
+_KEY = re.compile("[0-9a-f]{32}-[0-9a-f]{8}")
 _STARTS = (b'{"key": "', b'{"error": "')
 
 
 class Journal:
-    """Each line has a `key`: a hash of the level, the settings and tilelab's version."""
+    """Each line has a `key`: a hash of the level, the settings and tilelab's version.
+
+    A checksum of the result follows the hash, so that a line which was changed is not believed.
+    """
 
     def __init__(self, path: Path, settings: Any) -> None:
         self._path = path
@@ -33,15 +40,16 @@ class Journal:
     def _read(self) -> None:
         with self._path.open("rb") as stream:
             for number, line in enumerate(stream, 1):
-                if not any(start.startswith(line[: len(start)]) for start in _STARTS):
+                key, result = _entry_of(line)
+                if not (key or _is_keyless(line, result)):
                     raise TilelabError(
                         f"{self._path}, line {number}: this is not a playtest's result, "
                         "so the file is left alone; choose another name"
                     )
                 if not line.endswith(b"\n"):  # the run was cut off while writing it
                     return
-                with suppress(ValueError):  # a damaged line's level is played again
-                    self._offsets[json.loads(line).get("key")] = self._end
+                if key.partition("-")[2] == _checksum(result):  # else its level is played again
+                    self._offsets[key.partition("-")[0]] = self._end
                 self._end += len(line)
 
     def key_of(self, level: Level) -> str:
@@ -54,9 +62,7 @@ class Journal:
             return None
         with self._path.open("rb") as stream:
             stream.seek(self._offsets[key])
-            result: Result = json.loads(stream.readline())
-        del result["key"]
-        return result
+            return _entry_of(stream.readline())[1]
 
     def add(self, key: str, result: Result) -> None:
         """Append a whole line, or on a full disk nothing."""
@@ -72,5 +78,31 @@ class Journal:
         self._end += len(line)
 
 
+def _entry_of(line: bytes) -> tuple[str, Result]:
+    """A line's key and its result. What is not there is empty."""
+    try:
+        result = json.loads(line)
+    except (ValueError, RecursionError):
+        return "", {}
+    if not isinstance(result, dict):
+        return "", {}
+    key = str(result.pop("key", ""))
+    return key if _KEY.fullmatch(key) else "", result
+
+
+def _is_keyless(line: bytes, result: Result) -> bool:
+    """Whether a line with no key still belongs in a journal: blank, damaged, or an error."""
+    if result:
+        return result.keys() == {"error"}
+    line = line.removeprefix(codecs.BOM_UTF8).strip()
+    return any(start.startswith(line[: len(start)]) for start in _STARTS)
+
+
+def _checksum(result: Result) -> str:
+    measured = {name: value for name, value in result.items() if name != "in_band"}
+    return f"{zlib.crc32(json.dumps(measured, sort_keys=True).encode()):08x}"
+
+
 def line_of(key: str | None, result: Result) -> bytes:
-    return (json.dumps({"key": key} | result if key else result) + "\n").encode()
+    keyed = {"key": f"{key}-{_checksum(result)}"} if key else {}
+    return (json.dumps(keyed | result) + "\n").encode()
