@@ -23,6 +23,8 @@ FORMS = {
     "spreadsheet": '"3","1","12",""\n12,#,2,3\n1,2,5,5\n,,,\n',
     "floats": table(",", rows=np.array(NUMBERS, float)),
     "savetxt": table(" ", rows=[[f"{n:.18e}" for n in row] for row in NUMBERS]),
+    "savetxt with gaps": "3.0 1.0 12.0 nan\n12.0 -1.0 2.0 3.0\n1.0 2.0 5.0 5.0",
+    "data frame with gaps": "    0  1   2    3\n0   3  1  12  NaN\n1  12 -1 2 3.0\n2 1 2 5 5.0",
     "full width": "３，１，１２，０\n１２，－１，２，３\n１、２、５、５",
     "title": "Level 3\n" + table(" "),
     "title with brackets": "Bob's first board (3x4) [easy]\n" + table(" "),

@@ -98,6 +98,16 @@ def test_a_list_or_a_run_of_json_levels():
         assert [entry.level for entry in parse(text)] == [level_of(LINE)] * 2
 
 
+@pytest.mark.parametrize("name", ["a.json", "a.jsonl"])
+def test_each_level_of_a_list_has_its_line(name):
+    good, bad = LINE.strip(), LINE.strip().replace("link", "ｌｉｎｋ")
+    first, second = parse(f"\n[{good}, {bad}]", name=name)
+    assert first.level == level_of(LINE)
+    assert second.error == f"{name}, line 2: rules: 'ｌｉｎｋ' is unknown; did you mean 'link'?"
+    entries = parse(f"[\n{good},\n\n{bad}\n,5,\n{good},]\n[{good}]", name=name)
+    assert [entry.where for entry in entries] == [f"{name}, line {n}" for n in (2, 4, 5, 6, 7)]
+
+
 @pytest.mark.parametrize("name", ["", "a.json"])
 @pytest.mark.parametrize("gap", [" ", "\n", " // a note, ]\n"])
 def test_json_may_have_trailing_commas_and_comments(name, gap):

@@ -58,6 +58,8 @@ def test_a_first_row_is_not_taken_for_a_title(rows):
         ("cat dog owl\ndog cat owl\n# cat", "line 3: board: row 2 has 2 cells"),
         ("int a[] = {1,2,\n2,1};", "does not show where its rows end"),
         (str(np.ones((99, 99), int)), "printed with '...'"),
+        ("1,2\n#DIV/0!,2\n2,1", "line 2: #DIV/0! is a spreadsheet's error"),
+        ("1,2\n2,1\n2,#N/A", "line 3: #N/A is a spreadsheet's error"),
         ("1 1\n" * 5000, "at most 1,000 rows"),
         (" \n", "it is empty"),
         (b"\x89PNG\r\n", "this is an image"),
@@ -133,3 +135,9 @@ def test_captions_above_a_board_of_words_are_titles():
 def test_a_title_as_long_as_every_row_gets_a_warning():
     (warning,) = read("AB  \nA  B\n").warnings
     assert "taken for a title" in warning
+
+
+def test_nan_is_a_gap_among_numbers_and_a_name_among_names():
+    entry = read("nan nan nan\n1 2 nan\n2 1 nan")
+    assert entry.level.board == ((".", ".", "."), ("1", "2", "."), ("2", "1", "."))
+    assert read("nan nan\ndong dong").level.board == (("nan", "nan"), ("dong", "dong"))

@@ -15,7 +15,7 @@ _LETTER = re.compile(r"[^\W\d_]")
 _SWAP_CELL = re.compile(r"[0-9]+[hvb]|x[1-5]")
 
 
-def _lettered(cell: str) -> bool:
+def is_lettered(cell: str) -> bool:
     return bool(_LETTER.search(cell)) and not _SWAP_CELL.fullmatch(cell)
 
 
@@ -37,9 +37,9 @@ def _title_verdict(line: Row, body: list[Row]) -> str:
     if len(line) == width and all(map(str.isdigit, line)):  # spares a large board the rest
         return "row"
     known = set(chain(*body))
-    strange = [cell for cell in filled if cell not in known and _lettered(cell)]
+    strange = [cell for cell in filled if cell not in known and is_lettered(cell)]
     unlike = any(map(WORD.search, strange)) and not any(map(WORD.search, known))
-    if 2 * len(strange) >= len(filled) and not any(map(_lettered, known)):
+    if 2 * len(strange) >= len(filled) and not any(map(is_lettered, known)):
         unlike = True
     if len(filled) == 1 and line[0] and line[0] not in known and width > 2:  # perhaps padded
         return "title" if unlike or " " in line[0] or len(line[0]) > width else _alone(line, width)

@@ -16,6 +16,7 @@ from tilelab._level.refusals import shown
 _CONTENT = re.compile(r"\S")
 _GRID = re.compile(r"\s*+\[\s*+\[(?!\s*+\[)")
 _ROW = re.compile(r"\[(?!\s*+\[)")
+_BEFORE_ITEM = re.compile(r"\s*+[\[,]\s*+")
 _CLOSING = r"(?:\s++|//.*+)*+(?:[\]}]|\Z)"
 _STRICT = rf"""(?:[^",/]++|"(?:[^"\\\n]++|\\.)*+"?|,(?!{_CLOSING})|/(?!/))*+"""
 #: A stretch of strict JSON, and then what people add to it: a comma at an end, or a comment.
@@ -73,11 +74,28 @@ def _from_json(value: Any, line: int | None) -> Draft | Unreadable:
     return Draft(value["level"] if isinstance(value.get("level"), dict) else value, line)
 
 
-def read_json_line(text: str, line: int) -> Draft | Unreadable:
+def _is_list_of_levels(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
+
+
+def read_json_line(text: str, line: int) -> Iterator[Draft | Unreadable]:
     try:
-        return _from_json(_decode_line(text.rstrip()), line)
+        value = _decode_line(text.rstrip())
     except (ValueError, RecursionError) as error:
-        return _json_fault(error, line)
+        yield _json_fault(error, line)
+    else:
+        for item in value if _is_list_of_levels(value) else [value]:
+            yield _from_json(item, line)
+
+
+def _listed_levels(text: str, start: int, line: int) -> Iterator[Draft | Unreadable]:
+    """The items of the sound list at `start`, which is on `line`, each with its own line."""
+    end = start
+    while gap := _BEFORE_ITEM.match(text, end):
+        line += text.count("\n", start, gap.end())
+        start = gap.end()
+        item, end = _JSON.raw_decode(text, start)
+        yield _from_json(item, line)
 
 
 def read_json(text: str) -> Iterator[Draft | Unreadable]:
@@ -91,8 +109,8 @@ def read_json(text: str) -> Iterator[Draft | Unreadable]:
         except (ValueError, RecursionError) as error:
             yield _json_fault(error)
             return
-        if isinstance(value, list) and value and isinstance(value[0], dict):
-            yield from (_from_json(item, None) for item in value)
+        if _is_list_of_levels(value):
+            yield from _listed_levels(text, start, line)
         else:
             alone = first and not _CONTENT.search(text, end)
             draft = _from_json(value, None if alone else line)

@@ -29,7 +29,7 @@ def _json_lines(lines: Iterable[str]) -> Iterator[Draft | Unreadable]:
             if size_of(line) - line.endswith("\n") > MAX_BYTES:
                 yield Unreadable(TOO_LONG, number)
             elif (text := decoded(line)).strip() and not text.lstrip().startswith(_NOT_JSON):
-                yield read_json_line(text, number)
+                yield from read_json_line(text, number)
         except LevelError as error:
             yield Unreadable(str(error), number)
 

@@ -2,16 +2,26 @@
 
 import re
 from collections import Counter
-from itertools import islice
+from itertools import chain, islice
 
-from tilelab._formats.captions import count_titles, counts_up, find_comments, is_labelled
+from tilelab._formats.captions import (
+    count_titles,
+    counts_up,
+    find_comments,
+    is_labelled,
+    is_lettered,
+)
 from tilelab._formats.drafts import Draft, Unreadable, bare_grid
+from tilelab._level.cells import EMPTY, MAX_NAME_LENGTH
 from tilelab._level.grid import MAX_SIDE
 from tilelab._level.refusals import place_of, shown
 from tilelab._level.rows import split_line, tidy_rows
 
 _DECORATION = re.compile(r"sep=.|(?=[-=+|:─ ]*(?:---|===|───))[-=+|:─ ]++")
+_SPREADSHEET_ERROR = re.compile(r"#(?:N/A\b|NAME\?|(?:DIV/0|NULL|NUM|REF|SPILL|VALUE)!)")
+_NAN = ("nan", "NaN")
 _MOST_LINES = 2 * MAX_SIDE["link"] + 10  # a table may have a rule under every row
+_LONGEST_LINE = 2 * MAX_SIDE["link"] * MAX_NAME_LENGTH
 
 
 def _split_lines(lines: list[str]) -> dict[int, list[str]]:
@@ -39,9 +49,27 @@ def read_table(text: str) -> Draft | Unreadable:
     if next(islice(re.finditer(r"[\S\t].*", text), _MOST_LINES, None), None):
         return Unreadable(f"a board has at most {MAX_SIDE['link']:,} rows")
     lines = text.split("\n")
+    if len(longest := max(lines, key=len)) > _LONGEST_LINE:
+        problem = f"a board has at most {MAX_SIDE['link']:,} columns, and this line is far longer"
+        return Unreadable(problem, lines.index(longest) + 1)
     found = _split_lines(lines)
     if not found:
         return Unreadable("there is no level here: the text has no cells")
+    if _SPREADSHEET_ERROR.search(text):
+        for index, row in found.items():
+            for cell in filter(_SPREADSHEET_ERROR.fullmatch, row):
+                return Unreadable(f"{cell} is a spreadsheet's error, not a cell", index + 1)
+    # Among numbers, NaN is how NumPy and pandas write a gap. Among names, it is a name.
+    if any(nan in text for nan in _NAN):
+        gapped = {i: [EMPTY if cell in _NAN else cell for cell in row] for i, row in found.items()}
+        draft = _grid_among(gapped, lines)
+        if isinstance(draft, Draft) and not any(map(is_lettered, set(chain(*draft.keys["board"])))):
+            return draft
+    return _grid_among(found, lines)
+
+
+def _grid_among(found: dict[int, list[str]], lines: list[str]) -> Draft | Unreadable:
+    """The grid that is left of split lines without their titles, labels and comments."""
 
     def skipped(number: int, noun: str) -> tuple[int, str]:
         return number, f"{shown(lines[number - 1])} was taken for a {noun}, not a row"

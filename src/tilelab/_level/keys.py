@@ -1,6 +1,7 @@
 """Reading each key of a level by itself."""
 
 import re
+from functools import cache
 from typing import Any
 
 from tilelab._level.cells import EMPTY, HOLE, RANDOM, as_name, plain_text, read_cell, read_swap_cell
@@ -96,7 +97,10 @@ def read_refill(given: Any, empty: str | None) -> tuple[str, ...]:
             raise ValueError(f"{shown(value)} cannot spawn; only tiles, specials and $ can")
         return name
 
-    return each(given.replace(",", " ").split() if isinstance(given, str) else given, spawned)
+    values = given.replace(",", " ").split() if isinstance(given, str) else as_list(given)
+    if {int, str}.issuperset(map(type, values)):  # a long script repeats a few cells
+        return each(values, cache(spawned))
+    return each(values, spawned)
 
 
 def read_layers(given: Any, board: Grid, key: str) -> Layers:

@@ -2,6 +2,7 @@
 
 import difflib
 import reprlib
+import unicodedata
 from collections.abc import Collection
 from typing import Any
 
@@ -41,7 +42,7 @@ def under(key: str, error: Exception) -> LevelError:
 
 def suggestion(given: Any, known: Collection[str]) -> str:
     """The nearest of `known`, or all of them, as the end of a message."""
-    text = given[:100].lower() if isinstance(given, str) else ""
+    text = unicodedata.normalize("NFKC", given[:100]).lower() if isinstance(given, str) else ""
     if nearest := difflib.get_close_matches(text, known, n=1):
         return f"did you mean {nearest[0]!r}?"
     return "choose from " + ", ".join(known)
