@@ -181,6 +181,20 @@ def test_shuffle_and_new_board(visit):
     assert board(page) != Game(Level(**level)).board
 
 
+def test_a_link_game_of_another_size_needs_an_even_one(visit):
+    page = visit(viewport={"width": 844, "height": 390})
+    press(page, "Levels")
+    page.get_by_text("Other rules and sizes").click()
+    for name in ("rows", "cols"):
+        page.locator(f'dialog [name="{name}"]').fill("5")
+    press(page, "Deal")
+    expect(page.locator("dialog .problem")).to_contain_text("even")
+    expect(page.locator("dialog .problem")).to_be_in_viewport(ratio=0.9)
+    page.locator('dialog [name="cols"]').fill("4")
+    press(page, "Deal")
+    expect(figure(page, "tiles")).to_have_text("20")
+
+
 def test_every_link_kind_has_a_shape_of_its_own(visit):
     page = visit()
     start(page, {"rules": "link", "board": [[*range(n, n + 12)] * 2 for n in range(1, 145, 12)]})
@@ -259,3 +273,19 @@ def test_a_phone_fits_every_mode_and_plays_by_touch(visit, locale):
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
         box = page.locator(f"#{mode} .cells").bounding_box()
         assert 0 <= box["x"] <= 360 - box["width"]
+
+
+def test_the_header_and_the_whole_board_show_on_a_tablet_and_on_a_phone_on_its_side(visit):
+    page = visit()
+    press(page, "Levels")
+    page.locator('[data-game="link"]').click()
+    expect(figure(page, "tiles")).to_have_text("144")
+    for mode in "play", "design":
+        page.locator(f'.tabs a[href="#{mode}"]').click()
+        page.locator(f"#{mode} .cell").first.wait_for()
+        for width, height in (768, 1024), (844, 390), (667, 375), (568, 320):
+            page.set_viewport_size({"width": width, "height": height})
+            for part in ".top", ".tools", f"#{mode} .cells":
+                box = page.locator(part).bounding_box()
+                assert 0 <= box["x"] <= width - box["width"], (part, width)
+                assert 0 <= box["y"] <= height - box["height"], (part, width)

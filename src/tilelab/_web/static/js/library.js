@@ -1,7 +1,7 @@
 // The dialog that offers new games and the bundled levels.
 
 import { Look } from "./art/pieces.js";
-import { button, dialog, field, h, icon, s, select } from "./dom.js";
+import { button, dialog, field, h, icon, s, select, show } from "./dom.js";
 import { catalog, familyOf, rulesChoices, shapeOf, titleOf } from "./levels.js";
 import { recall } from "./storage.js";
 import { t } from "./words.js";
@@ -58,11 +58,16 @@ function plan({ level, legend }) {
 function customGame(choose) {
   const number = (name, value) =>
     h("input", { type: "number", name, value, min: 1, required: name !== "colors" });
+  const problem = h("p", { class: "problem", role: "alert" });
   const submit = (event) => {
     event.preventDefault();
     const { rules, rows, cols, colors } = Object.fromEntries(new FormData(event.target));
     const level = { rules, size: [Number(rows), Number(cols)] };
-    choose(colors ? { ...level, colors: Number(colors) } : level);
+    if (familyOf(level) === "link" && (rows * cols) % 2) {
+      show(problem, t("evenCells")).scrollIntoView({ block: "nearest" });
+    } else {
+      choose(colors ? { ...level, colors: Number(colors) } : level);
+    }
   };
   return h(
     "form",
@@ -72,6 +77,7 @@ function customGame(choose) {
     field(t("cols"), number("cols", 14)),
     field(t("colors"), number("colors", "")),
     button("new", t("deal"), null, { type: "submit" }),
+    problem,
   );
 }
 

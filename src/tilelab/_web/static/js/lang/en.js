@@ -98,6 +98,7 @@ export default {
   "quick.popstar": "PopStar",
   otherSize: "Other rules and sizes",
   deal: "Deal",
+  evenCells: "Link tiles go in pairs: make the rows or the columns even.",
   chooseFile: "Choose a file",
   dropHere: "or drop or paste a level, a record or a screenshot anywhere on the page",
   gridOrLevel: "A grid, or the text of a level",

@@ -98,6 +98,7 @@ export default {
   "quick.popstar": "消灭星星",
   otherSize: "其他规则和尺寸",
   deal: "发牌",
+  evenCells: "连连看的牌是成对的，行数和列数至少要有一个是偶数。",
   chooseFile: "选择文件",
   dropHere: "或把关卡、记录或截图拖放、粘贴到页面任意位置",
   gridOrLevel: "棋盘数据或关卡文本",
