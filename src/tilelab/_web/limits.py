@@ -1,4 +1,4 @@
-"""What one request may ask of the server. docs/page.md lists these."""
+"""What one request may ask of the server. docs/http.md lists these."""
 
 JSON_BYTES = 2 << 20
 #: By route, for those whose body is a file.

@@ -21,7 +21,7 @@ export default {
   "give --rules {choices}": "请在下面选择",
   "row {a} has {n} {cells}, but row {b} has {m}":
     "棋盘第 {a} 行有 {n} 格，第 {b} 行却有 {m} 格（从 0 数起）",
-  "{text} was taken for a title, not a row": "{text} 被当作标题，而不是棋盘的一行",
+  "{text} was taken for a {part}, not a row": "{text} 被当作{part}，而不是棋盘的一行",
   "this was read as a row": "这一行被当作棋盘的一行",
   "if it numbers the columns, delete it": "如果它是列号，请删掉",
   "the {n} zeros were read as empty cells, but look like one more kind of tile":
@@ -195,6 +195,8 @@ export default {
   tap: "点消",
   link: "连连看",
   board: "棋盘",
+  title: "标题",
+  comment: "注释",
   size: "尺寸",
   colors: "种类",
   moves: "步数",
