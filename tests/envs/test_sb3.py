@@ -17,8 +17,9 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 
 def test_a_missing_library_gives_the_install_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "stable_baselines3", None)
-    with pytest.raises(ImportError, match="pip install stable-baselines3"):
+    with pytest.raises(ImportError, match=r'pip install .*"stable-baselines3"') as raised:
         make_sb3_vec("tilelab/Swap-v0", 2)
+    assert sys.executable in str(raised.value)
 
 
 @pytest.mark.parametrize("name", LEVELS)

@@ -7,6 +7,7 @@ import gymnasium
 from gymnasium.vector import AutoresetMode
 
 from tilelab._errors import MissingExtraError, TilelabError
+from tilelab._extras import install_command
 from tilelab.envs._vector import TileVectorEnv
 
 
@@ -16,7 +17,8 @@ def make_sb3_vec(env_id: str, num_envs: int = 1, **arguments: Any) -> Any:
     The Gymnasium vector environment within is its attribute `env`.
     """
     if find_spec("stable_baselines3") is None:
-        raise MissingExtraError("this needs Stable-Baselines3; run: pip install stable-baselines3")
+        command = install_command("stable-baselines3")
+        raise MissingExtraError(f"this needs Stable-Baselines3; run: {command}")
     from tilelab.envs._sb3_adapter import Adapter
 
     if not env_id.removeprefix("tilelab.envs:").startswith("tilelab/"):
