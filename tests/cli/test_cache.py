@@ -19,7 +19,8 @@ def square(x):
     return x * x
 
 
-double.__module__ = square.__module__ = "tilelab._core.example"
+# Only tilelab's kernels are cached, and loading one imports its module.
+double.__module__ = square.__module__ = cache.__name__
 
 
 def compilations():
