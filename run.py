@@ -16,7 +16,9 @@ PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python
 
 
 def python(*arguments):
-    status = subprocess.call([PYTHON, *arguments], cwd=ROOT)
+    # The clone's source comes first, even after a `pip install .` has put a copy in .venv.
+    variables = os.environ | {"PYTHONPATH": str(ROOT / "src")}
+    status = subprocess.call([PYTHON, *arguments], cwd=ROOT, env=variables)
     if status:
         sys.exit(status)
 
