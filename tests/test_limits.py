@@ -6,7 +6,9 @@ import sys
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
+import tilelab
 from tests.cli import conftest
 from tests.cli.test_process import ENVIRONMENT
 
@@ -102,9 +104,15 @@ def test_a_batch_is_limited_line_by_line(cli):
     assert second == {"error": "a.jsonl, line 2: a level has at most 16 MB"}
 
 
-def test_an_image_past_40_megapixels_is_refused(cli):
+def test_an_image_of_40_megapixels(cli):
     pytest.importorskip("cv2")
-    pytest.importorskip("PIL.Image").new("1", (8000, 5001)).save("a.png")
+    shot = Path(__file__).parents[1] / "examples" / "shot.png"
+    with Image.open(shot) as picture:
+        picture.crop((0, 0, 8000, 5000)).save("a.png", compress_level=1)
+        crop = f"0,0,{picture.width},{picture.height}"
+    [large] = cli(f"scan a.png --rules link --crop {crop} --json").objects
+    assert large["board"] == tilelab.scan(shot, rules="link").to_dict()["board"]
+    Image.new("1", (8000, 5001)).save("a.png")
     assert "at most 40 megapixels" in refusal(cli("scan a.png --rules link"))
 
 

@@ -54,6 +54,19 @@ def test_compilation_is_announced_and_can_be_interrupted(tmp_path):
     assert (process.returncode, err) == (130, "Interrupted.\n")
 
 
+def test_two_first_runs_at_once_agree_and_leave_a_sound_cache(tmp_path):
+    board = tmp_path / "board.txt"
+    board.write_text("1 1 2")
+    line, cache = f"moves {board} --rules link --json", {"TILELAB_CACHE": str(tmp_path / "cache")}
+    with started(line, **cache) as first, started(line, **cache) as second:
+        runs = [first.communicate(), second.communicate()]
+    with started(line, **cache) as later:
+        runs.append(later.communicate())
+    assert [json.loads(out)["moves"] for out, _ in runs] == [[[[0, 0], [0, 1]]]] * 3
+    assert any("Compiling" in err for _, err in runs[:2])
+    assert "Compiling" not in runs[2][1]
+
+
 @posix_only
 def test_ctrl_c_gives_and_saves_the_best_line_so_far(tmp_path):
     level, best = tmp_path / "level.json", tmp_path / "best.json"
