@@ -108,3 +108,12 @@ def test_animating_the_events_alone_arrives_at_the_engines_board(visit, api):
             expected.append([game.board, game.jelly, game.locks])
         followed = page.evaluate(FOLLOW, {"start": start, "turns": turns})
         assert followed == {"seen": expected, "strays": 0}
+
+
+def test_a_low_window_shows_the_board_and_the_transport(visit):
+    page = visit(viewport={"width": 1120, "height": 540})
+    paste(page, GRID, "Solve")
+    expect(page.locator(".verdict")).to_have_text("Solved in 8 moves.")
+    for part in ".top", "#watch .cells", ".transport":
+        box = page.locator(part).bounding_box()
+        assert 0 <= box["y"] <= 540 - box["height"], part
