@@ -8,7 +8,7 @@ import pytest
 import tilelab
 from tests.link.boards import level_of
 from tilelab._core.records import Record
-from tilelab._link import ordering
+from tilelab._link import ordering, pairing
 from tilelab._link.engine import LinkEngine
 from tilelab._link.progress import SOLVED, UNSOLVABLE
 
@@ -34,3 +34,16 @@ def test_verdicts_equal_those_of_the_search_with_no_shortcuts(copies, options):
         assert {SOLVED: "solved", UNSOLVABLE: "unsolvable"}.get(verdict, status) == status
         statuses[verdict] += 1
     assert statuses[SOLVED] + statuses[UNSOLVABLE] > 20
+
+
+def test_every_solution_has_a_pair_from_each_lesson():
+    work, checked = Record(pairing.PAIRING), 0
+    for seed in range(60):
+        board = np.random.RandomState(seed).permutation(144).reshape(8, 18) // 4 + 1
+        engine = LinkEngine(level_of(board))
+        if pairing.search(engine.rules, engine.start(0), work, True, 10**5, 2**60) == SOLVED:
+            partner = work["plan"]["witness"]
+            for lesson in work["lessons"]["kept"][: work["lessons"]["count"]]:
+                assert any(partner[a] == b for a, b in lesson["pairs"][: lesson["size"]])
+                checked += 1
+    assert checked > 50
