@@ -13,7 +13,8 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba import types
-from numba.core import codegen, compiler, event
+from numba.core import codegen, compiler, event, typed_passes, untyped_passes
+from numba.core.compiler_machinery import PassManager
 from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
@@ -62,6 +63,32 @@ class _PartLibrary(codegen.JITCodeLibrary):
         self._finalized = True
 
 
+class _PartCompiler(compiler.CompilerBase):
+    """Numba's pipeline, less the passes for what no part has: closures, array expressions, `with`.
+
+    Each pass analyses the function afresh, even when it has nothing to do.
+    """
+
+    def define_pipelines(self) -> list[Any]:
+        pipeline = PassManager("part")
+        for step in (
+            untyped_passes.TranslateByteCode,
+            untyped_passes.FixupArgs,
+            untyped_passes.IRProcessing,
+            untyped_passes.GenericRewrites,
+            untyped_passes.ReconstructSSA,
+            typed_passes.NopythonTypeInference,
+            typed_passes.PreLowerStripPhis,
+            typed_passes.IRLegalization,
+            typed_passes.AnnotateTypes,
+            typed_passes.NativeLowering,
+            typed_passes.NoPythonBackend,
+        ):
+            pipeline.add_pass(step)
+        pipeline.finalize()
+        return [pipeline]
+
+
 def _translate(function: Callable[..., Any], arguments: Any, attributes: tuple[str, ...]) -> Any:
     flags = compiler.Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
@@ -70,9 +97,10 @@ def _translate(function: Callable[..., Any], arguments: Any, attributes: tuple[s
     flags.forceinline = "alwaysinline" in attributes
     target = cpu_target.target_context
     library = _PartLibrary(target.codegen(), function.__qualname__)
-    result = compiler.compile_extra(
-        cpu_target.typing_context, target, function, arguments, None, flags, {}, library=library
+    translator = _PartCompiler(
+        cpu_target.typing_context, target, library, arguments, None, flags, {}
     )
+    result = translator.compile_extra(function)
     for attribute in attributes:
         library.get_function(result.fndesc.llvm_func_name).add_function_attribute(attribute)
     library.finalize()
