@@ -29,6 +29,7 @@ HEAD_FIELDS = {
     "max_combo": np.int32,
     "capped": np.int32,  # turns that hit the cap on waves
     "shuffles": np.int32,  # shuffles so far
+    "toil": np.int32,  # what the last turn cost besides its waves, in waves; bots budget by it
 }
 HEAD = Layout("Head", HEAD_FIELDS)
 

@@ -42,7 +42,7 @@ _CANDIDATES = Layout(
 @inline
 def _try(machine: Ref, bot: Ref, trial: Ref, move: int) -> None:
     family.play(machine, trial, move, 0)
-    bot.work += trial.combo
+    bot.work += trial.combo + trial.toil
 
 
 @kernel

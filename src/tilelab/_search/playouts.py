@@ -89,7 +89,7 @@ def _play_on(
                 copy_state(machine, spare, state)
                 spare.move_limit, run.last_move = run.overtime_limit, move
             family.play(machine, state, move, 0)
-            bot.work += state.combo
+            bot.work += state.combo + state.toil
         if may_overrun and state.outcome == OUT_OF_MOVES:
             family.play(machine, spare, run.last_move, 0)
             run.phase = _OVERTIME

@@ -20,6 +20,8 @@ FAILED, NO_MOVE, DEALT = range(3)
 _ATTEMPTS = 48
 _UNPLANTED_ATTEMPTS = 4
 _PLANTING_TRIES = 128
+#: A fill that fails, repairs included, takes about as long as this many waves for each cell.
+_TOIL_A_CELL = 3
 
 #: The colours' weights. In a `finite` bag they are counts of tiles, and each is used once.
 _BAG = Layout("SwapBag", {"finite": np.int64, "weights": (np.int32, COLOUR_SLOTS)})
@@ -158,12 +160,14 @@ def deal(rules: Ref, state: Ref, free: Plane, permute: bool, needs_move: bool) -
             tries = 0
             while tries < _PLANTING_TRIES and not _plant(rules, state, bag, free, loose):
                 tries += 1
+            state.toil += tries
             if tries == _PLANTING_TRIES:
                 continue
         if _fill(rules, state, bag, free, attempt % _UNPLANTED_ATTEMPTS == 3):
             if find_swaps(rules, state) or not needs_move:
                 return DEALT
             kept, result = state.colour, NO_MOVE
+        state.toil += _TOIL_A_CELL * count(free)
     state.colour = kept
     state.upright_swaps = state.level_swaps = nothing(free)
     return result

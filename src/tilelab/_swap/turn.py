@@ -148,6 +148,7 @@ def _end_turn(rules: Ref, state: Ref, chocolate_before: int, log: Ref) -> None:
 def play(rules: Ref, state: Ref, move: int, log_address: int) -> int:
     log = view(log_address, LOG)
     state.moves_played += 1
+    state.toil = 0
     chocolate_before = state.tally[CHOCOLATE]
     if not log_address and _is_simple(rules):
         matched = _simple_cascade(rules, state, move)
