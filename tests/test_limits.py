@@ -68,6 +68,23 @@ def test_moves_of_a_million_cells_within_two_gigabytes(tmp_path):
     assert json.loads(ended.stdout)["moves"] == [[[999, 998], [999, 999]]]
 
 
+def test_a_huge_list_of_moves_is_one_line_of_json(cli):
+    board = [[1] * 200] * 200
+    [listing] = cli("moves - --json", [{"rules": "link", "board": board}]).objects
+    links = tilelab.LinkIndex(board).pairs()
+    assert len(links) > 150_000
+    assert listing["turns"] == [link.turns for link in links]
+    assert listing["paths"] == [list(map(list, link.path)) for link in links]
+
+
+def test_too_many_moves_to_list_are_refused(cli, monkeypatch):
+    level = [{"rules": "link", "board": [[1] * 4]}]
+    monkeypatch.setattr("tilelab._link.index.MAX_PAIRS", 6)
+    assert len(cli("moves - --json", level).objects[0]["moves"]) == 6
+    monkeypatch.setattr("tilelab._link.index.MAX_PAIRS", 5)
+    assert "over 5 legal moves" in refusal(cli("moves -", level))
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from rich.console import Console, RenderableType
 
 _json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+_ITEMS_A_PIECE = 50_000
 #: Within `failures_postponed`, the failure of standard output, once there is one.
 _postponed: list[OSError] | None = None
 
@@ -68,13 +69,13 @@ def _failed(error: OSError) -> None:
     _postponed.append(error)
 
 
-def say(text: str = "") -> None:
+def say(text: str = "", end: str = "\n") -> None:
     """Print a line of plain text on standard output."""
     if _postponed:
         return
     try:
         with status_line.aside():
-            print(f"{tame(text)}\n", end="", flush=True)  # one write, which Ctrl-C cannot part
+            print(tame(text) + end, end="", flush=True)  # one write, which Ctrl-C cannot part
     except OSError as error:
         _failed(error)
 
@@ -92,7 +93,26 @@ def show(drawing: "RenderableType") -> None:
 
 def emit(data: Any) -> None:
     """Print one line of JSON, at once, so that a program can wait for each answer."""
-    say(_json(data))
+    if isinstance(data, dict) and any(map(_is_huge, data.values())):
+        for piece in _pieces(data):
+            say(piece, end="")
+    else:
+        say(_json(data))
+
+
+def _is_huge(value: Any) -> bool:
+    return isinstance(value, list) and len(value) > _ITEMS_A_PIECE
+
+
+def _pieces(data: dict[str, Any]) -> Iterator[str]:
+    """A line of JSON, such as millions of moves, whose text would not fit in memory whole."""
+    for number, (key, value) in enumerate(data.items()):
+        yield f"{',' if number else '{'}{_json(key)}:"
+        if _is_huge(value):
+            for at in range(0, len(value), _ITEMS_A_PIECE):
+                yield ("," if at else "[") + _json(value[at : at + _ITEMS_A_PIECE])[1:-1]
+        yield "]" if _is_huge(value) else _json(value)
+    yield "}\n"
 
 
 def tell(message: str) -> None:

@@ -1,7 +1,7 @@
 """`LinkIndex`: pair queries on boards of up to 1,000 x 1,000."""
 
-from collections.abc import Iterator
-from itertools import chain
+from collections.abc import Iterable, Iterator
+from functools import cache
 from operator import index
 from threading import RLock
 from typing import Any, NamedTuple
@@ -21,7 +21,7 @@ from tilelab._link.gravity import settle_array, upstream_table
 from tilelab._link.lines import index_lines
 from tilelab._link.tiles import Tiles, read_tiles, turn_limit
 
-#: More links than this take over a gigabyte as a list.
+#: So many links take over a gigabyte as a list. A largest board of one kind has a few less.
 MAX_PAIRS = 4_200_000
 _CACHED_CORNERS = 200_000
 
@@ -35,6 +35,11 @@ class Link(NamedTuple):
     turns: int
     #: The corners, both ends included. On the ring they are -1, or one past the last row or column.
     path: tuple[Cell, ...]
+
+
+def _link(corners: Iterable[Cell]) -> Link:
+    path = tuple(corners)
+    return Link((path[0], path[-1]), len(path) - 2, path)
 
 
 class _Removal(NamedTuple):
@@ -158,7 +163,7 @@ class LinkIndex:
         with self._lock:
             key = int(self._shape["key"])
             if (known := self._cache.get(key)) is None:
-                known = tuple(chain.from_iterable(self._batches_of_pairs()))
+                known = tuple(self._all_links())
                 self._remember(key, known)
             return list(known)
 
@@ -215,10 +220,6 @@ class LinkIndex:
     def _cell(self, spot: int) -> Cell:
         return spot // self._stride - 1, spot % self._stride - 1
 
-    def _link(self, spots: list[int]) -> Link:
-        path = tuple(map(self._cell, spots))
-        return Link((path[0], path[-1]), len(path) - 2, path)
-
     def _are_twins(self, start: int, end: int) -> bool:
         return start != end and bool(0 <= self._cells[start] == self._cells[end])
 
@@ -229,7 +230,7 @@ class LinkIndex:
         limit = self._max_turns if max_turns is None else max_turns
         board = self._shape, self._cells, self._lines, self._marks
         corners = routes.route(*board, start, end, limit, self._out)
-        return self._link(self._out[1 : corners + 1].tolist()) if corners else None
+        return _link(map(self._cell, self._out[1 : corners + 1].tolist())) if corners else None
 
     def _remember(self, key: Any, links: tuple[Link, ...]) -> None:
         weight = sum(len(link.path) for link in links[:_CACHED_CORNERS]) + 2
@@ -250,23 +251,29 @@ class LinkIndex:
         next_twin[spots[:-1][followed]] = spots[1:][followed]
         return next_twin
 
-    def _batches_of_pairs(self) -> Iterator[list[Link]]:
+    def _batches_of_paths(self) -> list[Any]:
+        """As `routes.list_pairs` writes them, which is compact enough to count before refusing."""
         board = self._shape, self._cells, self._lines, self._marks, self._next_twins()
-        start = found = 0
+        batches, start, found = [], 0, 0
         while start < len(self._cells):
             stop = routes.list_pairs(*board, start, self._out)
             if stop == start:
                 self._out = np.empty(2 * len(self._out), np.int32)
                 continue
-            start, numbers = stop, self._out[: self._shape["written"]].tolist()
-            links, at = [], 0
-            while at < len(numbers):
-                links.append(self._link(numbers[at + 1 : at + 1 + numbers[at]]))
-                at += 1 + numbers[at]
-            found += len(links)
+            start, found = stop, found + self._shape["paths"]
             if found > MAX_PAIRS:
                 raise LevelError(f"this board has over {MAX_PAIRS:,} legal moves: too many to list")
-            yield sorted(links)
+            batches.append(self._out[: self._shape["written"]].copy())
+        return batches
+
+    def _all_links(self) -> Iterator[Link]:
+        cell_at = cache(self._cell)  # links share their cells, to save memory
+        for batch in self._batches_of_paths():
+            numbers, links, at = batch.tolist(), [], 0
+            while at < len(numbers):
+                links.append(_link(map(cell_at, numbers[at + 1 : at + 1 + numbers[at]])))
+                at += 1 + numbers[at]
+            yield from sorted(links)
 
     def _movable(self) -> tuple[Record, Any, Any, Any, Any]:
         return self._shape, self._cells, self._kinds, self._lines, self._upstream

@@ -24,7 +24,8 @@ SHAPE = Layout(
         "search": np.int64,  # counts explorations, so that their marks need no clearing
         "queued": np.int64,
         "effort": np.int64,
-        "written": np.int64,
+        "written": np.int64,  # numbers, by `list_pairs`
+        "paths": np.int64,  # in those numbers
         "key": np.uint64,  # Zobrist, relative to the first position
     },
 )
@@ -215,13 +216,13 @@ def list_pairs(
 
     Returns the spot to go on from. That is `start` itself if `out` is too small for one tile's.
     """
-    shape.written = shape.effort = 0
+    shape.written = shape.paths = shape.effort = 0
     for tile in range(start, len(cells)):
         if shape.effort > _EFFORT_A_CALL:
             return tile
         if not next_twin[tile]:
             continue
-        at, search = shape.written, shape.search
+        at, paths, search = shape.written, shape.paths, shape.search
         for index in range(_list_partners(shape, cells, marks, next_twin, tile)):
             twin = int(np.int64(marks[_PARTNERS, index]))
             if at + min(shape.max_turns, len(cells)) + 5 > len(out):
@@ -234,8 +235,8 @@ def list_pairs(
                 if not _reached(shape, marks, twin):
                     continue
                 _trace(marks, tile, twin, out, at)
-            at += out[at] + 1
-        shape.written = at
+            at, paths = at + out[at] + 1, paths + 1
+        shape.written, shape.paths = at, paths
     return len(cells)
 
 
