@@ -46,14 +46,16 @@ def _move_range(given: str) -> tuple[int, int]:
 
 def _show(where: str, result: "Tuning") -> None:
     from tilelab._lab.reports.wording import interval_text
+    from tilelab._lab.tuner import TOLERANCE
 
     changes = (
         f"{key} {'unset' if old is None else old} -> {new}"
         for key, (old, new) in result.changes.items()
     )
     say(f"{where}: {', '.join(changes) or 'unchanged'}")
+    verdict = f"reached within {TOLERANCE * 100:.0f} points" if result.reached else "NOT reached"
     say(
-        f"  target {result.target:.1%} {'reached' if result.reached else 'NOT reached'}: "
+        f"  target {result.target:.1%} {verdict}: "
         f"{result.bot} won {result.win_rate:.1%} of {result.games:,} fresh games "
         f"({interval_text(result.interval)})"
     )
