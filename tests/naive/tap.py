@@ -3,6 +3,8 @@
 from collections import Counter
 from functools import cache
 
+from tests.naive.chance import words
+
 EMPTY = "."
 
 
@@ -84,14 +86,11 @@ def solve(board, scoring, min_group):
 
 def deal(board, colors, weights, seed):
     """The documented deal, for whole-number weights."""
-    mask, dealt = 2**64 - 1, [list(row) for row in board]
+    stream, dealt = words(seed), [list(row) for row in board]
     for row in dealt:
         for c, cell in enumerate(row):
             if cell == "?":
-                word = seed = (seed + 0x9E3779B97F4A7C15) & mask
-                word = (word ^ word >> 30) * 0xBF58476D1CE4E5B9 & mask
-                word = (word ^ word >> 27) * 0x94D049BB133111EB & mask
-                drawn = (word ^ word >> 31) >> 32
+                drawn = next(stream) >> 32
                 row[c] = next(
                     color
                     for k, color in enumerate(colors, 1)

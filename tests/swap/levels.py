@@ -1,9 +1,9 @@
 """Random swap levels that use every rule."""
 
 
-def random_level(rng, rows, cols):
+def random_level(rng, rows, cols, colours=None):
     """A level, as JSON data, whose coloured tiles are all left to the deal."""
-    colours = rng.randint(3, 7)
+    colours = colours or rng.randint(3, 9)
     rules = rng.choice(["region", "region-specials", "line", "classic"])
     options = {
         "chain": rng.choice(["breadth", "depth"]),

@@ -1,10 +1,15 @@
-"""Refills, ingredients and chocolate: the right odds, and the documented order of draws."""
+"""Deals, refills, ingredients and chocolate: the right odds, and the documented order of draws."""
 
 from collections import Counter
 from itertools import pairwise
+from random import Random
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from tests.naive import chance as naive
+from tests.naive.swap import Swap
 from tilelab import Game, Level
 
 
@@ -36,16 +41,8 @@ def test_refills_follow_their_weights_and_are_independent(size, weights):
     assert is_plausible(Counter(zip(tiles[::2], tiles[1::2], strict=False)), pair_odds)
 
 
-def splitmix(seed):
-    while True:
-        word = seed = (seed + 0x9E3779B97F4A7C15) % 2**64
-        word = (word ^ word >> 30) * 0xBF58476D1CE4E5B9 % 2**64
-        word = (word ^ word >> 27) * 0x94D049BB133111EB % 2**64
-        yield word ^ word >> 31
-
-
 def test_the_generator_is_splitmix64():
-    words = splitmix(0)
+    words = naive.words(0)
     assert [next(words), next(words)] == [0xE220A8397B1DCDAF, 0x6E789E6AA1B965F4]
 
 
@@ -56,12 +53,42 @@ def test_refills_are_drawn_as_documented(seed, cols, lane):
     board = [["#"] * (cols - 2) + row.split() for row in rows]
     game = Game(Level(board, rules="line", colors=5), seed)
     turn = game.play(((2, cols - 2), (2, cols - 1)))
-    words, expected = splitmix(seed), []
+    words, expected = naive.words(seed), []
     for _ in range(4):
         bits = sum(next(words) << 64 * index for index in range(lane * lane // 64))
         chance = bits >> lane * (cols - 1) - 16 & 0xFFFF
         expected.append(str(1 + (chance * 5 >> 16)))
     assert list(next(e for e in turn.events if e.kind == "spawn").tiles) == expected[::-1]
+
+
+@settings(max_examples=150)
+@given(
+    st.integers(0, 2**63 - 1), st.sampled_from(["line", "region"]), st.sampled_from([3, 3, 4, 5])
+)
+def test_boards_are_dealt_as_documented(seed, rules, min_match):
+    random = Random(seed)
+    weights = [random.choice([1, 1, 2, 9]) for _ in range(random.randint(2, 9))]
+    rows, cols = random.randint(3, 5), random.randint(3, 5)
+    board = [random.choices(["?", "#", "x1"], [12, 1, 1], k=cols) for _ in range(rows)]
+    board[0][:2] = "1", "?"
+    keys = {"rules": rules, "board": board, "options": {"min_match": min_match, "shuffle": False}}
+    twin = Swap(keys)
+    free = [cell for cell, text in twin.at.items() if text == "?"]
+    naive.Dealer(twin, naive.words(seed), free, naive.shares(weights), finite=False).deal()
+    level = Level(**keys, colors=len(weights), weights=weights)
+    assert Game(level, seed).board == twin.grid(twin.at, "#")
+
+
+@pytest.mark.parametrize("rules", ["line", "region"])
+@pytest.mark.parametrize("seed", range(10))
+def test_a_dead_board_is_shuffled_as_documented(rules, seed):
+    rows = ["1234", "5678", "9123", "4567"] if seed % 2 else ["123", "456", "178", "921"]
+    keys = {"rules": rules, "board": list(map(list, rows))}
+    twin, stream = Swap(keys), naive.words(seed)
+    assert not twin.legal_moves()
+    bags = (Counter(twin.at.values()), True), (naive.shares([1] * 9), False)
+    assert any(naive.Dealer(twin, stream, list(twin.at), *bag).deal() for bag in bags)
+    assert Game(Level(**keys, colors=9), seed).board == twin.grid(twin.at, "#")
 
 
 @pytest.mark.parametrize("authored", [False, True])
