@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from functools import cached_property
 from operator import index
 from typing import Any, ClassVar, Literal
 
@@ -32,9 +31,11 @@ class Engine(ABC):
     def max_moves(self) -> int:
         """A buffer of this many codes holds the legal moves of any position."""
 
-    @cached_property
+    @property
     def _machine(self) -> Record:
-        return Record(MACHINE)
+        """Made on first use. Unlike `cached_property`, this gives racing threads the same one."""
+        kept: dict[str, Record] = vars(self)
+        return kept.get("_kernels") or kept.setdefault("_kernels", Record(MACHINE))
 
     def machine(self, *slots: str) -> Record:
         """The machine, with at least these kernels compiled. It is valid while the engine lives."""

@@ -53,14 +53,21 @@ _UNITS = Layout("TapUnits", {"of": (np.float32, WIDE)})
 PARTS = 16
 
 
-@cache
+_loaded: dict[str, Record] = {}
+
+
 def trained(name: str) -> Record:
-    """The weights that tools/fit_tap_network.py made: `samegame` or `general`."""
-    network = Record(NETWORK)
-    with resources.files(__package__).joinpath(f"{name}.npz").open("rb") as file:
-        for field, weights in np.load(file).items():
-            network[field] = weights
-    return network
+    """The weights that tools/fit_tap_network.py made: `samegame` or `general`.
+
+    Levels keep only their address, so threads that load them at once must all get the lasting copy.
+    """
+    if name not in _loaded:
+        network = Record(NETWORK)
+        with resources.files(__package__).joinpath(f"{name}.npz").open("rb") as file:
+            for field, weights in np.load(file).items():
+                network[field] = weights
+        _loaded.setdefault(name, network)
+    return _loaded[name]
 
 
 @cache
