@@ -68,11 +68,12 @@ def test_moves_of_a_million_cells_within_two_gigabytes(tmp_path):
     assert json.loads(ended.stdout)["moves"] == [[[999, 998], [999, 999]]]
 
 
-def test_a_huge_list_of_moves_is_one_line_of_json(cli):
-    board = [[1] * 200] * 200
+def test_a_huge_list_of_moves_is_one_line_of_json(cli, monkeypatch):
+    monkeypatch.setattr("tilelab._cli.output._ITEMS_A_PIECE", 7)
+    board = [[1] * 6] * 6
     [listing] = cli("moves - --json", [{"rules": "link", "board": board}]).objects
     links = tilelab.LinkIndex(board).pairs()
-    assert len(links) > 150_000
+    assert len(links) > 50
     assert listing["turns"] == [link.turns for link in links]
     assert listing["paths"] == [list(map(list, link.path)) for link in links]
 
