@@ -31,6 +31,23 @@ def test_children_are_ranked_as_if_read_afresh(size, colors):
         state = after
 
 
+def test_a_beam_is_offered_a_board_once_and_pays_for_crowding():
+    engine, state = position_of(Game(Level(rules="samegame", size=(15, 15)), seed=1))
+
+    def ranks(expansion):
+        found = judge.expand(engine.rules, state, expansion)
+        return {int(child["move"]): int(child["rank"]) for child in expansion["children"][:found]}
+
+    plain, varied = Record(EXPANSION), Record(EXPANSION)
+    for expansion in plain, varied:
+        expansion["bars"], expansion["style"] = -(2**60), engine.styles(state)[0]
+    varied["rooms"] = 100
+    expected, crowded = ranks(plain), ranks(varied)
+    penalties = [expected[move] - rank for move, rank in crowded.items()]
+    assert min(penalties) == penalties[0] == 0 < max(penalties)
+    assert (ranks(plain), ranks(varied)) == (expected, {})
+
+
 @pytest.mark.parametrize(
     "keys",
     [

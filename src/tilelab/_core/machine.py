@@ -57,8 +57,9 @@ EXPANSION = Layout(
         "style": np.int64,  # which variety of the family's evaluation to use; 0 is the plainest
         "examined": np.int64,  # `expand` adds the number of moves that it looked at
         "bars": (np.int64, LAST_STAGE + 1),  # a child must outrank its stage's bar to be of use
+        "rooms": (np.int64, LAST_STAGE + 1),  # how many children each stage keeps; 0 if unknown
         "children": (CHILD, LAST_STAGE),
-        "notes": (np.int64, 1 << 17),  # for the family to remember things in
+        "notes": (np.int64, 5 << 15),  # for the family to remember things in
     },
 )
 

@@ -256,6 +256,8 @@ class Beam(Task):
         self._sizes = np.zeros((stages, 2), np.int64)
         self._sizes[0, _HELD] = 1
         self._sizes[:, _ROOM] = _room(width, stages) if by_family else width
+        if by_family:
+            self._expansion["rooms"][:stages] = self._sizes[:, _ROOM]
         self._seen = np.zeros(16 << width.bit_length(), np.uint64)
         self._states = aligned_rows(_KEPT + kept * width, engine.layout.size)
         place(self._states, problem.after(opening))

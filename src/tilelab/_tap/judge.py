@@ -20,9 +20,11 @@ from tilelab._tap.board import (
     take_census,
     without,
 )
+from tilelab._tap.crowding import CROWDS, NICHES, admit, crowding, full_fine
 from tilelab._tap.kernels import outcome_of
 from tilelab._tap.network import PARTS, foresee, new_reading, read_afresh, reading_layout
 from tilelab._tap.scoring import end_points, points
+from tilelab._tap.shelf import NO_NOTE, SHELF, recall, remember
 from tilelab._tap.state import CENSUS, COLOR_DIGITS, SAMEGAME
 from tilelab._tap.styles import COLOR_MASK, HOARDING
 from tilelab._tap.vectors import column_bits
@@ -33,17 +35,13 @@ _WIN = 1 << 23
 #: Running sums of the columns' hashes, with a spare column at each side.
 _COLUMN_SUMS = Layout("TapColumnSums", {"before": (np.uint64, 32 + 3)})
 
-#: A note is a number in these low bits, under the high bits of the hash that it belongs to.
-_NOTE_BITS = 28
-_NO_NOTE = -(1 << _NOTE_BITS)
-_SHELF = 1 << 15
-
 #: What `expand` keeps in an expansion's notes.
 _NOTES = Layout(
     "TapNotes",
     {
-        "changes": (np.int64, _SHELF),  # what moves did to the rank
-        "prospects": (np.int64, _SHELF),  # of boards
+        "changes": SHELF,  # what moves did to the rank
+        "prospects": SHELF,  # of boards
+        "crowds": CROWDS,
         "last_reading": reading_layout(32),  # of the latest parent, which is much like the next
     },
 )
@@ -82,20 +80,6 @@ def rate(rules: Ref, state: Ref, move: int, word: Any) -> int:
     if outcome == PLAYING:
         return gain + _prospect(rules, tiles)
     return gain + end_points(rules, tiles) + _WIN * (outcome == WON)
-
-
-@inline
-def _recall(shelf: Ref, subject: int) -> int:
-    note = shelf[subject & _SHELF - 1]
-    if (note ^ subject) >> _NOTE_BITS:
-        return _NO_NOTE
-    return int((note & (1 << _NOTE_BITS) - 1) - (1 << _NOTE_BITS - 1))
-
-
-@inline
-def _remember(shelf: Ref, subject: int, number: int) -> None:
-    stored = number + (1 << _NOTE_BITS - 1) & (1 << _NOTE_BITS) - 1
-    shelf[subject & _SHELF - 1] = subject & _NO_NOTE | stored
 
 
 @inline
@@ -142,14 +126,14 @@ def _hoard(rules: Ref, tiles: Plane, movable: Plane, style: int) -> Plane:
 
 @entry
 def expand(rules: Ref, state: Ref, expansion: Ref) -> int:
-    """A child's stage is the number of tiles gone, and its rank its score plus its prospect.
+    """A child's stage is the tiles gone. Its rank is its score and prospect, less its crowding.
 
     Most moves are poor, and about as poor in every position of a beam that has the same columns
     around them. So the change in rank that each move made is noted, and a move that would miss the
     bar by that account is not even played.
     """
     tiles, style = state.tiles, expansion.style
-    census, sums = local(CENSUS), local(_COLUMN_SUMS)
+    census, sums, niches = local(CENSUS), local(_COLUMN_SUMS), local(NICHES)
     reading = new_reading(tiles)
     notes = view(expansion.notes, _NOTES)
     parent = view(notes.last_reading, reading)
@@ -166,7 +150,7 @@ def expand(rules: Ref, state: Ref, expansion: Ref) -> int:
     hoarded = count(hoard)
     if remaining - hoarded > _TOO_EARLY:
         unseen &= ~hoard
-    found = 0
+    found, fine = 0, full_fine(rules, census)
     while unseen:
         group = flood(first_by_columns(unseen), joined_up, joined_right)
         unseen &= ~group
@@ -175,29 +159,34 @@ def expand(rules: Ref, state: Ref, expansion: Ref) -> int:
             continue
         expansion.examined += 1
         stage = state.cleared + size
-        bar = expansion.bars[stage]
+        bar, room = expansion.bars[stage], expansion.rooms[stage]
         surroundings = _surroundings(group, sums, remaining >> 4)
-        change = _recall(notes.changes, surroundings)
-        if change != _NO_NOTE and change <= bar - doubted and remaining - size >= _ENDGAME:
+        change = recall(notes.changes, surroundings)
+        known = change != NO_NOTE and remaining - size >= _ENDGAME
+        if known and change <= bar - doubted:
+            continue
+        after = without(tiles, group)
+        penalty = int(fine * crowding(notes.crowds, after, style, stage, room, niches))
+        if known and change - penalty <= bar - doubted:
             continue
 
-        after = without(tiles, group)
         score = state.score + points(rules, size)
         child = expansion.children[found]
         child.outcome = outcome_of(rules, after)
         if child.outcome == PLAYING:
             child.key = key = int(np.int64(fingerprint(after)))
-            prospect = _recall(notes.prospects, key)
-            if prospect == _NO_NOTE:
+            prospect = recall(notes.prospects, key)
+            if prospect == NO_NOTE:
                 color = color_of(tiles, group)
                 census.of[color] -= size
                 prospect = foresee(rules, after, census, style, parent, reading)
                 prospect -= _regret(rules, census)
                 census.of[color] += size
-                _remember(notes.prospects, key, prospect)
+                remember(notes.prospects, key, prospect)
             child.rank = score * PARTS + prospect
-            _remember(notes.changes, surroundings, child.rank - rank)
-            if child.rank <= bar:
+            remember(notes.changes, surroundings, child.rank - rank)
+            child.rank -= penalty
+            if child.rank <= bar or (room and not admit(notes.crowds, niches, key, score)):
                 continue
         else:
             child.rank = score + end_points(rules, after)
