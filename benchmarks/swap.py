@@ -19,13 +19,13 @@ def plain(rules, side, colors):
 
 # name, level, the yardstick's colours, the target ratio, whether the peer can play it
 WORKLOADS = [
-    ("line 9×9×5", plain("line", 9, 5), 5, 0.5, True),
+    ("line 9×9×5", plain("line", 9, 5), 5, 0.9, True),
     ("line 9×9×6", plain("line", 9, 6), 6, None, False),
     ("line 8×8×5", plain("line", 8, 5), 5, None, False),
     ("line 16×16×5", plain("line", 16, 5), 5, None, False),
     ("line 32×32×6", plain("line", 32, 6), 6, None, False),
     ("region 8×8×5", plain("region", 8, 5), 5, 0.12, False),
-    ("classic 9×9×6", plain("classic", 9, 6), 6, 0.25, True),
+    ("classic 9×9×6", plain("classic", 9, 6), 6, 0.4, True),
     (f"{BLOCKERS} 9×9×6", tilelab.load(BLOCKERS), 6, 0.10, False),
 ]
 

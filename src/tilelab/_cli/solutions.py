@@ -7,7 +7,7 @@ from tilelab._cli.output import counted, say, show
 from tilelab._cli.starting import never_shuffled
 from tilelab._engine.results import Solution
 from tilelab._game.game import Game, seed_for
-from tilelab._level.cells import EMPTY, HOLE
+from tilelab._level.cells import EMPTY, HOLE, RANDOM
 from tilelab._level.model import Level, Move
 
 
@@ -58,14 +58,17 @@ def summary(where: str, solved: Solved) -> str:
 
 def show_in_full(where: str, solved: Solved) -> None:
     from tilelab._cli.drawing import heading, show_game, show_moves, show_scene  # slow to load
-    from tilelab._render.scene import scene_of
+    from tilelab._render.scene import scene_as_written, scene_of
 
     show(heading(summary(where, solved)))
-    game = solved.start()
-    show_scene(game.level, scene_of(game))
-    tiles = sum(name not in (EMPTY, HOLE) for name in chain(*game.board))
-    uncleared = game.level.family == "link" and solved.solution.status != "solved"
+    level = solved.level
+    uncleared = level.family == "link" and solved.solution.status != "solved"
+    # A link board that is all written out needs no game, whose kernels a first run must compile.
+    written = level.family == "link" and not solved.resume and RANDOM not in chain(*level._cells)
+    scene = scene_as_written(level) if written else scene_of(solved.start())
+    show_scene(level, scene)
     if uncleared:
+        tiles = sum(name not in (EMPTY, HOLE) for name in chain(*scene.board))
         say(
             f"\nThe longest line found removes {len(solved.line)} of {counted(tiles // 2, 'pair')}."
         )
@@ -73,10 +76,11 @@ def show_in_full(where: str, solved: Solved) -> None:
         return
     say("\nMoves, as row,column:")
     show_moves(solved.line)
-    if uncleared or game.level.family != "link":
+    if uncleared or level.family != "link":
+        game = solved.start()
         for move in solved.line:
             game.play(move)
-        if game.level.family == "tap" and game.outcome == "won":
+        if level.family == "tap" and game.outcome == "won":
             say("\nThey clear the board.")
             return
         say("\nWhat remains:" if uncleared else "\nAfter them:")

@@ -17,8 +17,8 @@ class Budget:
 
     seconds: float | None = None
     nodes: int | None = None
-    #: Set it, from any thread, to end the search with the best that it has.
-    cancel: Event = field(default_factory=Event)
+    #: If given, set it from any thread to end the search with the best that it has.
+    cancel: Event | None = None
     #: Called now and then with the nodes searched and the best score so far.
     progress: Callable[[int, int], None] | None = None
     _began: float = field(default_factory=time.perf_counter, init=False)
@@ -30,12 +30,16 @@ class Budget:
     def elapsed(self) -> float:
         return time.perf_counter() - self._began
 
+    @property
+    def cancelled(self) -> bool:
+        return self.cancel is not None and self.cancel.is_set()
+
     def spent(self, nodes: int, best_score: int = 0) -> bool:
         """Report progress, and say whether the search must stop."""
         if self.progress is not None:
             self.progress(nodes, best_score)
         return (
-            self.cancel.is_set()
+            self.cancelled
             or (self.nodes is not None and nodes >= self.nodes)
             or (self.seconds is not None and self.elapsed >= self.seconds)
         )

@@ -96,7 +96,7 @@ class Runner:
 
     @property
     def interrupted(self) -> bool:
-        return self.budget.cancel.is_set() or self.seconds_left <= 0
+        return self.budget.cancelled or self.seconds_left <= 0
 
     @property
     def seconds_left(self) -> float:

@@ -105,7 +105,7 @@ def _game(given: Level | Game, seed: int | None, resume: bool) -> Game:
 
 
 def _check_count(name: str, value: object) -> None:
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < 1:
+    if isinstance(value, bool) or not isinstance(value, (int, Integral)) or int(value) < 1:
         raise TilelabError(f"{name} must be a whole number from 1, not {value!r}")
 
 
