@@ -11,7 +11,8 @@ from pathlib import Path
 import harness
 
 TILELAB = (sys.executable, "-m", "tilelab")
-LINK_BOARD = "1 2 3 4\n4 3 2 1\n5 6 6 5\n"
+EXAMPLE = Path(__file__).parent.parent / "examples" / "board.txt"
+UNSOLVABLE = "1 2 3 4\n4 3 2 1\n5 6 6 5\n"
 
 
 def measure(command, cache):
@@ -33,23 +34,28 @@ def measure(command, cache):
 
 
 def typical(command, cache, runs):
-    figures = [measure(command, cache) for _ in range(runs)]
+    """Medians. With no cache, each run gets an empty one."""
+    with tempfile.TemporaryDirectory() as empty:
+        figures = [measure(command, cache or Path(empty, str(run))) for run in range(runs)]
     return [statistics.median(column) for column in zip(*figures, strict=True)]
 
 
 def start_up(folder, cache):
     board = folder / "board.txt"
-    board.write_text(LINK_BOARD)
-    link = ("solve", board, "--rules", "link")
+    board.write_text(UNSOLVABLE)
+    link, stuck = (("solve", file, "--rules", "link") for file in (EXAMPLE, board))
     bot = ("--bot", "greedy", "--seed", 1)
     region = ("play", "--rules", "region", "--size", "8x8", "--colors", 5, *bot)
     classic = ("play", "--rules", "classic", *bot)
     import_wall, import_cpu, _ = typical((sys.executable, "-c", "import numba"), cache, 7)
+    for arguments in link, region:
+        measure((*TILELAB, *arguments), cache)
     rows = []
     for name, arguments, own_cache, runs, limit in (
-        ("first-ever link solve", link, cache, 1, 40),
-        ("first-ever region game by a bot", region, cache, 1, 60),
-        ("first-ever classic game by a bot", classic, folder / "other-cache", 1, 90),
+        ("first-ever link solve", link, None, 3, 40),
+        ("the same, of an unsolvable board", stuck, None, 3, 40),
+        ("first-ever region game by a bot", region, None, 3, 60),
+        ("first-ever classic game by a bot", classic, None, 3, 90),
         ("link solve, cached", link, cache, 5, 5),
         ("region game by a bot, cached", region, cache, 5, 5),
         ("--help", ("--help",), cache, 7, 1),
