@@ -46,7 +46,9 @@ def main(command="", *rest):
         python("-m", "tilelab", "play", *game, *rest)
     elif command == "test":
         install(command, ".[dev]")
-        python("-m", "pytest", "-n", "auto", "--maxprocesses", "4", "--dist", "loadfile", *rest)
+        # Reordered, the longest test would start last, since its file has the fewest.
+        by_file = ["--dist", "loadfile", "--no-loadscope-reorder"]
+        python("-m", "pytest", "-n", "auto", "--maxprocesses", "4", *by_file, *rest)
     else:
         sys.exit(__doc__)
 
