@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -16,8 +17,14 @@ def real_path(path: Path) -> Path:
 
 
 def is_replaceable(path: Path) -> bool:
-    """False for a device or a pipe, which can only be written to."""
-    return path.is_file() or not path.exists()
+    """False for a device or a pipe, which can only be written to.
+
+    It looks only once, since another writer may create the file between two looks.
+    """
+    try:
+        return stat.S_ISREG(path.stat().st_mode)
+    except OSError:  # it is not there yet, or writing will say what is wrong
+        return True
 
 
 @contextmanager

@@ -9,6 +9,7 @@ import pytest
 
 from tilelab._core import cache
 from tilelab._core.jit import entry
+from tilelab._files import is_replaceable
 
 
 def double(x):
@@ -93,6 +94,17 @@ def test_only_old_folders_of_kernels_are_pruned(home):
         os.utime(folder, (0, 0))
     compilations()
     assert [folder.exists() for folder in (old, recent, foreign)] == [False, True, True]
+
+
+def test_a_file_that_another_writer_has_just_made_is_not_taken_for_a_device(tmp_path):
+    class Racing(type(tmp_path)):
+        def stat(self, **keys):
+            try:
+                return super().stat(**keys)
+            finally:
+                (tmp_path / "kernel").touch()
+
+    assert is_replaceable(Racing(tmp_path / "kernel"))
 
 
 def test_writers_of_one_file_never_show_a_reader_a_mixture(home):
