@@ -3,13 +3,13 @@
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice, product
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tilelab._cli.options import read_settings
+from tilelab._cli.options import Reading
 from tilelab._cli.output import tell
 from tilelab._errors import TilelabError
 
@@ -18,18 +18,15 @@ if TYPE_CHECKING:
     from tilelab._level import Level
 
 
-def read_items(
-    files: Iterable[str], rules: str | None, settings: Sequence[str], empty: str | None
-) -> Iterator["Entry"]:
+def read_items(files: Iterable[str], reading: Reading) -> Iterator["Entry"]:
     """Stream the levels of `files`, printing their warnings."""
     from tilelab._formats.reading import read_entries
 
-    options = read_settings(settings)
     for file in files:
         if file == "-" and sys.stdin is None:
             raise TilelabError("standard input is closed")
         source = sys.stdin if file == "-" else file
-        for entry in read_entries(source, rules=rules, options=options, empty=empty):
+        for entry in read_entries(source, **reading._asdict()):
             for warning in entry.warnings:
                 tell(f"warning: {warning}")
             yield entry
@@ -41,9 +38,9 @@ def look_ahead(items: Iterator["Entry"]) -> tuple[Iterator["Entry"], bool]:
     return chain(first, items), len(first) > 1
 
 
-def read_one(file: str, rules: str | None, settings: Sequence[str], empty: str | None) -> "Level":
+def read_one(file: str, reading: Reading) -> "Level":
     """The level of a file that must hold just one."""
-    items, several = look_ahead(read_items([file], rules, settings, empty))
+    items, several = look_ahead(read_items([file], reading))
     item = next(items)
     if item.level is None:
         raise TilelabError(item.error)

@@ -5,8 +5,9 @@ import os
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
+from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
@@ -50,6 +51,10 @@ settings = click.option(
     help="Override a rule, as in gravity=down. Repeatable.",
 )
 _empty = click.option("--empty", metavar="TOKEN", help="The only empty cell, where 0 is a kind.")
+_wall = click.option("--wall", metavar="TOKEN", help="How a wall or hole is spelled, beside #.")
+_encoding = click.option(
+    "--encoding", metavar="NAME", help="The files' encoding, as in gbk or cp1252."
+)
 _seed = click.option(
     "--seed", type=_Whole(0, 2**63 - 1), metavar="N", help="The seed of all chance."
 )
@@ -62,9 +67,26 @@ colors = click.option(
 )
 
 
+class Reading(NamedTuple):
+    """How levels are to be read: the keywords of `tilelab.load`."""
+
+    rules: str | None
+    options: dict[str, Any]
+    empty: str | None = None
+    wall: str | None = None
+    encoding: str | None = None
+
+
 def for_levels(command: Callable[..., Any]) -> Callable[..., Any]:
-    """The options of every command that reads levels: --rules, --set, --empty and --seed."""
-    return rules(settings(_empty(_seed(command))))
+    """The options of every command that reads levels. It receives `reading` and `seed`."""
+
+    @wraps(command)
+    def gathered(settings: Sequence[str], **given: Any) -> Any:
+        given["options"] = read_settings(settings)
+        reading = Reading(*map(given.pop, Reading._fields))
+        return command(reading=reading, **given)
+
+    return rules(settings(_empty(_wall(_encoding(_seed(gathered))))))
 
 
 def read_settings(given: Sequence[str]) -> dict[str, Any]:

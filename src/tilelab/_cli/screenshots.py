@@ -12,7 +12,7 @@ import click
 
 from tilelab._cli import options
 from tilelab._cli.inputs import read_items
-from tilelab._cli.options import read_settings, read_size
+from tilelab._cli.options import Reading, read_size
 from tilelab._cli.output import counted, tell
 from tilelab._cli.overlays import check_picture_path
 from tilelab._errors import TilelabError
@@ -68,10 +68,8 @@ def doubt_keys(level: "Level") -> dict[str, object]:
 class Screenshots:
     """Reads a command's files, scanning those that are images."""
 
-    def __init__(
-        self, rules: str | None, settings: Sequence[str], size: str | None, crop: str | None
-    ) -> None:
-        self._rules, self._settings = rules, settings
+    def __init__(self, reading: Reading, size: str | None, crop: str | None) -> None:
+        self._reading = reading
         self._size = None if size is None else read_size(size)
         self._crop = None if crop is None else _read_crop(crop)
         #: The last that was scanned.
@@ -84,21 +82,19 @@ class Screenshots:
 
         where = "standard input" if file == "-" else file
         try:
-            if self._rules is None:
+            if self._reading.rules is None:
                 raise TilelabError("say which game the screenshot shows, as in --rules link")
             if file == "-" and sys.stdin is None:
                 raise TilelabError("it is closed")
             self.picture = open_picture(
                 io.BytesIO(sys.stdin.buffer.read()) if file == "-" else file
             )
-            level = read_picture(self.picture, self._rules, self._size, self._crop)
-            return Entry(where, level.replace(options=read_settings(self._settings)))
+            level = read_picture(self.picture, self._reading.rules, self._size, self._crop)
+            return Entry(where, level.replace(options=self._reading.options))
         except TilelabError as error:
             return Entry(where, error=f"{where}: {error}")
 
-    def items(
-        self, files: Sequence[str], empty: str | None, overlay: Path | None
-    ) -> Iterator["Entry"]:
+    def items(self, files: Sequence[str], overlay: Path | None) -> Iterator["Entry"]:
         """Like `read_items`. An `overlay` is checked at once."""
         if overlay is not None and (len(files) > 1 or not _is_image(files[0])):
             raise TilelabError("--overlay draws over a screenshot: give just one, as FILE")
@@ -106,12 +102,12 @@ class Screenshots:
             raise TilelabError("--size and --crop are for screenshots, and none was given")
         if overlay is not None:
             check_picture_path(overlay, files)
-        return self._items(files, empty)
+        return self._items(files)
 
-    def _items(self, files: Sequence[str], empty: str | None) -> Iterator["Entry"]:
+    def _items(self, files: Sequence[str]) -> Iterator["Entry"]:
         for file in files:
             if not _is_image(file):
-                yield from read_items([file], self._rules, self._settings, empty)
+                yield from read_items([file], self._reading)
                 continue
             entry = self.scan(file)
             if entry.level is not None and entry.level.meta["doubtful"]:

@@ -1,9 +1,7 @@
 """The level that a command starts from."""
 
-from collections.abc import Sequence
-
 from tilelab._cli.inputs import read_one
-from tilelab._cli.options import read_colors, read_settings, read_size
+from tilelab._cli.options import Reading, read_colors, read_size
 from tilelab._errors import TilelabError
 from tilelab._level import Level
 
@@ -18,25 +16,20 @@ def never_shuffled(level: Level) -> Level:
 
 
 def starting_level(
-    file: str | None,
-    rules: str | None,
-    settings: Sequence[str],
-    empty: str | None,
-    size: str | None,
-    colors: str | None,
+    file: str | None, reading: Reading, size: str | None, colors: str | None
 ) -> Level:
     """A file's level, or one made of just rules and a size."""
     drawn = {} if colors is None else {"colors": read_colors(colors)}
     if file is not None:
         if size is not None:
             raise TilelabError(f"{file} has its own size: give either a file or --size")
-        level = read_one(file, rules, settings, empty)
+        level = read_one(file, reading)
         return level.replace(**drawn) if drawn else level
-    rules = rules or "classic"
+    rules = reading.rules or "classic"
     return Level(
         rules=rules,
         size=_USUAL_SIZES.get(rules, _USUAL_SWAP_SIZE) if size is None else read_size(size),
-        options=read_settings(settings),
-        empty=empty,
+        options=reading.options,
+        empty=reading.empty,
         **drawn,
     )

@@ -71,7 +71,9 @@ def _from_json(value: Any, line: int | None) -> Draft | Unreadable:
     if value.keys() == {"error"}:
         return Unreadable(f"an earlier command left an error here: {value['error']!r:.300}", line)
     # Test cases and the output of `tune` wrap a level in other keys.
-    return Draft(value["level"] if isinstance(value.get("level"), dict) else value, line)
+    if isinstance(value.get("level"), dict):
+        return Draft(value["level"], line, wrapper=value)
+    return Draft(value, line)
 
 
 def _is_list_of_levels(value: Any) -> bool:

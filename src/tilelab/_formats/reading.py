@@ -31,6 +31,10 @@ class Entry(NamedTuple):
     level: Level | None = None
     error: str | None = None
     warnings: tuple[str, ...] = ()
+    #: The JSON object that held the level under its key `level`, if one did.
+    wrapper: dict[str, Any] | None = None
+    #: What the text was decoded as, where that is not plain from its bytes.
+    encoding: str | None = None
 
 
 class _Reader(NamedTuple):
@@ -103,7 +107,7 @@ class _Reader(NamedTuple):
         if draft.bare and (stray := stray_name_warning(level)):
             notes.append((draft.line, stray))
         messages = tuple([_message(_where(name, line), note) for line, note in notes])
-        return Entry(_where(name, draft.line), level, warnings=messages)
+        return Entry(_where(name, draft.line), level, None, messages, draft.wrapper)
 
     def _overridden(self, given: dict[str, Any]) -> dict[str, Any]:
         keys = dict(given)
@@ -143,6 +147,8 @@ def read_entries(
     rules: str | None = None,
     options: Mapping[str, Any] | None = None,
     empty: str | int | None = None,
+    wall: str | int | None = None,
+    encoding: str | None = None,
 ) -> Iterator[Entry]:
     """An entry for each level of a source, and at least one. Bad input never raises."""
     reader = _Reader(rules, options, empty)
@@ -163,6 +169,8 @@ def parse(
     rules: str | None = None,
     options: Mapping[str, Any] | None = None,
     empty: str | int | None = None,
+    wall: str | int | None = None,
+    encoding: str | None = None,
 ) -> Iterator[Entry]:
     """Like `read_entries`, for a file's content. `name` is for messages, and its suffix counts."""
     stream = io.StringIO(text, newline=None) if isinstance(text, str) else io.BytesIO(text)
@@ -195,6 +203,8 @@ def load(
     rules: str | None = None,
     options: Mapping[str, Any] | None = None,
     empty: str | int | None = None,
+    wall: str | int | None = None,
+    encoding: str | None = None,
 ) -> Level:
     """Read one level from a path, an open file, or the name of a bundled level.
 
@@ -210,6 +220,8 @@ def load_all(
     rules: str | None = None,
     options: Mapping[str, Any] | None = None,
     empty: str | int | None = None,
+    wall: str | int | None = None,
+    encoding: str | None = None,
 ) -> Iterator[Level]:
     """Like `load`, for every level of a file or folder. A `.jsonl` is read a line at a time."""
     for entry in read_entries(source, rules=rules, options=options, empty=empty):

@@ -31,9 +31,7 @@ def _show(where: str, result: "Check") -> None:
 @compiling.announced()
 def command(
     files: Sequence[str],
-    rules: str | None,
-    settings: Sequence[str],
-    empty: str | None,
+    reading: options.Reading,
     seed: int | None,
     as_json: bool,
 ) -> int:
@@ -41,7 +39,7 @@ def command(
     from tilelab._lab.check import check
 
     return run_batch(
-        read_items(files, rules, settings, empty),
+        read_items(files, reading),
         lambda level: check(level, seed=seed),
         as_json=as_json,
         data=lambda result: result.to_dict(),

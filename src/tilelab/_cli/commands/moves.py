@@ -87,9 +87,7 @@ def command(
     overlay: Path | None,
     size: str | None,
     crop: str | None,
-    rules: str | None,
-    settings: Sequence[str],
-    empty: str | None,
+    reading: options.Reading,
     seed: int | None,
     as_json: bool,
 ) -> int:
@@ -99,7 +97,7 @@ def command(
     """
     from tilelab._render.scene import cells_of
 
-    shots = screenshots.Screenshots(rules, settings, size, crop)
+    shots = screenshots.Screenshots(reading, size, crop)
 
     def work(level: "Level") -> _Listing:
         listing = _list_moves(level, seed, resume)
@@ -111,7 +109,7 @@ def command(
         return listing
 
     return run_batch(
-        shots.items(files, empty, overlay),
+        shots.items(files, overlay),
         work,
         as_json=as_json,
         data=lambda listing: listing.data | screenshots.doubt_keys(listing.level),

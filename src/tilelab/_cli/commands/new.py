@@ -1,6 +1,6 @@
 """`tilelab new`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal
 
@@ -46,9 +46,7 @@ def command(
     count: int,
     difficulty: Literal["easy", "medium", "hard"] | None,
     out: Path | None,
-    rules: str | None,
-    settings: Sequence[str],
-    empty: str | None,
+    reading: options.Reading,
     seed: int | None,
     as_json: bool,
 ) -> None:
@@ -62,9 +60,9 @@ def command(
     from tilelab._game.deal import deal
     from tilelab._render.scene import scene_as_written
 
-    if template is None and rules is None:
+    if template is None and reading.rules is None:
         raise TilelabError("say what to deal, as in: tilelab new --rules link --size 8x18")
-    level = starting_level(template, rules, settings, empty, size, colors)
+    level = starting_level(template, reading, size, colors)
     files = [template] if template else []
     if out is not None:
         check_not_read(out, files)

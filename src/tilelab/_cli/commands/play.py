@@ -1,6 +1,5 @@
 """`tilelab play`."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from math import isnan
 from pathlib import Path
@@ -60,9 +59,7 @@ def command(
     resume: bool,
     size: str | None,
     colors: str | None,
-    rules: str | None,
-    settings: Sequence[str],
-    empty: str | None,
+    reading: options.Reading,
     seed: int | None,
 ) -> None:
     """Play in the terminal, or watch a bot play.
@@ -84,7 +81,7 @@ def command(
         raise TilelabError("--max-moves stops a bot: give --bot too")
     if isnan(delay):
         raise TilelabError("--delay takes a number of seconds")
-    level = starting_level(file, rules, settings, empty, size, colors)
+    level = starting_level(file, reading, size, colors)
     if seed is None and level.seed is None and not level.moves:
         seed = options.fresh_seed()
     files = [file] if file else []

@@ -73,9 +73,7 @@ def command(
     game: str | None,
     jobs: int | None,
     scheduler: str | None,
-    rules: str | None,
-    settings: Sequence[str],
-    empty: str | None,
+    reading: options.Reading,
     seed: int | None,
     as_json: bool,
 ) -> int:
@@ -103,7 +101,7 @@ def command(
     band = None if expect is None else read_band(expect)
     wanted = read_game(game or "typical_loss")
     check_outputs(files, out, csv, html, save)
-    items, several = read_items(files, rules, settings, empty), False
+    items, several = read_items(files, reading), False
     if save is not None or not as_json:
         items, several = look_ahead(items)
     if save is None and game is not None:

@@ -45,9 +45,7 @@ def _show(where: str, result: "Replay", briefly: bool) -> None:
 def command(
     files: Sequence[str],
     gif: Path | None,
-    rules: str | None,
-    settings: Sequence[str],
-    empty: str | None,
+    reading: options.Reading,
     seed: int | None,
     as_json: bool,
 ) -> int:
@@ -56,7 +54,7 @@ def command(
     from tilelab._files import write_atomically
     from tilelab._game.replay import replay
 
-    items, several = read_items(files, rules, settings, empty), False
+    items, several = read_items(files, reading), False
     if gif is not None or not as_json:
         items, several = look_ahead(items)
     if gif is not None:

@@ -57,7 +57,9 @@ def command(
         if len(images) > 1:
             raise TilelabError("--preview draws over one image: give just one")
         overlays.check_picture_path(preview, images)
-    shots = screenshots.Screenshots(rules, settings, size, crop)
+    shots = screenshots.Screenshots(
+        options.Reading(rules, options.read_settings(settings)), size, crop
+    )
 
     def draw(level: "Level") -> "Level":
         if preview is not None and shots.picture is not None:

@@ -1,7 +1,6 @@
 """`tilelab serve`."""
 
 import threading
-from collections.abc import Sequence
 
 import click
 
@@ -31,9 +30,7 @@ def command(
     port: int | None,
     host: str,
     no_browser: bool,
-    rules: str | None,
-    settings: Sequence[str],
-    empty: str | None,
+    reading: options.Reading,
     seed: int | None,
 ) -> None:
     """Open the page: play, watch the solver and design levels in a browser."""
@@ -44,7 +41,7 @@ def command(
     from tilelab._web.pauses import shorten_pauses
     from tilelab._web.server import Server
 
-    level = None if file is None else read_one(file, rules, settings, empty)
+    level = None if file is None else read_one(file, reading)
     if seed is not None:
         if level is None:
             raise TilelabError("--seed is for the level that the page opens: give a FILE too")

@@ -58,9 +58,7 @@ def command(
     overlay: Path | None,
     size: str | None,
     crop: str | None,
-    rules: str | None,
-    settings: Sequence[str],
-    empty: str | None,
+    reading: options.Reading,
     seed: int | None,
     as_json: bool,
 ) -> int:
@@ -76,8 +74,8 @@ def command(
 
     limits = budget_for(time, nodes)
     threads = jobs or 1
-    shots = screenshots.Screenshots(rules, settings, size, crop)
-    items, several = shots.items(files, empty, overlay), False
+    shots = screenshots.Screenshots(reading, size, crop)
+    items, several = shots.items(files, overlay), False
     if threads > 1 or out is not None or not as_json:
         items, several = look_ahead(items)
     latest: tuple[int, int | None] | None = None

@@ -104,9 +104,7 @@ def command(
     out: Path | None,
     jobs: int | None,
     scheduler: str | None,
-    rules: str | None,
-    settings: Sequence[str],
-    empty: str | None,
+    reading: options.Reading,
     seed: int | None,
     as_json: bool,
 ) -> int:
@@ -123,7 +121,7 @@ def command(
         "games": arguments.read_count("--games", games, arguments.MAX_GAMES),
         "seed": seed,
     }
-    items = list(read_items(files, rules, settings, empty))  # a curve needs the pack's length
+    items = list(read_items(files, reading))  # a curve needs the pack's length
     targets = _targets(win_rate, len(items))
     at, detail, changed = 0, "", False
 
