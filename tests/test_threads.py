@@ -1,9 +1,15 @@
-"""Kernels reach some memory by address, so threads that make it at once must end up sharing it."""
+"""What threads may share: games, indexes, and the memory that kernels reach by address."""
 
+import copy
+import pickle
+import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from threading import Barrier
 
-from tilelab import Level
+import pytest
+
+from tilelab import Game, IllegalMoveError, Level, LinkIndex, replay
 from tilelab._core.records import Record
 from tilelab._engine import base
 from tilelab._game.families import engine_for
@@ -33,3 +39,51 @@ def test_an_engines_machine(monkeypatch):
     engine = engine_for(Level([[1, 1]], rules="link"))
     first, second = raced(monkeypatch, base, engine.machine)
     assert first is second is engine.machine()
+
+
+def in_four_threads(step):
+    def work():
+        for number in range(150):
+            with suppress(IllegalMoveError):
+                step(number)
+
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1e-5)
+    try:
+        with ThreadPoolExecutor(4) as pool:
+            for future in [pool.submit(work) for _ in range(4)]:
+                future.result()
+    finally:
+        sys.setswitchinterval(interval)
+
+
+@pytest.mark.parametrize("rules", ["line", "samegame", "link"])
+def test_a_game_stays_the_one_that_its_moves_make(rules):
+    game = Game(Level(rules=rules, size=(6, 6)))
+
+    def step(number):
+        moves = game.legal_moves()
+        game.play(moves[number % len(moves)]) if moves and number % 3 else game.undo()
+        if number % 25 == 0:
+            twin = game.copy()
+            replayed = replay(twin.record())
+            assert replayed.valid and replayed.game.board == twin.board
+
+    in_four_threads(step)
+
+
+@pytest.mark.parametrize("gravity", ["none", "down"])
+def test_an_index_is_copied_between_moves(gravity):
+    index = LinkIndex(Level(rules="link", size=(6, 6), options={"gravity": gravity}))
+    start = index.board, index.pairs()
+
+    def step(number):
+        links = index.pairs()
+        index.remove(*links[number % len(links)].move) if links and number % 3 else index.undo()
+        if number % 10 == 0:
+            twin = pickle.loads(pickle.dumps(index)) if number % 20 else copy.copy(index)
+            while twin.tiles < 36:
+                twin.undo()
+            assert (twin.board, twin.pairs()) == start
+
+    in_four_threads(step)

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from operator import index
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, cast
 
 from tilelab._core.machine import MACHINE, connect
 from tilelab._core.records import Layout, Record
@@ -25,6 +25,13 @@ class Engine(ABC):
         self.layout = layout
         #: How many leading bytes of a state must be copied.
         self.state_size = layout.size
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The rest holds addresses, which a copy must not inherit."""
+        return {"level": self.level}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        cast(Any, self).__init__(state["level"])
 
     @property
     @abstractmethod

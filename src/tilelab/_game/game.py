@@ -2,12 +2,15 @@
 
 from functools import cached_property
 from operator import index
+from threading import RLock
 from typing import Any
+
+import numpy as np
 
 from tilelab._core.records import Record
 from tilelab._engine.base import Engine
 from tilelab._engine.results import OUTCOMES, Event, Goal, Outcome
-from tilelab._errors import IllegalMoveError, LevelError
+from tilelab._errors import IllegalMoveError, LevelError, TilelabError
 from tilelab._game.families import engine_for
 from tilelab._game.text import describe
 from tilelab._level.model import MAX_SEED, Level, Move
@@ -77,22 +80,27 @@ class Game:
     """A level being played.
 
     `seed` decides the deal and all later chance; it defaults to the level's, else to 0.
-    With `resume`, a record's moves are played first.
+    With `resume`, a record's moves are played first. Threads may share a game.
     """
 
     def __init__(self, level: Level, seed: int | None = None, *, resume: bool = False) -> None:
         if not isinstance(level, Level):
             raise TypeError("Game takes a Level: make one with tilelab.load or tilelab.Level")
-        self._seed = seed_for(level, seed)
-        self._engine = engine_for(level)
-        # A state is never changed once it is here, so turns and copies of the game share it.
-        self._state = self._engine.start(self._seed)
-        self._turns: list[Turn] = []
+        seed, engine = seed_for(level, seed), engine_for(level)
+        self._begin(engine, engine.start(seed), seed, dealt=True)
         for number, move in enumerate(level.moves or () if resume else ()):
             try:
                 self.play(move)
             except IllegalMoveError as error:
                 raise IllegalMoveError(f"move {number}: {error}") from None
+
+    def _begin(self, engine: Engine, state: Record, seed: int, *, dealt: bool) -> None:
+        """`dealt` says that `state` is known to be what the seed deals."""
+        self._engine, self._seed, self._dealt = engine, seed, dealt
+        # A state is never changed once it is here, so turns and copies of the game share it.
+        self._state = state
+        self._turns: list[Turn] = []
+        self._lock = RLock()
 
     @property
     def level(self) -> Level:
@@ -152,44 +160,73 @@ class Game:
 
     def legal_moves(self) -> list[Move]:
         """Sorted by first cell, then second. A game that has ended has none."""
-        return self._engine.legal_moves(self._state) if self.outcome == "playing" else []
+        with self._lock:
+            return self._engine.legal_moves(self._state) if self.outcome == "playing" else []
 
     def play(self, move: Any) -> Turn:
         """Play a move. If it is illegal, `IllegalMoveError` says why and nothing changes."""
-        refuse_if_over(self)
-        code = self._engine.encode(self._state, move)
-        after = self._state.copy()
-        self._engine.play(after, code)
-        turn = Turn(self._engine, self._state, code, after)
-        self._turns.append(turn)
-        self._state = after
-        return turn
+        with self._lock:
+            refuse_if_over(self)
+            before, after = self._state, self._state.copy()
+            code = self._engine.encode(before, move)
+            self._engine.play(after, code)
+            turn = Turn(self._engine, before, code, after)
+            self._turns.append(turn)
+            self._state = after
+            return turn
 
     def undo(self) -> Turn:
         """Take back the last turn, chance included, and return it."""
-        if not self._turns:
-            raise IllegalMoveError("there is no move to undo")
-        turn = self._turns.pop()
-        self._state = turn._before
-        return turn
+        with self._lock:
+            if not self._turns:
+                raise IllegalMoveError("there is no move to undo")
+            turn = self._turns.pop()
+            self._state = turn._before
+            return turn
 
     def copy(self) -> "Game":
         """An independent game with the same past and the same future."""
         twin = object.__new__(Game)
-        vars(twin).update(vars(self), _turns=list(self._turns))
+        with self._lock:
+            vars(twin).update(vars(self), _turns=list(self._turns), _lock=RLock())
         return twin
 
     __copy__ = copy
 
+    def __deepcopy__(self, memo: object) -> "Game":
+        return self.copy()
+
     def record(self) -> Level:
-        """The level with this game's seed and moves: save it, and it replays alike."""
-        return self.level.replace(seed=self._seed, moves=[turn.move for turn in self._turns])
+        """The level with this game's seed and moves: save it, and it replays alike.
+
+        Raises `TilelabError` for a game that began at a position which its seed does not deal.
+        """
+        if not self._began_at_the_deal():
+            raise TilelabError(
+                "this game has no record: it began at a position whose past and chance are hidden, "
+                "as a bot's game does, or an environment's after set_state with a seed. "
+                "To keep the position, copy or pickle the game"
+            )
+        return self.level.replace(seed=self._seed, moves=[turn.move for turn in self.turns])
+
+    def _began_at_the_deal(self) -> bool:
+        if self._dealt:
+            return True
+        try:
+            deal = self._engine.start(self._seed)
+        except LevelError:
+            return False
+        size = self._engine.state_size
+        return np.array_equal(states_of(self)[0].bytes[:size], deal.bytes[:size])
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _resumed, (self.level, self._seed, [turn.move for turn in self._turns])
+        past = self.level, self._seed, [turn.move for turn in self.turns]
+        if self._began_at_the_deal():
+            return _resumed, past
+        return _resumed, (*past, (self._engine.layout.dtype, states_of(self)[0].bytes.tobytes()))
 
     def __str__(self) -> str:
-        return describe(self)
+        return describe(self.copy())
 
     def __repr__(self) -> str:
         rows, cols = self.level.shape
@@ -199,8 +236,17 @@ class Game:
         )
 
 
-def _resumed(level: Level, seed: int, moves: list[Move]) -> Game:
-    game = Game(level, seed)
+def _resumed(level: Level, seed: int, moves: list[Move], start: Any = None) -> Game:
+    """Pickles name this function. `start` is the first state, unless the seed deals it."""
+    if start is None:
+        game = Game(level, seed)
+    else:
+        engine, game, (fields, content) = engine_for(level), object.__new__(Game), start
+        if fields != engine.layout.dtype:
+            raise TilelabError("a game without a record loads only in the tilelab that pickled it")
+        state = Record(engine.layout)
+        state.bytes[:] = np.frombuffer(content, np.uint8)
+        game._begin(engine, state, seed, dealt=False)
     for move in moves:
         game.play(move)
     return game
@@ -222,4 +268,5 @@ def position_of(game: Game) -> tuple[Engine, Record]:
 
 def states_of(game: Game) -> list[Record]:
     """For the layers above: the state before each turn, and the present one."""
-    return [*(turn._before for turn in game._turns), game._state]
+    with game._lock:
+        return [*(turn._before for turn in game._turns), game._state]

@@ -6,7 +6,10 @@ from tilelab._game.game import Game
 
 
 def game_at(engine: Engine, state: Record, seed: int) -> Game:
-    """A game with no past. It takes `state` over, so nothing may change that afterwards."""
+    """A game with no past. It takes `state` over, so nothing may change that afterwards.
+
+    It has a record only if `state` is what `seed` deals.
+    """
     game = object.__new__(Game)
-    game._engine, game._state, game._seed, game._turns = engine, state, seed, []
+    game._begin(engine, state, seed, dealt=False)
     return game

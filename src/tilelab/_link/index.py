@@ -56,7 +56,7 @@ class LinkIndex:
 
     `board` is a link `Level`, or any grid that `Level` takes. `options` are the link options
     (`max_turns`, `ring`, `gravity`, `alike`), and override a level's. `seed` deals any `?` cells.
-    Cells are `(row, col)`. An index may be shared by threads.
+    Cells are `(row, col)`. An index may be shared by threads, and any copy is independent.
     """
 
     def __init__(self, board: Any, *, seed: int | None = None, **options: Any) -> None:
@@ -169,10 +169,12 @@ class LinkIndex:
 
     def remove(self, first: Cell, second: Cell) -> None:
         """Play a move, gravity included. If it is illegal, `IllegalMoveError` says why."""
+        spots = [self._spot(first), self._spot(second)]
+        first, second = map(self._cell, spots)
+        spots.sort()
         with self._lock:
             if not self.linked(first, second):
                 raise IllegalMoveError(self.why_not(first, second))
-            spots = sorted((self._spot(first), self._spot(second)))
             move, key = (self._cell(spots[0]), self._cell(spots[1])), self._shape["key"]
             settles = self._has_gravity and not self._history
             taken = self._take_and_settle(spots) if settles else self._take(spots)
@@ -186,7 +188,7 @@ class LinkIndex:
                 raise IllegalMoveError("there is no move to undo")
             removal = self._history.pop()
             if removal.settled_the_board:
-                self._kinds = removal.taken
+                self._kinds = removal.taken.copy()  # copies of the index share their history
                 self._rebuild()
             else:
                 for taken in removal.taken[::-1]:
@@ -199,10 +201,12 @@ class LinkIndex:
         return f"<LinkIndex {self._rows}x{self._cols}: {self._tiles} tiles>"
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_lock"}
+        with self._lock:
+            return _unshared(vars(self))
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _lock=RLock())
+        # An unpickler may hand over arrays that are read-only, or that it hands out again.
+        vars(self).update(_unshared(state), _lock=RLock(), _cache=PositionCache(_CACHED_CORNERS))
 
     def _spot(self, given: Any) -> int:
         try:
@@ -294,6 +298,15 @@ class LinkIndex:
         routes.toggle_board(self._shape, suits_before)
         routes.toggle_board(self._shape, self._cells)
         return before
+
+
+def _unshared(state: dict[str, Any]) -> dict[str, Any]:
+    """An index's attributes, without its lock and cache, and with all that can change copied."""
+    return {
+        name: value.copy() if isinstance(value, np.ndarray | Record | list) else value
+        for name, value in state.items()
+        if name not in ("_lock", "_cache")
+    }
 
 
 def _dealt(level: Level, seed: int) -> Tiles:

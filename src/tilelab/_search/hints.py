@@ -15,13 +15,14 @@ def hint(game: Game, *, bot: str | None = None) -> Move | None:
     Otherwise, or if `bot` names one, it is a bot's choice (by default the expert's), made without
     seeing the refills.
     """
-    engine, state = position_of(game)
+    position_of(game)  # refuses anything but a game
+    game = game.copy()  # another thread may play on
     if game.outcome != "playing":
         return None
     if game.level.family == "link" and bot is None:
         from tilelab._link import advice
 
-        return advice.hint(engine, state, budget_for(_SECONDS, None))
+        return advice.hint(*position_of(game), budget_for(_SECONDS, None))
     from tilelab._search.bots import choose
 
     return choose(game, bot or "expert")
