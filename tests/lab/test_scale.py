@@ -1,13 +1,17 @@
 import os
 import signal
 import socket
+import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from multiprocessing import get_context
 
 import pytest
 
 from tests.lab.levels import ALL, JELLY, SCORE, untimed
-from tilelab import LevelError, playtest, tune
+from tilelab import LevelError, TilelabError, playtest, tune
+from tilelab._lab import build, trial
+
+LOOPBACK = {"host": "127.0.0.1", "protocol": "tcp://", "dashboard_address": "127.0.0.1:0"}
 
 
 @pytest.mark.parametrize("name", ALL)
@@ -32,9 +36,8 @@ def test_a_process_pool_agrees_and_passes_errors_on():
 @pytest.fixture(scope="module")
 def client():
     distributed = pytest.importorskip("distributed")
-    loopback = {"host": "127.0.0.1", "protocol": "tcp://", "dashboard_address": "127.0.0.1:0"}
     with (
-        distributed.LocalCluster(n_workers=2, threads_per_worker=1, **loopback) as cluster,
+        distributed.LocalCluster(n_workers=2, threads_per_worker=1, **LOOPBACK) as cluster,
         distributed.Client(cluster, set_as_default=False) as client,
     ):
         yield client
@@ -50,6 +53,54 @@ def test_the_commands_give_the_same_json_on_a_dask_cluster(cli, client):
     assert ["error" in line for line in dask] == [False, True, False]
     tuned = {cli(f"tune - --json --win-rate .5 --games 200 {p}", pack[:1]).out for p in places}
     assert len(tuned) == 1
+
+
+def test_a_worker_of_another_build_is_refused(cli, client):
+    def become(name):
+        from tilelab._lab import build, trial
+
+        build.BUILD = trial.BUILD = name
+
+    odd = min(client.nthreads())
+    client.run(become, "another", workers=[odd])
+    try:
+        result = cli(f"playtest - --json --scheduler {client.scheduler.address}", [SCORE.to_dict()])
+        with pytest.raises(TilelabError, match="another version"):
+            playtest(SCORE, games=4, executor=client.get_executor(pure=False, workers=[odd]))
+    finally:
+        client.run(become, build.BUILD)
+    assert (result.status, result.out) == (2, "") and f"{odd} has another version" in result.err
+
+
+def test_a_worker_that_names_no_build_is_refused(monkeypatch):
+    monkeypatch.setattr("tilelab._lab.workers.play_timed", lambda *a: trial.play_timed(*a)[:2])
+    with ThreadPoolExecutor(1) as pool, pytest.raises(TilelabError, match="another version"):
+        playtest(SCORE, games=4, executor=pool)
+
+
+def test_a_build_follows_the_sources_but_not_their_line_ends(tmp_path):
+    digests = []
+    for source in (b"a = 1\n", b"a = 1\r\n", b"a = 2\n"):
+        (tmp_path / "rules.py").write_bytes(source)
+        digests.append(build._digest(tmp_path))
+    assert digests[0] == digests[1] != digests[2]
+
+
+def test_the_loss_of_the_last_worker_is_reported_and_another_takes_over(monkeypatch):
+    distributed = pytest.importorskip("distributed")
+    from tilelab._cli.lab import cluster as module
+
+    told, heard = [], threading.Semaphore(0)
+    monkeypatch.setattr(module, "_WATCH_SECONDS", 0.02)
+    monkeypatch.setattr(module, "tell", lambda text: (told.append(text), heard.release()))
+    with (
+        distributed.LocalCluster(n_workers=1, processes=False, **LOOPBACK) as cluster,
+        module.runner_for(cluster.scheduler_address, 1) as runner,
+    ):
+        for workers, words in ((0, "the last worker has left"), (1, "has joined")):
+            cluster.scale(workers)
+            assert heard.acquire(timeout=120) and words in told[-1]
+        assert runner(lambda **where: playtest(SCORE, games=4, **where)).games == 4
 
 
 def test_a_worker_killed_in_mid_run_changes_nothing(client):

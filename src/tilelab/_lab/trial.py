@@ -10,6 +10,7 @@ from tilelab._core.records import Record
 from tilelab._engine.base import Engine
 from tilelab._game.families import engine_for
 from tilelab._game.game import Game, position_of
+from tilelab._lab.build import BUILD
 from tilelab._lab.scripted import BotFunction, ScriptedPlayouts, seeds_of
 from tilelab._lab.tally import Tally, tally_of
 from tilelab._level import Level
@@ -100,7 +101,7 @@ class Trial:
 
 def play_timed(
     trial: Trial, first: int, end: int, stopped: Callable[[], bool] = _never
-) -> tuple[Tally, float]:
-    """One task for a worker: a stretch of games, and the seconds that it took."""
+) -> tuple[Tally, float, str]:
+    """One task for a worker: a stretch of games, the seconds that it took, and who played it."""
     began = time.perf_counter()
-    return trial.play(first, end, stopped), time.perf_counter() - began
+    return trial.play(first, end, stopped), time.perf_counter() - began, BUILD

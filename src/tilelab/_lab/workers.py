@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 
+from tilelab._errors import TilelabError
+from tilelab._lab.build import BUILD, OTHER_BUILD
 from tilelab._lab.tally import Tally
 from tilelab._lab.trial import Trial, play_timed
 
@@ -51,7 +53,7 @@ class Workers:
             self._size, self._games_a_task = _FIRST_SIZE, 0.0
         abandoned = threading.Event()
         stop = (abandoned.is_set,) if self._own else ()  # an event cannot leave its process
-        pending: deque[Future[tuple[Tally, float]]] = deque()
+        pending: deque[Future[tuple[Tally, float, str]]] = deque()
         sent = tally.games
         try:
             while tally.games < games and not self.cancel.is_set():
@@ -61,7 +63,9 @@ class Workers:
                     sent = end
                 wait([pending[0]], _POLL_SECONDS)
                 if pending[0].done():
-                    part, seconds = pending.popleft().result()
+                    part, seconds, *build = pending.popleft().result()  # 0.1.0 names no build
+                    if build != [BUILD]:
+                        raise TilelabError(f"a worker {OTHER_BUILD}")
                     self._learn(part.games, seconds)
                     tally += part
                     report(tally)
