@@ -11,8 +11,8 @@ from typing import Any
 
 import click
 
-from tilelab._cli import commands, exits, options
-from tilelab._cli.output import drop_unwritable_output, explain, say, tell
+from tilelab._cli import commands, exits, options, windows
+from tilelab._cli.output import drop_unwritable_output, explain, is_closed_pipe, say, tell
 from tilelab._errors import TilelabError
 
 _ABOUT = (
@@ -38,9 +38,9 @@ def _errors_reported() -> Iterator[None]:
         yield
     except KeyboardInterrupt:
         sys.exit(exits.INTERRUPTED)
-    except BrokenPipeError:
-        sys.exit(exits.CLOSED_PIPE)
     except (TilelabError, OSError, MemoryError) as error:
+        if is_closed_pipe(error):
+            sys.exit(exits.CLOSED_PIPE)
         tell(f"error: {explain(error)}")
         sys.exit(exits.FAILED)
 
@@ -75,7 +75,11 @@ def program(wanted: Sequence[str] = ()) -> click.Group:
     )(group)
     names = [found.name for found in pkgutil.iter_modules(commands.__path__)]
     for name in [name for name in names if name in wanted] or names:
-        group.add_command(import_module(f"{commands.__name__}.{name}").command, name)
+        command = import_module(f"{commands.__name__}.{name}").command
+        for parameter in command.params:
+            if isinstance(parameter, click.Argument):  # each names files
+                parameter.callback = windows.expand_wildcards
+        group.add_command(command, name)
     return group
 
 

@@ -1,5 +1,6 @@
 """Printing. Users' text is never read as markup, and never reaches a terminal as a control code."""
 
+import errno
 import json
 import os
 import sys
@@ -8,6 +9,7 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
+from tilelab._cli import windows
 from tilelab._cli.status import status_line
 from tilelab._text import printable
 
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
 
 _json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 _ITEMS_A_PIECE = 50_000
+_STANDARD_OUTPUT = "standard output"
 #: Within `failures_postponed`, the failure of standard output, once there is one.
 _postponed: list[OSError] | None = None
 
@@ -63,7 +66,7 @@ def failures_postponed(postpone: bool = True) -> Iterator[None]:
 
 
 def _failed(error: OSError) -> None:
-    error.filename = "standard output"
+    error.filename = _STANDARD_OUTPUT
     if _postponed is None:
         raise error
     _postponed.append(error)
@@ -119,6 +122,13 @@ def tell(message: str) -> None:
     """Print a message on standard error. The work goes on if nobody can read it."""
     with suppress(OSError), status_line.aside():
         print(tame(message), file=sys.stderr, flush=True)
+
+
+def is_closed_pipe(error: Exception) -> bool:
+    """Windows reports one as EINVAL, as it does a bad file name. Click's --help names no file."""
+    if windows.IS_WINDOWS and isinstance(error, OSError) and error.errno == errno.EINVAL:
+        return error.filename in (None, _STANDARD_OUTPUT)
+    return isinstance(error, BrokenPipeError)
 
 
 def explain(error: Exception) -> str:

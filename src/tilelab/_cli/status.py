@@ -9,13 +9,15 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import cycle
 
+from tilelab._cli import windows
+
 _COMPILING = "Compiling kernels for this processor (once: they are cached)"
 _TICK_SECONDS = 0.1
 #: Work that is over sooner than this shows no progress.
 _QUIET_SECONDS = 0.4
 #: Where standard error is a log and not a terminal, progress is a whole line this often.
 _LOG_SECONDS = 5.0
-_ERASE_LINE, _SHOW_CURSOR = "\r\x1b[K", "\x1b[?25h"
+_SHOW_CURSOR = "\x1b[?25h"
 
 
 def _on_terminal() -> bool:
@@ -29,12 +31,15 @@ def _write(text: str) -> None:
 
 
 class StatusLine:
-    """A thread redraws the line, so the work itself only has to keep its figures up to date."""
+    """A thread redraws the line, so the work itself only has to keep its figures up to date.
+
+    It is erased with spaces, since a Windows console may print an escape code as text.
+    """
 
     def __init__(self) -> None:
         self.compiling = False
         self._announced = False
-        self._drawn = False
+        self._width = 0  # of what is on the screen
         self._lock = threading.RLock()
 
     @contextmanager
@@ -69,7 +74,11 @@ class StatusLine:
     def close(self, message: str) -> None:
         """The last words of a process, in which another thread may be stuck while printing."""
         if self._lock.acquire(timeout=0.1):
-            _write(f"{_ERASE_LINE}{_SHOW_CURSOR}{message}\n" if _on_terminal() else f"{message}\n")
+            if _on_terminal():
+                self._width += len("^C")
+                self._erase()
+                _write("" if windows.IS_WINDOWS else _SHOW_CURSOR)  # an animation hides it
+            _write(f"{message}\n")
 
     @contextmanager
     def _ticking(self, describe: Callable[[], str | None]) -> Iterator[None]:
@@ -95,13 +104,14 @@ class StatusLine:
             pause = _TICK_SECONDS if terminal else _LOG_SECONDS
 
     def _draw(self, text: str) -> None:
-        _write(_ERASE_LINE + text[: shutil.get_terminal_size().columns - 1])
-        self._drawn = True
+        text = text[: shutil.get_terminal_size().columns - 1]
+        _write(f"\r{text.ljust(self._width)}")
+        self._width = max(self._width, len(text))
 
     def _erase(self) -> None:
-        if self._drawn:
-            _write(_ERASE_LINE)
-            self._drawn = False
+        if self._width:
+            _write(f"\r{' ' * self._width}\r")
+            self._width = 0
 
 
 status_line = StatusLine()
