@@ -1,5 +1,6 @@
 import json
-from itertools import islice
+from contextlib import nullcontext
+from itertools import islice, pairwise, product
 from pathlib import Path
 
 import pytest
@@ -205,3 +206,37 @@ def test_new_refuses_a_swap_board_with_no_room_for_a_move(cli, size):
     result = cli(f"new --rules line --size {size} --json")
     assert (result.status, result.out) == (2, "")
     assert "no deal of this board has a legal move" in result.err
+
+
+@pytest.mark.parametrize(
+    ("rules", "mask"),
+    [
+        *product(["line", "link"], ["[[-1,0,0,-1],[0,0,0,0]]", "# . . #\n. . . .", "# #\n# #"]),
+        ("samegame", "0 0\n0 0"),
+    ],
+)
+def test_new_refuses_a_template_of_empty_cells(cli, rules, mask):
+    result = cli(f"new - --rules {rules} --out a.toml", mask)
+    assert (result.status, list(Path().iterdir())) == (2, [])
+    assert "write ?" in result.err
+
+
+@pytest.mark.parametrize("rules", ["line", "link", "samegame"])
+def test_new_says_when_a_template_is_all_written(cli, rules):
+    result = cli(f"new - --rules {rules} --json", "1 1 2 2\n2 2 1 1")
+    assert result.status == 0 and "write ?" in result.err
+    assert "write ?" not in cli(f"new - --rules {rules} --json", "1 1 2 2\n2 2 ? ?").err
+
+
+def test_new_shows_how_the_search_for_a_difficulty_is_going(cli, monkeypatch):
+    from tilelab._cli.status import status_line
+    from tilelab._link import kernels
+
+    watched, shown, real = [], [], kernels.play_randomly
+    monkeypatch.setattr(status_line, "progress", lambda text: nullcontext(watched.append(text)))
+    monkeypatch.setattr(
+        kernels, "play_randomly", lambda *given: shown.append(watched[0]()) or real(*given)
+    )
+    assert "no hard board" in cli("new --rules link --size 62x2 --colors 1 --difficulty hard").err
+    assert shown[1] == "Dealt 0 of 1; layout 1 of at most 980, cleared in 1 of 1 games"
+    assert all(before != after for before, after in pairwise(shown))

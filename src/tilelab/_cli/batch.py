@@ -94,7 +94,7 @@ def run_batch(
     as_json: bool,
     data: Callable[[R], dict[str, Any]],
     show: Callable[[str, R], None],
-    keep: Callable[[R], object] = lambda _: None,
+    keep: Callable[[R, "Entry"], object] = lambda *_: None,
     faulty: Callable[[R], bool] = lambda _: False,
     jobs: int = 1,
     quick: Callable[["Level"], R | None] = lambda _: None,
@@ -145,7 +145,7 @@ def run_batch(
                 emit(data(result))
             else:
                 show(item.where, result)
-            keep(result)
+            keep(result, item)
             if faulty(result):
                 status = max(status, exits.FOUND_FAULT)
     return status

@@ -38,15 +38,15 @@ def look_ahead(items: Iterator["Entry"]) -> tuple[Iterator["Entry"], bool]:
     return chain(first, items), len(first) > 1
 
 
-def read_one(file: str, reading: Reading) -> "Level":
-    """The level of a file that must hold just one."""
+def read_one(file: str, reading: Reading) -> tuple["Level", "Entry"]:
+    """The level of a file that must hold just one, and its entry."""
     items, several = look_ahead(read_items([file], reading))
     item = next(items)
     if item.level is None:
         raise TilelabError(item.error)
     if several:
         raise TilelabError(f"{file} holds several levels, and this takes one")
-    return item.level
+    return item.level, item
 
 
 def file_of(where: str) -> Path:

@@ -30,9 +30,11 @@ def draw_moves(
     moves: Sequence[Sequence["Cell"]],
     paths: Sequence[Sequence["Cell"]] = (),
 ) -> None:
+    from tilelab._cli.saving import destination
     from tilelab._scan.overlay import numbered, save_picture
 
     assert picture is not None
+    path = destination(path)
     save_picture(numbered(picture, level, moves, paths), path)
     tell(f"Drew {counted(len(moves), 'move')} in {path}.")
 

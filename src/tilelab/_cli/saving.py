@@ -3,6 +3,7 @@
 import errno
 import os
 import shutil
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import chain, count
@@ -13,14 +14,21 @@ from tilelab._cli import interrupt
 from tilelab._cli.inputs import file_of, is_read
 from tilelab._cli.output import counted, failures_postponed, tell
 from tilelab._errors import TilelabError
-from tilelab._files import atomic_writer, blamed_on, is_replaceable, real_path
+from tilelab._files import atomic_writer, blamed_on, descriptor_of, is_replaceable, real_path
+from tilelab._formats.reading import Entry
 from tilelab._formats.text import text_of
-from tilelab._formats.writing import dumps, format_of
+from tilelab._formats.writing import dumps, dumps_wrapped, format_of
 from tilelab._level import Level
 
 
 def check_writable(path: Path) -> None:
     """Refuse now what would fail only after the work is done."""
+    if (number := descriptor_of(path)) is not None:
+        with blamed_on(path):
+            if not os.get_inheritable(number):  # the shell did not open it: this process did
+                raise OSError(errno.EBADF, os.strerror(errno.EBADF))
+            os.write(number, b"")
+        return
     folder = real_path(path).parent
     needed = [path] * path.exists() + [folder] * is_replaceable(path)
     if path.is_dir():
@@ -43,14 +51,28 @@ def check_keeps_game(path: Path | None, files: Sequence[str], level: Level, resu
     """Refuse to play a record from its start, if the result is to replace it."""
     if level.moves and not resume and path and path.exists() and is_read(path, files):
         raise TilelabError(
-            f"--out would replace the moves in {path}: give --resume, or another name"
+            f"saving would replace the moves in {path}: give --resume, or another name"
         )
+
+
+def folded(path: Path) -> str:
+    """The same for all names that are one file on Windows or macOS."""
+    return unicodedata.normalize("NFC", str(path)).casefold()
+
+
+def numbered(path: Path) -> Iterator[Path]:
+    """`path`, and then the names to try in its place."""
+    return chain([path], (path.with_stem(f"{path.stem}-{number}") for number in count(2)))
 
 
 def unused(path: Path) -> Path:
     """`path`, numbered if that name is taken."""
-    numbered = (path.with_stem(f"{path.stem}-{number}") for number in count(2))
-    return next(name for name in chain([path], numbered) if not name.exists())
+    return next(name for name in numbered(path) if not os.path.lexists(name))
+
+
+def destination(path: Path) -> Path:
+    """Where a result for `path` goes: work that Ctrl-C cut short replaces no earlier work."""
+    return unused(path) if interrupt.requested.is_set() and is_replaceable(path) else path
 
 
 class Spool(ExitStack):
@@ -73,18 +95,24 @@ class Spool(ExitStack):
             self._stream.write(data)
 
     def publish(self) -> Path:
-        """Write the file, and say where. Work that Ctrl-C cut short replaces no earlier work."""
-        path = unused(self._path) if interrupt.requested.is_set() else self._path
+        """Write the file, and say where."""
+        path = destination(self._path)
         with interrupt.deferred(), atomic_writer(path) as stream:
             self._stream.seek(0)
             shutil.copyfileobj(self._stream, stream)
         return path
 
 
-def encoder_for(path: Path, source: Path | None) -> Callable[[Level], bytes]:
-    """What a level becomes in `path`. From a TOML `source`, TOML takes comments and layout."""
-    format = format_of(path)
-    if not (source and format == "toml" and source.suffix.lower() == ".toml" and source.is_file()):
+def encoder_for(path: Path, origin: Entry, files: Sequence[str] = ()) -> Callable[[Level], bytes]:
+    """What a level that comes from `origin`, an entry of `files`, becomes in `path`.
+
+    JSON keeps the object that was wrapped round the level. TOML keeps its comments and layout.
+    """
+    format, wrapper = format_of(path), origin.wrapper
+    if wrapper is not None and format != "toml":
+        return lambda level: dumps_wrapped(level, wrapper, format)
+    source = path if "-" in files and is_read(path, ["-"]) else file_of(origin.where)
+    if not (format == "toml" and source.suffix.lower() == ".toml" and source.is_file()):
         return lambda level: dumps(level, format).encode()
     from tilelab._formats.rewriting import rewrite  # slow to load
 
@@ -94,31 +122,24 @@ def encoder_for(path: Path, source: Path | None) -> Callable[[Level], bytes]:
     return lambda level: rewrite(text, level).encode()
 
 
-def source_for(path: Path, files: Sequence[str]) -> Path | None:
-    """The file of the one level in `files`, which is to be saved as `path`."""
-    if is_read(path, files):
-        return path
-    return file_of(files[0]) if files else None
-
-
 @contextmanager
 def saving(
     path: Path | None, files: Sequence[str], several: bool
-) -> Iterator[Callable[[Level], None]]:
-    """Give a function that takes each level for `path`. Without any, `path` is left alone."""
+) -> Iterator[Callable[[Level, Entry], None]]:
+    """Give a function that takes each level, with its origin. Without any, `path` is left alone."""
     if path is None:
-        yield lambda level: None
+        yield lambda level, origin: None
         return
     check_writable(path)
     if format_of(path) != "jsonl" and several:
         raise TilelabError(f"{path}: several levels are saved as .jsonl")
     if several:  # the bad levels of a batch, and those that Ctrl-C cuts off, would be lost
         check_not_read(path, files)
-    encode, kept = encoder_for(path, source_for(path, files)), 0
+    kept = 0
 
-    def keep(level: Level) -> None:
+    def keep(level: Level, origin: Entry) -> None:
         nonlocal kept
-        spool.write(encode(level))
+        spool.write(encoder_for(path, origin, files)(level))
         kept += 1
 
     with failures_postponed(), Spool(path) as spool:

@@ -3,6 +3,7 @@
 from tilelab._cli.inputs import read_one
 from tilelab._cli.options import Reading, read_colors, read_size
 from tilelab._errors import TilelabError
+from tilelab._formats.reading import Entry
 from tilelab._level import Level
 
 _USUAL_SIZES = {"link": (8, 18), "samegame": (15, 15), "popstar": (10, 10)}
@@ -17,19 +18,20 @@ def never_shuffled(level: Level) -> Level:
 
 def starting_level(
     file: str | None, reading: Reading, size: str | None, colors: str | None
-) -> Level:
-    """A file's level, or one made of just rules and a size."""
+) -> tuple[Level, Entry]:
+    """A file's level, or one made of just rules and a size; and where it came from."""
     drawn = {} if colors is None else {"colors": read_colors(colors)}
     if file is not None:
         if size is not None:
             raise TilelabError(f"{file} has its own size: give either a file or --size")
-        level = read_one(file, reading)
-        return level.replace(**drawn) if drawn else level
+        level, origin = read_one(file, reading)
+        return level.replace(**drawn) if drawn else level, origin
     rules = reading.rules or "classic"
-    return Level(
+    level = Level(
         rules=rules,
         size=_USUAL_SIZES.get(rules, _USUAL_SWAP_SIZE) if size is None else read_size(size),
         options=reading.options,
         empty=reading.empty,
         **drawn,
     )
+    return level, Entry("", level)

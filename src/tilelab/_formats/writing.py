@@ -87,19 +87,32 @@ def _json_value(key: str, value: Any) -> str:
     return _json(value)
 
 
+def _json_object(texts: dict[str, str]) -> str:
+    return "{\n" + ",\n".join(f"  {_json(key)}: {text}" for key, text in texts.items()) + "\n}\n"
+
+
 def dumps(level: Level, format: str = "toml") -> str:
     """The text of a level file: `toml`, `json`, or `jsonl` for one line."""
     data = level.to_dict()
     if as_choice(format, FORMATS) == "jsonl":
         return _json(data) + "\n"
     if format == "json":
-        pairs = (f'  "{key}": {_json_value(key, value)}' for key, value in data.items())
-        return "{\n" + ",\n".join(pairs) + "\n}\n"
+        return _json_object({key: _json_value(key, value) for key, value in data.items()})
     meta = data.pop("meta", {})
     lines = [f"{key} = {toml_value(key, value)}" for key, value in data.items()]
     if meta:
         lines += ["", "[meta]", *(_toml_pair(key, value) for key, value in meta.items())]
     return "\n".join(lines) + "\n"
+
+
+def dumps_wrapped(level: Level, wrapper: dict[str, Any], format: str) -> bytes:
+    """`wrapper` as `json` or `jsonl`, with `level` under its key "level"."""
+    if format == "jsonl":
+        text = _json(wrapper | {"level": level.to_dict()}) + "\n"
+    else:
+        inner = dumps(level, format).rstrip().replace("\n", "\n  ")
+        text = _json_object({key: _json(item) for key, item in wrapper.items()} | {"level": inner})
+    return text.encode(errors="backslashreplace")  # half a surrogate pair, as JSON spells it
 
 
 def format_of(path: str | os.PathLike[str]) -> str:

@@ -1,5 +1,6 @@
 """Turning a level's random cells into tiles."""
 
+from collections.abc import Callable
 from typing import Literal
 
 from tilelab._errors import TilelabError
@@ -19,11 +20,17 @@ def deal(level: Level, seed: int | None = None, *, difficulty: Difficulty | None
     """
     if not isinstance(level, Level):
         raise TypeError("deal takes a Level: make one with tilelab.load or tilelab.Level")
-    seed = seed_for(level, seed)
+    return deal_with_progress(level, seed_for(level, seed), difficulty, lambda text: None)
+
+
+def deal_with_progress(
+    level: Level, seed: int, difficulty: Difficulty | None, progress: Callable[[str], None]
+) -> Level:
+    """`deal`, telling `progress` how the search for a difficulty is going."""
     if level.family == "link":
         from tilelab._link.generate import generate
 
-        return generate(level, seed, difficulty)
+        return generate(level, seed, difficulty, progress)
     if difficulty is not None:
         raise TilelabError(f"difficulty is for link boards, and this is a {level.family} level")
     if not any(RANDOM in row for row in level._cells):

@@ -1,7 +1,7 @@
 """Boards of a chosen difficulty, which is the share of random playouts that clear them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from random import Random
 from typing import NamedTuple, cast
 
@@ -18,6 +18,8 @@ from tilelab._link.state import UNDEALT
 
 PLAYOUTS = 200
 _GLANCE = 25
+#: Rounds of fresh layouts to start from, each of up to three.
+_ROUNDS = 4
 
 
 class _Band(NamedTuple):
@@ -44,12 +46,16 @@ class _Trial(NamedTuple):
 
 
 def with_difficulty(
-    engine: LinkEngine, state: Record, line: list[Move], difficulty: str
+    engine: LinkEngine,
+    state: Record,
+    line: list[Move],
+    difficulty: str,
+    progress: Callable[[str], None],
 ) -> tuple[Record, list[Move]]:
     """Rearrange the dealt tiles of a board that `line` clears. Returns the new board and line."""
     if difficulty not in _BANDS:
         raise TilelabError(f"difficulty must be easy, medium or hard, not {difficulty!r}")
-    search = _Search(engine, state, _BANDS[difficulty])
+    search = _Search(engine, state, _BANDS[difficulty], progress)
     best = search.run(line)
     low, high = search.band.rates
     if best.line is None or not low <= best.rate <= high:
@@ -64,14 +70,18 @@ def with_difficulty(
 class _Search:
     """Starts from the nearest of a few layouts, and swaps tiles while that brings it nearer."""
 
-    def __init__(self, engine: LinkEngine, state: Record, band: _Band) -> None:
-        self.engine, self.state, self.band = engine, state, band
+    def __init__(
+        self, engine: LinkEngine, state: Record, band: _Band, progress: Callable[[str], None]
+    ) -> None:
+        self.engine, self.state, self.band, self.progress = engine, state, band, progress
         self.random = Random(int(state["rng"]))
         self.cells: list[Cell] = [
             (r, c) for r, c in np.argwhere(engine.tiles.grid == UNDEALT).tolist()
         ]
         self.gravity: str = engine.level._settings.gravity
         self.moves = int(state["tiles"]) // 2
+        self.steps = max(60, 30_000 // self.moves) if self.cells else 0
+        self.tried, self.most_tries = 0, 2 + 3 * _ROUNDS + 2 * self.steps
         self.most_twins = max(self._natural_twins(), len(self._twins(self._layout_of(state))))
 
     def run(self, line: list[Move]) -> _Trial:
@@ -111,7 +121,7 @@ class _Search:
 
     def _starts(self, line: list[Move], easier: bool) -> Iterator[_Trial]:
         dealt = set(self.cells)
-        for _ in range(4):
+        for _ in range(_ROUNDS):
             state, new_line = self.engine.as_given(pick(self.random, 2**53))
             if new_line is not None:
                 line = new_line
@@ -127,7 +137,7 @@ class _Search:
     def _climb(self, best: _Trial) -> _Trial:
         """Swaps come in batches that grow while the board stays very easy."""
         swaps = 1
-        for _ in range(max(60, 30_000 // self.moves)):
+        for _ in range(self.steps):
             miss, excess = self._faults(best)
             if not miss and not excess:
                 break
@@ -190,7 +200,10 @@ class _Search:
     ) -> _Trial:
         """Play the layout out at random; only a few times, if that shows it to be no contender."""
         state, codes, wins = self.state_of(layout), np.empty(self.moves, np.int32), 0
+        self.tried += glance  # else it is a layout that was tried before
+        layouts_tried = f"layout {self.tried:,} of at most {self.most_tries:,}"
         for played in range(1, PLAYOUTS + 1):
+            self.progress(f"{layouts_tried}, cleared in {wins} of {played - 1} games")
             seed = np.uint64(pick(self.random, 2**53))
             if kernels.play_randomly(self.engine.rules, state, seed, codes) == self.moves:
                 wins += 1

@@ -1,6 +1,7 @@
 """Making link levels that can be cleared."""
 
 from collections import Counter
+from collections.abc import Callable
 
 import numpy as np
 
@@ -16,7 +17,9 @@ from tilelab._link.state import UNDEALT
 _NODES = 1_000_000
 
 
-def generate(level: Level, seed: int, difficulty: str | None = None) -> Level:
+def generate(
+    level: Level, seed: int, difficulty: str | None, progress: Callable[[str], None]
+) -> Level:
     """The level with its `?` cells dealt, and a line that clears it in `meta["solution"]`."""
     engine = LinkEngine(level)
     _check_counts(engine)
@@ -28,7 +31,7 @@ def generate(level: Level, seed: int, difficulty: str | None = None) -> Level:
     if difficulty is not None:
         from tilelab._link.difficulty import with_difficulty
 
-        state, line = with_difficulty(engine, state, line, difficulty)
+        state, line = with_difficulty(engine, state, line, difficulty, progress)
     return level.replace(
         board=engine.board(state),
         size=None,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import click
 
@@ -10,6 +10,9 @@ from tilelab._cli import compiling, options
 from tilelab._cli.output import emit, say, show, tell
 from tilelab._cli.status import status_line
 from tilelab._errors import TilelabError
+
+if TYPE_CHECKING:
+    from tilelab._level import Level
 
 
 def _seeds(first: int, count: int) -> Iterator[int]:
@@ -23,6 +26,16 @@ def _seeds(first: int, count: int) -> Iterator[int]:
         with np.errstate(over="ignore"):
             word = int(derive(first, index))
         yield word >> 11  # 53 bits are exact in every JSON reader
+
+
+def _check_template(where: str, level: "Level") -> None:
+    """A board without ? can only be copied, and one without tiles is not worth that."""
+    cells = {cell for row in level.board or ["?"] for cell in row}
+    problem = f"{where}: nothing to deal: write ? in each cell that is to get a tile"
+    if cells <= {".", "#"}:
+        raise TilelabError(f"{problem}; now every cell is empty or a wall")
+    if "?" not in cells:
+        tell(f"warning: {problem}; the board stays as it is written")
 
 
 @click.command()
@@ -57,24 +70,32 @@ def command(
     from tilelab._cli.drawing import heading, show_scene, title_of
     from tilelab._cli.saving import check_not_read, saving
     from tilelab._cli.starting import starting_level
-    from tilelab._game.deal import deal
+    from tilelab._game.deal import deal_with_progress
     from tilelab._render.scene import scene_as_written
 
     if template is None and reading.rules is None:
         raise TilelabError("say what to deal, as in: tilelab new --rules link --size 8x18")
-    level = starting_level(template, reading, size, colors)
+    level, origin = starting_level(template, reading, size, colors)
+    if template is not None:
+        _check_template(origin.where, level)
     files = [template] if template else []
     if out is not None:
         check_not_read(out, files)
     first = next(given for given in (seed, level.seed, options.fresh_seed()) if given is not None)
-    done = 0
+    origin = origin._replace(wrapper=None)  # its keys describe the template, not the new boards
+    done, detail = 0, ""
+
+    def note(text: str) -> None:
+        nonlocal detail
+        detail = f"; {text}"
+
     with (
         saving(out, files, count > 1) as keep,
-        status_line.progress(lambda: f"Dealt {done:,} of {count:,}"),
+        status_line.progress(lambda: f"Dealt {done:,} of {count:,}{detail}"),
     ):
         for own_seed in _seeds(first, count):
-            dealt = deal(level, own_seed, difficulty=difficulty)
-            keep(dealt)
+            dealt = deal_with_progress(level, own_seed, difficulty, note)
+            keep(dealt, origin)
             if as_json:
                 emit(dealt.to_dict())
             elif out is None:

@@ -8,10 +8,9 @@ from typing import TYPE_CHECKING
 import click
 
 from tilelab._cli import compiling, interrupt, options
-from tilelab._cli.inputs import file_of
 from tilelab._cli.output import failures_postponed, say, show, tell
 from tilelab._errors import TilelabError
-from tilelab._files import write_atomically
+from tilelab._files import is_replaceable, write_atomically
 
 if TYPE_CHECKING:
     from tilelab._level import Level
@@ -81,14 +80,14 @@ def command(
         raise TilelabError("--max-moves stops a bot: give --bot too")
     if isnan(delay):
         raise TilelabError("--delay takes a number of seconds")
-    level = starting_level(file, reading, size, colors)
+    level, origin = starting_level(file, reading, size, colors)
     if seed is None and level.seed is None and not level.moves:
         seed = options.fresh_seed()
     files = [file] if file else []
     if out is not None:
         saving.check_writable(out)
         saving.check_keeps_game(out, files, level, resume)
-        encode = saving.encoder_for(out, saving.source_for(out, files))
+        encode = saving.encoder_for(out, origin, files)
     game = Game(level, seed, resume=resume)
 
     def save() -> None:
@@ -97,8 +96,14 @@ def command(
 
     def save_meanwhile() -> None:
         """A closed terminal then costs no move. A failure shows when the game stops."""
-        with suppress(OSError):
-            save()
+        if out is not None and is_replaceable(out):
+            with suppress(OSError):
+                save()
+
+    def save_as(path: Path) -> None:
+        saving.check_writable(path)
+        saving.check_keeps_game(path, files, level, resume)
+        write_atomically(path, saving.encoder_for(path, origin, files)(game.record()))
 
     with failures_postponed(bot is not None and out is not None):
         show(heading(f"{title_of(level)}, seed {game.seed}" + (f", {bot} bot" if bot else "")))
@@ -107,7 +112,7 @@ def command(
         table = Table(game, delay)
         try:
             if bot is None:
-                Session(table, file_of(file) if file else None, save_meanwhile).run()
+                Session(table, save_as, save_meanwhile).run()
             else:
                 watch_bot(table, bot, max_moves or _bot_moves(level))
         finally:

@@ -50,7 +50,7 @@ def command(
     as_json: bool,
 ) -> int:
     """Verify a record, move by move. The status is 1 if a move is illegal."""
-    from tilelab._cli.saving import check_writable
+    from tilelab._cli.saving import check_not_read, check_writable
     from tilelab._files import write_atomically
     from tilelab._game.replay import replay
 
@@ -63,6 +63,7 @@ def command(
         if gif.suffix.lower() != ".gif":
             raise TilelabError(f"{gif}: the name of a GIF ends in .gif")
         check_writable(gif)
+        check_not_read(gif, files)
     detail = ""
 
     def note_frame(done: int, total: int) -> None:

@@ -50,13 +50,15 @@ def command(
 
     An IMAGE is a PNG, JPEG or WebP file, or - for standard input.
     """
-    from tilelab._cli.saving import saving
+    from tilelab._cli.saving import check_not_read, saving
     from tilelab._scan import overlay
 
     if preview is not None:
         if len(images) > 1:
             raise TilelabError("--preview draws over one image: give just one")
         overlays.check_picture_path(preview, images)
+    if out is not None:
+        check_not_read(out, images)
     shots = screenshots.Screenshots(
         options.Reading(rules, options.read_settings(settings)), size, crop
     )

@@ -41,7 +41,7 @@ def command(
     from tilelab._web.pauses import shorten_pauses
     from tilelab._web.server import Server
 
-    level = None if file is None else read_one(file, reading)
+    level = None if file is None else read_one(file, reading)[0]
     if seed is not None:
         if level is None:
             raise TilelabError("--seed is for the level that the page opens: give a FILE too")

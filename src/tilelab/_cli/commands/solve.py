@@ -130,7 +130,7 @@ def command(
             as_json=as_json,
             data=data,
             show=show,
-            keep=lambda solved: out and keep(solved.record()),
+            keep=lambda solved, item: out and keep(solved.record(), item),
             jobs=threads if several else 1,
             quick=quick,
             detail=detail,

@@ -148,7 +148,7 @@ def command(
             as_json=as_json,
             data=lambda result: result.to_dict(),
             show=_show,
-            keep=lambda result: keep(at, result.level),
+            keep=lambda result, _: keep(at, result.level),
             detail=lambda: detail,
         )
     if changed and out is None and not as_json:

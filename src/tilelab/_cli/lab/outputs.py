@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from tilelab._cli.output import tell
-from tilelab._cli.saving import Spool, check_not_read, check_writable
+from tilelab._cli.saving import Spool, check_not_read, check_writable, folded
 from tilelab._errors import TilelabError
-from tilelab._files import is_replaceable, real_path, write_atomically
+from tilelab._files import is_replaceable, locked, real_path, write_atomically
 from tilelab._lab.reports import spreadsheet
 from tilelab._lab.reports.journal import Journal, line_of
 from tilelab._lab.reports.page import Page
@@ -21,7 +21,7 @@ def check_outputs(files: Sequence[str], *outputs: Path | None) -> None:
     for path in paths:
         check_writable(path)
         check_not_read(path, files)
-    if len({real_path(path) for path in paths}) < len(paths):
+    if len({folded(real_path(path)) for path in paths}) < len(paths):
         raise TilelabError("each output needs a file of its own")
 
 
@@ -32,14 +32,18 @@ class Outputs(ExitStack):
         super().__init__()
         if out is not None and (out.suffix.lower() != ".jsonl" or not is_replaceable(out)):
             raise TilelabError(f"{out}: results are saved in a .jsonl file")
-        self.journal = None if out is None else Journal(out, key)
         self._out, self._csv, self._html = out, csv, html
         self._page = None if html is None else Page()
-        self._spools = {
-            path: self.enter_context(Spool(path)) for path in (out, csv) if path is not None
-        }
-        if csv is not None:
-            self._spools[csv].write(spreadsheet.HEADER.encode())
+        with ExitStack() as opened:
+            if out is not None:
+                opened.enter_context(locked(out))
+            self.journal = None if out is None else Journal(out, key)
+            self._spools = {
+                path: opened.enter_context(Spool(path)) for path in (out, csv) if path is not None
+            }
+            if csv is not None:
+                self._spools[csv].write(spreadsheet.HEADER.encode())
+            self.push(opened.pop_all())
 
     def add(self, source: str, level: Level | None, result: Result) -> None:
         """Take one level's result, or its `{"error": ...}`."""

@@ -7,13 +7,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from tilelab._cli.drawing import ending_of, move_text
-from tilelab._cli.output import counted, explain, say
+from tilelab._cli.output import counted, explain, is_closed_pipe, say
 from tilelab._cli.playing.table import Table
 from tilelab._cli.playing.typed import EXAMPLES, read_move
-from tilelab._cli.saving import check_writable, encoder_for, unused
+from tilelab._cli.saving import unused
 from tilelab._cli.status import status_line
 from tilelab._errors import IllegalMoveError, TilelabError
-from tilelab._files import write_atomically
 from tilelab._level.model import Move
 from tilelab._search.hints import hint, last_winnable
 
@@ -28,14 +27,16 @@ A command's first letter is enough, but for shuffle: s is save."""
 class Session:
     """Reads a person's moves and commands, a line at a time, from a terminal or a pipe.
 
-    A saved game keeps the comments of `source`. `changed` is called after each move and undo.
+    `save_as` writes the game to a file. `changed` is called after each move and undo.
     """
 
-    def __init__(self, table: Table, source: Path | None, changed: Callable[[], None]) -> None:
+    def __init__(
+        self, table: Table, save_as: Callable[[Path], None], changed: Callable[[], None]
+    ) -> None:
         self._table, self._game = table, table.game
-        self._source, self._changed = source, changed
+        self._save_as, self._changed = save_as, changed
         self._interactive = sys.stdin is not None and sys.stdin.isatty()
-        self._path: Path | None = None
+        self._saved: list[Path] = []
         self._commands: dict[str, Callable[[str], None]] = {
             "hint": self._hint,
             "play": lambda _: self._play(self._suggestion()),
@@ -63,9 +64,9 @@ class Session:
                 self._obey(line)
             except IllegalMoveError as error:
                 say(f"Refused: {error}.")
-            except BrokenPipeError:
-                raise
             except (TilelabError, OSError) as error:
+                if is_closed_pipe(error):
+                    raise
                 say(f"Failed: {explain(error)}.")
         say(ending_of(self._game))
 
@@ -153,16 +154,14 @@ class Session:
         say("   ".join(map(move_text, self._game.legal_moves())) or "There is no legal move.")
 
     def _save(self, name: str) -> None:
-        path = (
-            Path(name.strip("'\"")).expanduser()
-            if name
-            else self._path or unused(Path("game.toml"))
-        )
-        if not path.suffix and not path.is_dir():
+        if not name:
+            path = self._saved[-1] if self._saved else unused(Path("game.toml"))
+        elif not (path := Path(name.strip("'\"")).expanduser()).suffix and not path.is_dir():
             path = path.with_suffix(".toml")
-        check_writable(path)
-        write_atomically(path, encoder_for(path, self._source)(self._game.record()))
-        self._path = path
+            if path.exists() and path not in self._saved:
+                raise TilelabError(f"{path} exists: to replace it, type its whole name")
+        self._save_as(path)
+        self._saved.append(path)
         say(f"Saved. To go on: tilelab play {path} --resume")
 
     def _help(self, _: str) -> None:

@@ -24,6 +24,7 @@ class Journal:
     """Each line has a `key`: a hash of the level, the settings and tilelab's version.
 
     A checksum of the result follows the hash, so that a line which was changed is not believed.
+    The caller holds the file's lock.
     """
 
     def __init__(self, path: Path, settings: Any) -> None:
@@ -58,17 +59,19 @@ class Journal:
 
     def find(self, key: str) -> Result | None:
         """The result that an earlier run left."""
-        if key not in self._offsets:
+        if key not in self._offsets or not self._path.is_file():
             return None
         with self._path.open("rb") as stream:
             stream.seek(self._offsets[key])
-            return _entry_of(stream.readline())[1]
+            found, result = _entry_of(stream.readline())
+        return result if found == f"{key}-{_checksum(result)}" else None  # edited meanwhile
 
     def add(self, key: str, result: Result) -> None:
         """Append a whole line, or on a full disk nothing."""
         line = line_of(key, result)
         try:
             with blamed_on(self._path), self._path.open("ab") as stream:
+                self._end = min(self._end, stream.tell())  # it may have been emptied meanwhile
                 stream.truncate(self._end)
                 stream.write(line)
         except OSError:
