@@ -47,6 +47,21 @@ def test_each_bot_beats_the_one_before(level, measure):
     assert chance < greedy <= expert
 
 
+@pytest.mark.parametrize(
+    ("rules", "last_row", "goals"),
+    [
+        ("classic", "~ ~ ? ? ? ? ?", {"chocolate": 5}),
+        ("line", "? ? ? ~ ? ? ?", {"chocolate": 8}),
+        ("region", "~ ~ ? ? ? ? ?", {"chocolate": 5, "colors": {1: 25}}),
+    ],
+)
+def test_greedy_lets_chocolate_grow_until_there_is_enough(rules, last_row, goals):
+    board = [*["? ? ? ? ? ? ?"] * 6, last_row]
+    engine = engine_for(Level(board, rules=rules, colors=5, move_limit=20, goals=goals))
+    chance, greedy = (play_games(engine, bot, 300, 0)["wins"] for bot in ("random", "greedy"))
+    assert greedy > chance + 15
+
+
 def test_an_unknown_bot_is_refused_with_the_choices():
     with pytest.raises(TilelabError, match="random, greedy, expert"):
         tilelab.hint(Game(Level(rules="line", size=(5, 5))), bot="clever")

@@ -12,6 +12,7 @@ from tilelab._core.records import Ref
 from tilelab._core.rng import derive
 from tilelab._swap.goals import still_needed
 from tilelab._swap.layout import (
+    CHOCOLATE,
     CHOCOLATE_NET,
     CRATES,
     INGREDIENT,
@@ -28,6 +29,7 @@ _MOVE_TO_SPARE = 1000
 _SPECIAL, _RAINBOW, _SPECIALS_SIDE_BY_SIDE = 350, 1000, 250
 _BLOCKER_LAYER = 120
 _CELL_UNDER_INGREDIENT = 500
+_CHOCOLATE_TO_GROW, _LOST_GOAL = 2000, 1 << 30
 
 
 @inline
@@ -40,6 +42,13 @@ def _under_ingredients(rules: Ref, state: Ref) -> int:
         cells += count((bottom + columns(bottom)) & rules.playable)  # adding all ones takes 1 away
         ingredients ^= bottom
     return cells
+
+
+@inline
+def _chocolate_shortage(state: Ref, needed: int) -> int:
+    """The work of letting enough grow for a counted goal. Once the last piece goes, none can."""
+    pieces = count(state.chocolate)
+    return _CHOCOLATE_TO_GROW * max(0, needed - pieces) + (0 if pieces else _LOST_GOAL)
 
 
 @entry
@@ -55,6 +64,8 @@ def value(rules: Ref, state: Ref) -> int:
         work += goal.worth * needed
         if goal.tally == INGREDIENTS and needed:
             work += _CELL_UNDER_INGREDIENT * _under_ingredients(rules, state)
+        elif goal.tally == CHOCOLATE and needed:
+            work += _chocolate_shortage(state, needed)
     opened = state.tally[CRATES] + state.tally[LOCKS] + state.tally[CHOCOLATE_NET]
     promise = _BLOCKER_LAYER * opened
     if rules.has_kinds and state.moves_played != state.move_limit:
