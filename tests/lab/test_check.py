@@ -1,11 +1,14 @@
 import random
+from pathlib import Path
 
 import pytest
 
 from tests.lab.levels import ALL
-from tilelab import Game, Level, LevelError, check
+from tilelab import Game, Level, LevelError, check, load
+from tilelab._formats import bundled
 from tilelab._game.families import engine_for
 from tilelab._lab.checks.reach import Reach
+from tilelab._lab.checks.spelling import stray_colors
 
 OPEN = ["? ? ? ? ? ?"] * 5
 #: (4, 5) is cut off by holes.
@@ -38,6 +41,13 @@ FAULTS = [
     (swap(goals={"chocolate": 1}), "impossible_goal", True, None),
     (swap(goals={"locks": "all"}), "empty_goal", True, None),
     (swap(goals={"locks": "all", "score": 100}), "empty_goal", False, None),
+    (swap(with_cell(OPEN, 4, 0, "~"), goals={"chocolate": 21}), "impossible_goal", True, (4, 0)),
+    (swap(with_cell(OPEN, 0, 1, "9"), goals={"colors": {9: 1}}), "impossible_goal", True, (0, 1)),
+    (swap(with_cell(OPEN, 2, 1, "X2")), "stray_color", False, (2, 1)),
+    (swap(with_cell(OPEN, 2, 1, "W")), "stray_color", False, (2, 1)),
+    (swap(["X2 ? ? X2 ? X2", *OPEN]), "stray_color", False, (0, 3)),
+    (swap(refill=["1", "W"]), "stray_color", False, None),
+    (Level(["? ? W", "? ? ?"], rules="samegame", colors=2), "lone_tile", False, (0, 2)),
     (swap(goals={"lasers": 1}), "impossible_goal", True, None),
     (swap(with_cell(OPEN, 2, 2, "1b"), goals={"bombs": 2}), "impossible_goal", True, (2, 2)),
     (swap(["? ? ? ?"] * 4, rules="classic", goals={"rainbows": 1}), "impossible_goal", True, None),
@@ -106,6 +116,52 @@ def test_each_fault_is_found_with_its_cell_and_a_remedy(level, kind, is_error, c
 )
 def test_a_sound_level_has_no_finding(level):
     assert check(level).to_dict() == {"errors": [], "warnings": []}
+
+
+@pytest.mark.parametrize("goals", ["{}", "{ colors = {} }"])
+def test_goals_that_ask_for_nothing_are_an_error_but_a_level_may_have_none(cli, goals):
+    text = 'rules = "classic"\nsize = [7, 7]\nmove_limit = 20\n'
+    Path("none.toml").write_text(text)
+    Path("empty.toml").write_text(f"{text}goals = {goals}\n")
+    assert cli("check none.toml").status == 0
+    for flags in "", "--set slide=false":
+        result = cli(f"check empty.toml --json {flags}")
+        assert result.status == 1
+        assert [error["kind"] for error in result.objects[0]["errors"]] == ["empty_goal"]
+
+
+NAMES = ["red", "green", "R", "Y"]
+WRITTEN = ["1 2 1 2 3", "2 1 3 1 2", "3 3 2 3 1", "1 2 1 1 3"]
+
+
+@pytest.mark.parametrize(
+    ("level", "typed", "meant"),
+    [
+        *((swap(), typed, "x2") for typed in ("X2", "2x", "×2")),
+        *((swap(), typed, "3h") for typed in ("3H", "h3")),
+        *((swap(), *pair) for pair in [("x", "x1"), ("??", "?"), ("O", "."), ("l", "1")]),
+        *((swap(colors=NAMES), *pair) for pair in [("gren", "green"), ("r", "R"), ("RB", "Rb")]),
+        (swap(), "5", None),
+        (swap(WRITTEN, colors=None), "X2", "x2"),
+        (swap(WRITTEN, colors=None), "W", None),
+    ],
+)
+def test_a_mistyped_cell_is_named_with_its_likely_spelling(level, typed, meant):
+    level = level.replace(board=with_cell(map(" ".join, level.board), 3, 0, typed))
+    [found] = stray_colors(level)
+    assert found.cells == ((3, 0),) and repr(typed) in found.message
+    assert found.remedy.startswith(f"write {meant!r}" if meant else "correct the name")
+
+
+def test_colours_that_are_meant_are_not_strays():
+    meant = [
+        swap(with_cell(OPEN, 0, 0, "X2"), colors=["X2", "x", "o", "O"]),
+        swap([row.replace("1", "x").replace("2", "o") for row in WRITTEN], colors=None),
+        swap(with_cell(WRITTEN, 0, 0, "4"), colors=None),
+        swap(["9 ? 9h ? ? 9", *OPEN]),
+        *(level for level in map(load, bundled.names()) if level.family == "swap"),
+    ]
+    assert [found for level in meant for found in stray_colors(level)] == []
 
 
 def random_level(rng):

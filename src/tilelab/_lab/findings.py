@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from tilelab._level import Level
 from tilelab._level.cells import EMPTY, HOLE
 from tilelab._level.model import Cell
 
@@ -53,6 +54,12 @@ def finding(
     if len(cells) > _CELLS_NAMED:
         message += f" and {len(cells) - _CELLS_NAMED} more"
     return Finding(kind, message, remedy, cells, is_error)
+
+
+def drawn_colors(level: Level) -> set[str]:
+    """The colours that chance can bring."""
+    weights = level.weights or [1] * len(level._drawn_colors)
+    return {name for name, weight in zip(level._drawn_colors, weights, strict=True) if weight}
 
 
 def places_of(board: Sequence[Sequence[str]]) -> dict[str, list[Cell]]:

@@ -145,8 +145,12 @@ class Reach:
             return bool(self._runs(3, 0, 1) & self._runs(3, 1, 0))
         return bool(self._in_groups(_GROUP_SIZES[self._options.match][special]))
 
+    def specials(self) -> set[str]:
+        """Those that are written, or that play can make."""
+        return {s for s in SPECIALS if self.written(*SPECIALS[s]) or self.can_make(s)}
+
     def _blasted(self) -> Cells:
-        there_are = {s for s in SPECIALS if self.written(*SPECIALS[s]) or self.can_make(s)}
+        there_are = self.specials()
         hit: Cells = set()
         if "rainbows" in there_are:
             if self.written("rainbow") > 1 or self.can_make("rainbows"):

@@ -1,14 +1,15 @@
 """The faults of a swap level: first what its shape proves, then what a little play shows."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 import numpy as np
 
 from tilelab._engine.results import Goal
 from tilelab._errors import LevelError
 from tilelab._lab.checks.reach import SPECIALS, Reach
+from tilelab._lab.checks.spelling import stray_colors
 from tilelab._lab.endings import goals_of
-from tilelab._lab.findings import Finding, finding
+from tilelab._lab.findings import Finding, drawn_colors, finding
 from tilelab._lab.tally import Tally
 from tilelab._lab.trial import Trial
 from tilelab._level import Level
@@ -29,6 +30,12 @@ _LAYER_REMEDIES = {
 
 
 def swap_findings(level: Level, seed: int) -> Iterator[Finding]:
+    yield from stray_colors(level)
+    # A level holds the key only if it was written; one without it is played for its score.
+    if level.goals is None and "goals" in vars(level):
+        message = "the goals ask for nothing, so the level cannot be won"
+        remedy = "name a goal, or remove the key to play for score alone"
+        yield finding("empty_goal", message, remedy, is_error=True)
     if matches := groups(level):
         for group in matches:
             message = f"colour {group.color!r} already makes a match"
@@ -55,15 +62,23 @@ def _impossible(message: str, remedy: str, cells: Iterable[Cell] = ()) -> Findin
     return finding("impossible_goal", message, remedy, cells, is_error=True)
 
 
+def _chocolate_count(wanted: int, cells: Collection[Cell], limit: int | None) -> Iterator[Finding]:
+    """At most one piece grows on each move but the last."""
+    if limit and wanted > (most := len(cells) + limit - 1):
+        message = f"a goal asks for {wanted} chocolate, and there can be at most {most}"
+        yield _impossible(message, "add chocolate or moves, or lower the goal", cells)
+
+
 def _layers(reach: Reach, goals: list[Goal]) -> Iterator[Finding]:
-    needed = {goal.name: goal.needed for goal in goals}
+    needed, written = {goal.name: goal.needed for goal in goals}, reach.level.goals
     for name, layers in reach.layers.items():
         wanted, total = needed.get(name, 0), sum(layers.values())
         unreachable = layers.keys() - reach.hit
         within_reach = total - sum(layers[cell] for cell in unreachable)
-        if name == "chocolate" and layers and reach.level.goals:
-            # It grows back, so any amount can be taken; but "all" must take the rest too.
-            wanted = wanted if reach.level.goals.chocolate == "all" else 0
+        if name == "chocolate" and layers and written and written.chocolate != "all":
+            # It grows back, so more can be taken than there is; but "all" must take the rest too.
+            yield from _chocolate_count(wanted, layers, reach.level.move_limit)
+            wanted = 0
         if name in needed and not total:
             remedy = f"put {name} on the board, or drop the goal"
             if needed[name]:
@@ -87,15 +102,15 @@ def _layers(reach: Reach, goals: list[Goal]) -> Iterator[Finding]:
 
 def _supplies(reach: Reach, goals: list[Goal]) -> Iterator[Finding]:
     """Goals that count colours or specials of which there can never be enough."""
-    level = reach.level
-    weights = level.weights or [1] * len(level._drawn_colors)
-    drawn = {name for name, weight in zip(level._drawn_colors, weights, strict=True) if weight}
+    level, drawn = reach.level, drawn_colors(reach.level)
     for goal in goals:
         if goal.color is not None and not (goal.color in drawn and reach.fed):
             supply = reach.supply.items()
             # Without refills any tile may turn to a drawn colour, in the deal or in a shuffle.
             most = sum(n for cell, n in supply if cell.color == goal.color)
             most = len(reach.playable) if goal.color in drawn else most
+            if most < level._settings.min_match and not reach.specials():
+                most = 0  # too few to match, and nothing else clears a tile
             remedy = (
                 "add a spawner" if goal.color in drawn else "give it a place in colors and weights"
             )

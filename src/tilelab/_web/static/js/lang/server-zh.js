@@ -101,6 +101,15 @@ export default {
 
   // Findings: swap
   "colour {color} already makes a match": "颜色 {color} 已经凑成消除",
+  "{name} is read as a colour, with too few tiles ever to match":
+    "{name} 被当作一种颜色，但数量太少，永远凑不成消除",
+  "{name} is read as a colour of its own": "{name} 被当作一种单独的颜色",
+  "correct the name, or list it in colors": "请改正这个名字，或者把它列入 colors",
+  "write {name} if you meant that, or list the name in colors":
+    "如果想写的是 {name}，请改正；否则请把这个名字列入 colors",
+  "the goals ask for nothing, so the level cannot be won": "目标是空的，所以无法过关",
+  "name a goal, or remove the key to play for score alone":
+    "请添加一个目标；如果只比分数，请删除 goals",
   "no new tile can ever reach these cells": "新方块永远落不到这些格子",
   "unless that is meant, {remedy}": "如果不是有意为之，{remedy}",
   "add a spawner above them or open a way for tiles to slide in":
@@ -130,6 +139,7 @@ export default {
   "place more $, raise ingredients.total, lower its min_gap, or lower the goal":
     "请多放食材、增加食材总数、缩短食材间隔，或者降低目标",
   "{remedy}, or lower the goal": "{remedy}，或者降低目标",
+  "add chocolate or moves": "请增加巧克力或步数",
   "add a spawner": "请加一个入口",
   "give it a place in colors and weights": "请把它加入 colors 和 weights",
   "make room for a larger match": "请留出空间以便凑成更大的消除",
@@ -182,10 +192,13 @@ export default {
   "{key} {a} gives {low} and {b} gives {high}, with nothing between":
     "{key}为 {a} 时胜率是 {low}，为 {b} 时是 {high}，中间没有别的取值",
   "varying {key} comes no nearer than {rate}, at {n}": "调整{key}最多只能做到 {rate}（取 {n} 时）",
+  "the miss may be sampling noise": "这点偏差可能只是抽样误差",
+  "measure again with more --games": "可以运行 tilelab tune，用更大的 --games 再测一次",
   "cannot vary {key}": "无法调整{key}",
   "without goals no move limit gives a win": "没有目标，多少步都不算过关",
   "vary the score to add a goal": "请先添加一个目标",
   "every tile is written out, so the colours decide nothing": "每张牌都已写定，种类数不起作用",
+  "one more goal would only make the level harder": "再加一个目标只会让关卡更难",
   "use ? cells": "请改用随机格",
   "tuning takes over {n} s": "调整超过了 {n} 秒",
   "choose a quicker bot, or run tilelab tune": "请换一个更快的机器人，或者运行 tilelab tune",

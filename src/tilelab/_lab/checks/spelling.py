@@ -1,0 +1,65 @@
+"""Slips of the pen on a swap board, where any unknown name is read as one more colour."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator
+from difflib import get_close_matches
+from itertools import chain
+
+from tilelab._lab.findings import Finding, finding, places_of
+from tilelab._level import Level
+from tilelab._level.cells import EMPTY, MAX_CRATE_LAYERS, RANDOM, read_swap_cell
+
+_CRATE = re.compile(f"[x×х]?([1-{MAX_CRATE_LAYERS}]?)[x×х]?")  # the third x is Cyrillic
+_SYMBOL = re.compile(r"([?#.*~$])\W+")
+_LOOKALIKES = {"o": EMPTY, "-": EMPTY, "_": EMPTY, "l": "1", "i": "1"}
+
+
+def _likely_spelling(name: str, colors: Collection[str]) -> str | None:
+    """The piece, or the tile of one of these colours, that `name` nearly spells."""
+    folded, known = name.casefold(), {color.casefold(): color for color in colors}
+    if folded in known:
+        return known[folded]
+    if not folded.isdigit() and (crate := _CRATE.fullmatch(folded)):
+        return f"x{crate[1] or 1}"
+    for color, suffix in (folded[:-1], folded[-1]), (folded[1:], folded[0]):
+        if suffix in "hvb" and color in known and len(color) == 1:
+            return known[color] + suffix
+    if symbol := _SYMBOL.fullmatch(name):
+        return symbol[1]
+    if folded in _LOOKALIKES and all(map(str.isdigit, colors)):
+        return _LOOKALIKES[folded]
+    nearest = get_close_matches(folded, known, n=1)
+    return known[nearest[0]] if nearest else None
+
+
+def stray_colors(level: Level) -> Iterator[Finding]:
+    """Colours that the level does not declare, and that can never match or look mistyped."""
+    counts: Counter[str] = Counter()
+    for name, count in Counter(chain(*level._cells, level.refill)).items():
+        if color := read_swap_cell(name).color:
+            counts[color] += count
+    places = places_of(level._cells)
+    # With no `colors` and no `?`, the board's own colours are drawn, the mistyped ones too.
+    implied = level.colors is None and RANDOM not in places
+    scarce = {color for color, count in counts.items() if count < level._settings.min_match}
+    usual = counts.keys() - scarce if implied else set(level._drawn_colors)
+    for color in counts:
+        if color in usual and not implied:
+            continue
+        others = sorted(usual - {color})
+        # Only a rare name is taken for a slip from a colour that is itself just implied.
+        similar = [] if implied and color not in scarce else others
+        spelling = _likely_spelling(color, similar)
+        among_numbers = others and all(map(str.isdigit, others)) and not color.isdigit()
+        if color in scarce and not implied:
+            message = f"{color!r} is read as a colour, with too few tiles ever to match"
+        elif (spelling and (similar or len(color) > 1)) or (among_numbers and color in scarce):
+            message = f"{color!r} is read as a colour of its own"
+        else:
+            continue
+        cells = [at for n in places if read_swap_cell(n).color == color for at in places[n]]
+        remedy = "correct the name, or list it in colors"
+        if spelling:
+            remedy = f"write {spelling!r} if you meant that, or list the name in colors"
+        yield finding("stray_color", message if cells else f"refill: {message}", remedy, cells)
