@@ -79,10 +79,10 @@ MEMBERS = {
     "Playtest": """attempts_per_win best_moves bot capped complete curve curve_exact examples games
         gaps goals interval max_moves mean_score move_limit moves_left moves_played name
         near_miss_rate others out_of_moves record scores seconds seed shuffled shuffles stuck
-        tiles_cleared to_dict uncleared unfinished win_rate win_scores wins""",
+        tiles_cleared to_dict uncleared unfinished warnings win_rate win_scores wins""",
     "Replay": "fault game to_dict valid",
     "Solution": "furthest moves nodes score seconds status to_dict",
-    "Tuning": "bot changes games interval level note reached target to_dict win_rate",
+    "Tuning": "bot changes games interval level note reached target to_dict warnings win_rate",
     "Turn": "capped cleared events move score shuffled to_dict waves",
 }
 

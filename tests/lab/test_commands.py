@@ -7,6 +7,7 @@ import pytest
 
 import tilelab
 from tests.lab.levels import ALL, JELLY, SCORE, untimed
+from tilelab._lab.results import Playtest
 
 KEYS = {"games", "wins", "win_rate", "interval", "moves_played", "tiles_cleared", "mean_score"}
 PACK = [JELLY.to_dict(), {"rules": "line"}, SCORE.to_dict()]
@@ -185,6 +186,29 @@ def test_names_stay_text_in_every_report(cli):
     assert "line 6" in rows[-1]["error"]
 
 
+def test_every_report_says_when_a_weaker_bot_leads(cli, monkeypatch):
+    pytest.importorskip("matplotlib")
+    pytest.importorskip("jinja2")
+    line, level = "playtest - --games 100 --bot greedy,random", SCORE.to_dict()
+    assert cli(f"{line} --json", [level]).objects[0]["warnings"] == []
+
+    with monkeypatch.context() as patch:  # a journal whose line has no warnings
+        real = Playtest.to_dict
+        patch.setattr(Playtest, "to_dict", lambda self: without_warnings(real(self)))
+        cli(f"{line} --out r.jsonl", [level])
+    monkeypatch.setattr("tilelab._lab.upsets.BOTS", ("greedy", "random"))
+    words = "greedy, the weaker bot, wins more often than random"
+    resumed = cli(f"{line} --out r.jsonl", [level])
+    assert "earlier run" in resumed.err and words in resumed.out
+    assert words in cli(f"{line} --json", [level]).objects[0]["warnings"][0]
+    assert cli(f"{line} --html r.html", [level, level]).out.count(words) == 2
+    assert Path("r.html").read_text(encoding="utf-8").count(words) == 4  # in rows and sections
+
+
+def without_warnings(result):
+    return {key: value for key, value in result.items() if key != "warnings"}
+
+
 def test_a_missing_extra_gives_the_install_command(cli, monkeypatch):
     monkeypatch.setattr("importlib.util.find_spec", lambda name: None)
     result = cli("playtest - --html r.html", [SCORE.to_dict()])
@@ -222,6 +246,7 @@ def test_a_pack_is_tuned_along_a_curve(cli):
 def test_tune_says_when_a_target_is_out_of_reach(cli):
     result = cli("tune - --win-rate .9 --move-range 1:3 --games 200", [SCORE.to_dict()])
     assert result.status == 0 and "NOT reached" in result.out and "move_limit 10 -> 3" in result.out
+    assert "warning: a move limit of 3 leaves little" in result.out
 
 
 def test_check_fails_on_errors_but_not_on_warnings(cli):

@@ -18,6 +18,7 @@ from tilelab._lab.histogram import Histogram, three_figures
 from tilelab._lab.intervals import difference, games_for, wilson
 from tilelab._lab.reports.wording import facts
 from tilelab._lab.trial import Trial
+from tilelab._lab.upsets import upsets
 from tilelab._search.playouts import play_games
 
 
@@ -81,6 +82,53 @@ def test_the_figures_are_those_of_the_games_replayed_one_by_one(name, bot):
         assert goal["failed"] == len(short)
         assert goal["mean_short"] == (pytest.approx(mean(short)) if short else None)
     assert json.loads(json.dumps(result.to_dict())) == result.to_dict()
+
+
+@pytest.mark.parametrize("name", ALL)
+def test_a_functions_records_are_the_games_that_it_played_though_it_never_repeats(name):
+    rng, calls = random.Random(0), []
+
+    def sampler(game):
+        calls.append(None)
+        return rng.choice(game.legal_moves())
+
+    result = playtest(ALL[name], bot=["random", sampler], games=40).others[0]
+    calls.clear()
+    games = [tilelab.replay(result.record(number)).game for number in range(40)]
+    assert result.wins == sum(game.outcome == "won" for game in games)
+    assert result.moves_played == sum(len(game.turns) for game in games)
+    assert result.mean_score == sum(game.score for game in games) / 40
+    for example, number in result.examples.items():
+        assert result.record(example) == games[number].record()
+        if example == "best_score":
+            assert games[number].score == max(game.score for game in games)
+        else:
+            assert (games[number].outcome == "won") == example.endswith("win")
+    assert not calls
+
+
+def test_sums_do_not_wrap_at_64_bits():
+    level = SCORE.replace(move_limit=10**9, goals={"score": 1}, options={"move_bonus": 10**9})
+    result = playtest(level, bot="random", games=500)
+    assert result.mean_score == pytest.approx(10**18)
+    assert result.scores["p50"] == 999 * 10**15
+    assert play_games(engine_for(level), "random", 500, 0)["score"] / 500 == result.mean_score
+    assert Histogram(*np.array([[10**9], [10**12], [0]])).mean == 10**9
+
+
+@pytest.mark.parametrize(
+    ("rates", "leaders"),
+    [
+        ({"greedy": 0.31, "random": 0.86}, ["random"]),
+        ({"greedy": 0.50, "random": 0.53}, []),
+        ({"greedy": 0.86, "random": 0.31, "mine": 0.99}, []),
+        ({"expert": 0.47, "greedy": 0.50, "random": 0.53}, ["random"]),
+        ({"expert": 0.1, "greedy": 0.5, "random": 0.9}, ["random", "random", "greedy"]),
+    ],
+)
+def test_a_weaker_bots_lead_is_reported_if_it_is_beyond_noise(rates, leaders):
+    results = [{"bot": b, "win_rate": r, "interval": wilson(r, 1000)} for b, r in rates.items()]
+    assert [warning.partition(",")[0] for warning in upsets(results)] == leaders
 
 
 def test_the_map_of_a_board_wider_than_sixteen():

@@ -122,8 +122,39 @@ def test_the_search_finds_where_rates_cross_the_target(rates, target, start):
     assert min(abs(rates[i] - target) for i in found) == min(abs(r - target) for r in rates)
 
 
-def test_the_two_nearest_settings_lie_on_either_side_of_the_target():
-    notes = [tune(HARVEST, 0.5, bot="random", games=100, seed=seed).note for seed in range(30)]
-    pairs = re.findall(r"gives ([\d.]+)% and \d+ gives ([\d.]+)%", str(notes))
-    assert pairs
-    assert all(float(low) < 50 < float(high) for low, high in pairs)
+def test_a_step_too_large_is_blamed_with_one_figure_for_the_result():
+    level = SCORE.replace(move_limit=3, goals={"score": 100})
+    low, high = (fresh_rate(level.replace(move_limit=limit)) for limit in (1, 2))
+    result = quickly(level, (low + high) / 2)
+    rates = dict(re.findall(r"(\d+) gives ([\d.]+%)", result.note))
+    assert list(rates) == ["1", "2"]
+    assert rates[str(result.level.move_limit)] == f"{result.win_rate:.1%}"
+
+
+def test_the_note_gives_no_figure_for_a_level_that_was_changed_again():
+    result = quickly(
+        SCORE.replace(goals={"score": 6000}), 1, vary="moves,colors", move_range=(11, 12)
+    )
+    assert set(result.changes) == {"move_limit", "colors"}
+    assert re.findall(r"[\d.]+%", result.note) == [f"{result.win_rate:.1%}"]
+
+
+def test_a_target_within_reach_is_missed_only_by_noise():
+    notes = {quickly(SCORE, 0.5, vary="score", games=60, seed=seed).note for seed in range(20)}
+    assert notes == {None, "the miss may be sampling noise; measure again with more --games"}
+
+
+def test_no_score_goal_is_added_to_a_level_that_is_too_hard():
+    result = quickly(JELLY, 0.99, vary="score", games=200)
+    assert result.level == JELLY and "only make the level harder" in result.note
+
+
+def test_gutting_a_level_gets_a_warning_whose_advice_works():
+    easy = SCORE.replace(move_limit=24, goals={"score": 300})
+    [warning] = quickly(easy, 0.8, games=500).warnings
+    advised = quickly(easy, 0.8, vary=re.search(r"--vary (goals\S*),", warning)[1])
+    assert advised.reached and advised.level.move_limit == 24 and not advised.warnings
+    hard = HARVEST.replace(move_limit=5, goals={"colors": {"1": 60}})
+    [warning] = quickly(hard, 0.8, vary="goals", games=500).warnings
+    assert "goals.colors.1 fell from 60" in warning and "--vary moves" in warning
+    assert not quickly(SCORE, 0.5, games=500).warnings

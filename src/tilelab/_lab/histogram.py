@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 Numbers = NDArray[np.int64]
 
-_POWERS = 10 ** np.arange(16)
+_POWERS = 10 ** np.arange(17)
 
 
 def three_figures(numbers: Numbers) -> Numbers:
@@ -56,7 +56,7 @@ class Histogram:
 
     @property
     def mean(self) -> float:
-        return int(self.values @ self.counts) / self.total
+        return int(self.values.astype(object) @ self.counts.astype(object)) / self.total
 
     def at_most(self, value: int) -> int:
         """How many games had this value or a lower one."""

@@ -9,6 +9,7 @@ from tilelab._errors import TilelabError
 from tilelab._lab.arguments import MAX_GAMES
 from tilelab._lab.intervals import Interval, difference
 from tilelab._lab.trial import Trial
+from tilelab._lab.upsets import upsets
 from tilelab._level import Level
 from tilelab._level.values import as_integer
 
@@ -57,6 +58,8 @@ class Playtest:
     complete: bool
     seconds: float
     _trial: Trial = field(compare=False)
+    #: The moves of a function's games. A built-in bot plays any of its games again alike.
+    _lines: tuple[bytes, ...] = field(compare=False)
     #: The results of any further bots that were asked for.
     others: tuple["Playtest", ...] = ()
 
@@ -74,17 +77,26 @@ class Playtest:
             for low, high in pairwise(ranked)
         ]
 
+    @property
+    def warnings(self) -> list[str]:
+        """One for each weaker bot that leads a stronger one by more than sampling noise."""
+        return upsets([vars(result) for result in (self, *self.others)])
+
     def record(self, game: int | str = "typical_loss") -> Level:
         """One game as a record, by its number from 0 or by its name in `examples`."""
-        return self._trial.record(game_number(game, self.examples))
+        number = game_number(game, self.examples)
+        if number < len(self._lines):
+            return self._trial.record_of(number, self._lines[number])
+        return self._trial.record(number)
 
     def to_dict(self) -> dict[str, Any]:
         """The result as JSON data."""
         data = {key.name: getattr(self, key.name) for key in fields(self)}
-        del data["_trial"], data["others"]
+        del data["_trial"], data["_lines"], data["others"]
         data["interval"] = list(self.interval)
         if self.others:
             data |= {"others": [other.to_dict() for other in self.others], "gaps": self.gaps}
+            data["warnings"] = self.warnings
         return data
 
     def __repr__(self) -> str:

@@ -19,6 +19,14 @@ from tilelab._search.playouts import NO_OVERTIME, NOT_WON, Batch, bot_seed, game
 #: Takes a game, and returns a move.
 BotFunction = Callable[[Game], Any]
 
+_CODE = np.dtype("<i4")
+
+
+def codes_in(line: bytes) -> list[int]:
+    """The moves of one of a batch's `lines`."""
+    codes: list[int] = np.frombuffer(line, _CODE).tolist()
+    return codes
+
 
 def seeds_of(seed: int, game: int) -> tuple[int, int]:
     """The seeds of a run's game, and of its bot."""
@@ -76,27 +84,31 @@ class ScriptedPlayouts:
             self._engine.play(state, code)
             yield before, code
 
-    def _game(self, number: int, stopped: Callable[[], bool]) -> tuple[Record, int] | None:
-        state = self._engine.start(seeds_of(self._seed, number)[0])
+    def _game(self, number: int, stopped: Callable[[], bool]) -> tuple[Record, int, bytes] | None:
+        """A game's last state, its entry in `Batch.late`, and its moves before any overtime."""
+        state, codes = self._engine.start(seeds_of(self._seed, number)[0]), []
         for turn in self._turns(state, number):
             if stopped():
                 return None
             last_turn = turn
+            codes.append(turn[1])
+        line = np.array(codes, _CODE).tobytes()
         if not (state["outcome"] == OUT_OF_MOVES and self._overtime_limit and is_sampled(number)):
-            return state, NO_OVERTIME
+            return state, NO_OVERTIME, line
         spare, code = last_turn
         spare["move_limit"] = self._overtime_limit
         self._engine.play(spare, code)
         if any(stopped() for _ in self._turns(spare, number)):
             return None
-        return state, int(spare["moves_played"]) if spare["outcome"] == WON else NOT_WON
+        return state, int(spare["moves_played"]) if spare["outcome"] == WON else NOT_WON, line
 
     def play(self, first: int, end: int, stopped: Callable[[], bool]) -> Batch:
-        states, late = [], []
+        states, late, lines = [], [], []
         for number in range(first, end):
             if (ending := self._game(number, stopped)) is None:
                 break
             states.append(ending[0].bytes.tobytes())
             late.append(ending[1])
-        layout = self._engine.layout
-        return Batch(first, np.frombuffer(b"".join(states), layout.dtype), np.array(late, np.int64))
+            lines.append(ending[2])
+        endings = np.frombuffer(b"".join(states), self._engine.layout.dtype)
+        return Batch(first, endings, np.array(late, np.int64), tuple(lines))

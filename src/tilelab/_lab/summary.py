@@ -125,4 +125,5 @@ def summarise(trial: Trial, tally: Tally, complete: bool, seconds: float) -> Pla
         complete=complete,
         seconds=seconds,
         _trial=trial,
+        _lines=tally.lines,
     )

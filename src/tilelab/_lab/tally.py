@@ -1,7 +1,7 @@
 """All that a playtest keeps of its games.
 
 It is whole numbers only, so tallies add up to the same result however the games were shared out,
-and its size does not grow with their number.
+and but for a function's `lines` its size does not grow with their number.
 """
 
 from dataclasses import dataclass, field
@@ -46,6 +46,9 @@ class Tally:
     short: Any = 0
     uncleared: Any = 0
 
+    #: The move codes of each game in turn, if the bot is a function.
+    lines: tuple[bytes, ...] = ()
+
     def __add__(self, other: "Tally") -> "Tally":
         sums = {name: value + getattr(other, name) for name, value in vars(self).items()}
         sums["top_score"] = Histogram(*(column[-1:] for column in vars(sums["top_score"]).values()))
@@ -89,7 +92,7 @@ def tally_of(engine: Engine, batch: Batch) -> Tally:
         games=len(states),
         moves=int(moves.sum()),
         cleared=int(states["cleared"].sum()),
-        score=int(score.sum()),
+        score=sum(score.tolist()),  # it can pass 64 bits
         shuffles=int(shuffles.sum()),
         shuffled=int(np.count_nonzero(shuffles)),
         capped=int(np.count_nonzero(states["capped"])),
@@ -101,6 +104,7 @@ def tally_of(engine: Engine, batch: Batch) -> Tally:
         win_moves=Histogram.of(moves[won], games[won]),
         overtime_win_moves=Histogram.of(batch.late[late_win], games[late_win]),
         top_score=Histogram.of(score[best], games[best]),
+        lines=batch.lines,
         **_losses(engine, batch, ~won),
     )
 

@@ -11,7 +11,7 @@ from tilelab._engine.base import Engine
 from tilelab._game.families import engine_for
 from tilelab._game.game import Game, position_of
 from tilelab._lab.build import BUILD
-from tilelab._lab.scripted import BotFunction, ScriptedPlayouts, seeds_of
+from tilelab._lab.scripted import BotFunction, ScriptedPlayouts, codes_in, seeds_of
 from tilelab._lab.tally import Tally, tally_of
 from tilelab._level import Level
 from tilelab._search.bots import Player
@@ -97,6 +97,11 @@ class Trial:
                 break
             game.play(self.engine.decode(choose(position_of(game)[1])))
         return game.record()
+
+    def record_of(self, number: int, line: bytes) -> Level:
+        """The record of a game whose moves were kept."""
+        moves = list(map(self.engine.decode, codes_in(line)))
+        return self.level.replace(seed=seeds_of(self.seed, number)[0], moves=moves)
 
 
 def play_timed(

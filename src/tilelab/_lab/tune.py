@@ -11,6 +11,7 @@ from tilelab._game.game import seed_for
 from tilelab._lab import arguments
 from tilelab._lab.intervals import Interval, wilson
 from tilelab._lab.knobs import KNOBS, MoveRange, NoSuchKnob, default_move_range
+from tilelab._lab.remarks import gutting_warnings, reasons_for_miss
 from tilelab._lab.trial import Bot, name_of
 from tilelab._lab.tuner import TOLERANCE, Tuner, changes_between
 from tilelab._lab.workers import workers_for
@@ -36,6 +37,8 @@ class Tuning:
     changes: dict[str, list[Any]]
     #: Why the target was not reached, if it was not.
     note: str | None
+    #: One for each change that leaves little of the level.
+    warnings: list[str]
 
     def to_dict(self) -> dict[str, Any]:
         """The result as JSON data."""
@@ -81,19 +84,26 @@ def tune(
 
     with workers_for(arguments.read_jobs(jobs, executor, [bot]), executor, cancel) as workers:
         tuner = Tuner(workers, level, bot, seed, target, games, progress or (lambda _: None))
-        tuned, notes = level, []
+        tuned, choices, notes = level, [], []
         for name in names:
+            adds_goal = name == "score" and tuned.goals and tuned.goals.score is None
+            if adds_goal and tuner.rate(tuned, games) < target:
+                notes.append("cannot vary score: one more goal would only make the level harder")
+                continue
             try:
-                tuned, note = tuner.turn(name, KNOBS[name](tuned, allowed))
+                choice = tuner.turn(name, KNOBS[name](tuned, allowed))
             except NoSuchKnob as reason:
                 notes.append(f"cannot vary {name}: {reason}")
                 continue
-            notes.append(note)
+            tuned = choice.level
+            choices.append(choice)
             if abs(tuner.rate(tuned, games) - target) <= TOLERANCE / 3:
                 break
-        rate = tuner.confirm(tuned)
-    changes = changes_between(level, tuned)
+        confirmed = tuner.confirm(tuned)
+    rate, changes = confirmed.win_rate, changes_between(level, tuned)
     reached = abs(rate - target) <= TOLERANCE + 1e-12
+    if not reached:
+        notes += reasons_for_miss(tuner, choices, tuned, confirmed)
     return Tuning(
         level=tuned.replace(moves=None) if changes else level,  # a record's moves no longer fit
         target=target,
@@ -104,6 +114,7 @@ def tune(
         reached=reached,
         changes=changes,
         note=None if reached else "; ".join(notes),
+        warnings=list(gutting_warnings(changes)),
     )
 
 

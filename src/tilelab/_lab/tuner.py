@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from dataclasses import dataclass
 from math import inf, sqrt
-from typing import Any
+from typing import Any, NamedTuple
 
 from tilelab._errors import LevelError
+from tilelab._lab.intervals import wilson
 from tilelab._lab.knobs import Knob
 from tilelab._lab.tally import Tally
 from tilelab._lab.trial import Bot, Trial
@@ -67,6 +68,22 @@ def _tied(misses: list[float], games: int) -> bool:
     return len(misses) == 2 and high - low < 4 * error and high > TOLERANCE - 2 * error
 
 
+def may_reach(target: float, rate: float, games: int) -> bool:
+    """Whether a level that gave this rate may in truth be within the tolerance of the target."""
+    low, high = wilson(rate, games)
+    return low - TOLERANCE <= target <= high + TOLERANCE
+
+
+class Choice(NamedTuple):
+    """The best setting of one knob, and the level at it."""
+
+    name: str
+    setting: int
+    level: Level
+    #: The levels at the settings on either side of the target, or at the nearest one.
+    nearest: dict[int, Level]
+
+
 @dataclass
 class Tuner:
     """All candidates play the same deals, so that luck cancels out of their comparison."""
@@ -91,8 +108,12 @@ class Tuner:
             raise CancelledError
         return tally
 
+    def tally(self, level: Level) -> Tally:
+        """The games that the search has played of a level."""
+        return self._tallies.get(level, Tally())
+
     def rate(self, level: Level, games: int) -> float:
-        tally = self._tallies.get(level, Tally())
+        tally = self.tally(level)
         if tally.games < games:
             changes = changes_between(self.original, level).items()
             trying = ", ".join(f"{key} {new}" for key, (_, new) in changes) or "the level as it is"
@@ -100,13 +121,11 @@ class Tuner:
             tally = self._tallies[level] = self._play(level, self.seed ^ _SEARCH_BITS, tally, games)
         return tally.win_rate
 
-    def confirm(self, level: Level) -> float:
+    def confirm(self, level: Level) -> Tally:
         self.progress("Confirming on fresh seeds")
-        return self._play(level, self.seed, Tally(), self.games).win_rate
+        return self._play(level, self.seed, Tally(), self.games)
 
-    def turn(self, name: str, knob: Knob) -> tuple[Level, str]:
-        """The level at the knob's best setting, and why no setting is better."""
-
+    def turn(self, name: str, knob: Knob) -> Choice:
         def rate_at(index: int, games: int) -> float:
             try:
                 return self.rate(knob.turned(knob.settings[index]), games)
@@ -122,9 +141,10 @@ class Tuner:
         rough = min(self.games, max(self.games // 10, _LEAST_ROUGH_GAMES))
         found = crossing(self.target, knob.start, rough, _SAME)
         best = min(found, key=lambda index: miss(index, rough))
-        if len(found) == 1 and miss(best, rough) > 2 * TOLERANCE:
+        limit = rate_at(best, rough)
+        far = miss(best, rough) > 2 * TOLERANCE and not may_reach(self.target, min(limit, 1), rough)
+        if len(found) == 1 and far:
             # Out of reach. Rates level off toward the end, so change no more than is of use.
-            limit = rate_at(best, rough)
             best = crossing(limit, knob.start, rough, _SAME)[-1 if limit < self.target else 0]
         else:
             games = self.games
@@ -134,12 +154,6 @@ class Tuner:
                 found = crossing(self.target, found[0], games, _SAME)  # it may have moved
             best = min(found, key=lambda index: miss(index, games))
 
-        rates = [(knob.settings[i], rate) for i in found if (rate := rate_at(i, 1)) < inf]
-        if len(rates) == 2:
-            (one, low), (other, high) = rates
-            note = (
-                f"{name} {one} gives {low:.1%} and {other} gives {high:.1%}, with nothing between"
-            )
-        else:
-            note = f"varying {name} comes no nearer than {rates[0][1]:.1%}, at {rates[0][0]}"
-        return knob.turned(knob.settings[best]), note
+        settings = [knob.settings[index] for index in found if rate_at(index, 1) < inf]
+        setting = knob.settings[best]
+        return Choice(name, setting, knob.turned(setting), {n: knob.turned(n) for n in settings})

@@ -108,6 +108,8 @@ class Batch(NamedTuple):
     #: The last state of each game, with the fields of the engine's layout.
     states: NDArray[np.void]
     late: NDArray[np.int64]
+    #: Each game's move codes, from a bot that might not repeat them.
+    lines: tuple[bytes, ...] = ()
 
 
 def batch_size(engine: Engine) -> int:
@@ -165,5 +167,5 @@ def play_games(engine: Engine, bot: str, games: int, seed: int) -> dict[str, int
             states["score"],
         )
         for name, column in zip(totals, columns, strict=True):
-            totals[name] += int(column.sum(dtype=np.int64))
+            totals[name] += sum(column.tolist())  # a sum of scores can pass 64 bits
     return totals

@@ -60,7 +60,9 @@ def _show(where: str, result: "Tuning") -> None:
         f"({interval_text(result.interval)})"
     )
     if result.note:
-        say(f"  This is the nearest: {result.note}.")
+        say(f"  note: {result.note}")
+    for warning in result.warnings:
+        say(f"  warning: {warning}")
 
 
 @click.command(epilog=options.ABOUT_FILES)

@@ -11,8 +11,9 @@ from tilelab._cli.output import counted, tell
 from tilelab._errors import TilelabError
 from tilelab._formats.reading import Entry
 from tilelab._lab.playtest import playtest
-from tilelab._lab.reports.wording import Result
+from tilelab._lab.reports.wording import Result, by_bot
 from tilelab._lab.results import Playtest
+from tilelab._lab.upsets import upsets
 from tilelab._level import Level
 
 
@@ -48,6 +49,8 @@ class Run:
         if journal and (earlier := journal.find(key)):
             self.resumed += 1
             earlier.pop("in_band", None)
+            if "others" in earlier:  # a journal need not hold the warnings
+                earlier["warnings"] = upsets(by_bot(earlier))
             return earlier
         watching: dict[str, Any] = {"progress": self._note, "cancel": interrupt.requested}
         result = self._runner(partial(playtest, level, **self._settings, **watching)).to_dict()

@@ -21,6 +21,11 @@ def _figures(result: Result) -> str:
     )
 
 
+def _show_warnings(result: Result, indent: str = "") -> None:
+    for warning in result.get("warnings", ()):
+        say(f"{indent}warning: {warning}")
+
+
 def show_pack_headings() -> None:
     show(heading(f"{'level':<{_NAME_WIDTH}} {_HEADINGS}"))
 
@@ -31,6 +36,7 @@ def show_row(where: str, result: Result) -> None:
     for own in by_bot(result):
         say(f"{set_cell_size(label, _NAME_WIDTH)} {_figures(own)}")
         label = ""
+    _show_warnings(result, "  ")
 
 
 def _show_curve(result: Result) -> None:
@@ -78,6 +84,7 @@ def show_in_full(level: Level, result: Result) -> None:
         say(f"{_figures(own)}{own['mean_score']:>12,.0f}")
     for gap in result.get("gaps", ()):
         say(wording.gap_text(gap))
+    _show_warnings(result)
     if level.family == "swap" and level.goals is None:
         say("This level has no goals, so no game can be won.")
     say(f"\nThe {result['bot']} bot's games")

@@ -34,6 +34,7 @@ class Page:
         if "error" not in result:
             row["bots"] = [{key: own[key] for key in _ROW_KEYS} for own in by_bot(result)]
             row["out_of_band"] = result.get("in_band") is False
+            row["warnings"] = result.get("warnings", ())
             row["has_section"] = len(self._sections) < MOST_SECTIONS
             if row["has_section"]:
                 self._sections.append(row | {"source": source, "level": level, "result": result})
