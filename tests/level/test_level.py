@@ -227,3 +227,11 @@ def test_any_value_gives_a_level_or_a_refusal(base, key, value):
         assert str(error).isprintable()
     else:
         assert Level(**level.to_dict()) == level
+
+
+def test_a_tap_board_with_minus_one_is_told_how_to_make_it_empty():
+    with pytest.raises(LevelError, match="--empty -1, or in a level file empty = -1"):
+        Level([[1, -1], [1, 1]], rules="samegame")
+    with pytest.raises(LevelError, match=r"cannot have holes$"):
+        Level([[1, "#"], [1, 1]], rules="samegame")
+    assert Level([[1, -1], [1, 1]], rules="samegame", empty=-1).board[0] == ("1", ".")

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
 from tilelab._level.cells import as_name
+from tilelab._level.frozen import frozen_dict
 from tilelab._level.refusals import shown
 from tilelab._level.sections import read_section
 from tilelab._level.values import MAX_COUNT, as_table, as_whole, whole
@@ -22,7 +23,7 @@ def _color_counts(given: Any) -> dict[str, int] | None:
             counts[name] = as_whole(count, 1, MAX_COUNT)
         except ValueError as error:
             raise ValueError(f"colour {shown(name)}: {error}") from None
-    return counts or None
+    return frozen_dict(counts) or None
 
 
 @dataclass(frozen=True)

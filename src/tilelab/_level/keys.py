@@ -1,7 +1,7 @@
 """Reading each key of a level by itself."""
 
 import re
-from functools import cache
+from itertools import chain
 from typing import Any
 
 from tilelab._level.cells import EMPTY, HOLE, RANDOM, as_name, plain_text, read_cell, read_swap_cell
@@ -78,10 +78,17 @@ def _swap_cell(name: str, empty: str | None) -> str:
     return name
 
 
+def _advice_on_holes(given: Any) -> str:
+    """Both `#` and -1 spell a hole, but many games write an empty cell as -1."""
+    if HOLE in chain(*read_grid(given, "tap", "-1")):
+        return ""
+    return "; if -1 is an empty cell, give --empty -1, or in a level file empty = -1"
+
+
 def read_board(given: Any, family: Family, empty: str | None) -> Grid:
     def tap_cell(name: str) -> str:
         if name == HOLE:
-            raise ValueError("a tap board cannot have holes")
+            raise ValueError("a tap board cannot have holes" + _advice_on_holes(given))
         return name
 
     board = read_grid(given, family, empty)
@@ -98,8 +105,6 @@ def read_refill(given: Any, empty: str | None) -> tuple[str, ...]:
         return name
 
     values = given.replace(",", " ").split() if isinstance(given, str) else as_list(given)
-    if {int, str}.issuperset(map(type, values)):  # a long script repeats a few cells
-        return each(values, cache(spawned))
     return each(values, spawned)
 
 

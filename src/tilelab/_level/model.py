@@ -1,13 +1,14 @@
 """`Level`: one validated, unchangeable description of any game."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from itertools import chain
 from typing import Any
 
 from tilelab._level.cells import EMPTY, HOLE, RANDOM, name_order, read_swap_cell
-from tilelab._level.data import as_data
+from tilelab._level.data import as_data, thawed
 from tilelab._level.goals import Goals, Ingredients, read_goals
 from tilelab._level.grid import MAX_SIDE as MAX_SIDE
 from tilelab._level.grid import Grid
@@ -42,6 +43,7 @@ from tilelab._level.values import (
 
 VERSION = 1
 MAX_SEED = 2**63 - 1
+_NOTHING = as_data({})
 _Reader = Callable[..., Any]
 _SWAP_KEYS = frozenset(("goals", "ingredients", "refill", *LAYER_KEYS))
 _TABLES = {
@@ -89,7 +91,7 @@ class Level:
                 except ValueError as error:
                     raise under(key, error) from None
 
-        vars(self).update(options={}, meta={})
+        vars(self).update(options=_NOTHING, meta=_NOTHING)
         take("version", _read_version)  # first, since a newer level may have newer keys
         if not _PLAIN_KEYS.issuperset(keys):
             keys.pop("$schema", None)  # for editors
@@ -100,9 +102,9 @@ class Level:
             raise refusal("rules", "this key is needed; choose from " + ", ".join(PRESETS))
         family = self.family
         take("options", lambda given: {k: v for k, v in as_table(given).items() if v is not None})
-        if self.options:
+        if self.options is not _NOTHING:
             checked = vars(self._settings)
-            vars(self)["options"] = {key: as_data(checked[key]) for key in self.options}
+            vars(self)["options"] = as_data({key: checked[key] for key in self.options})
         take("empty", read_empty)
         take("size", read_size, family)
         take("board", read_board, family, self.empty)
@@ -179,7 +181,7 @@ class Level:
             elif isinstance(value, Goals | Ingredients):
                 data[key] = section_data(value)
             else:
-                data[key] = as_data(value)
+                data[key] = thawed(value)
         return data
 
     def _given(self) -> dict[str, Any]:
@@ -187,7 +189,14 @@ class Level:
         return {key: value for key, value in values if value or (key, value) in _SET_YET_FALSE}
 
     def __getstate__(self) -> dict[str, Any]:
-        return {key: value for key, value in vars(self).items() if key in KEYS}
+        state = {key: value for key, value in vars(self).items() if key in KEYS}
+        return state | {"options": thawed(self.options), "meta": thawed(self.meta)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        for key, freeze in ("options", as_data), ("goals", read_goals), ("meta", as_data):
+            with suppress(ValueError):  # in an old pickle, they may have been changed to anything
+                vars(self)[key] = None if state.get(key) is None else freeze(state[key])
 
     def __repr__(self) -> str:
         return (

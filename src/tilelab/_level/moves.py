@@ -10,11 +10,13 @@ from tilelab._level.values import as_integer, as_list, each, is_plain_moves, unw
 Cell = tuple[int, int]
 Move = tuple[Cell, Cell] | Cell | Literal["shuffle"]
 
+_SEQUENCES = list, tuple
+
 
 def _two(given: Any, read: Callable[[Any], Any]) -> Any:
     """Both items of a pair, or None if it is not a pair or `read` gives None."""
-    items = unwrapped(given)
-    if not isinstance(items, list | tuple) or len(items) != 2:
+    items = given if type(given) in _SEQUENCES else unwrapped(given)
+    if not isinstance(items, _SEQUENCES) or len(items) != 2:
         return None
     pair = read(items[0]), read(items[1])
     return None if None in pair else pair
@@ -25,21 +27,27 @@ def _coordinate(given: Any) -> int | None:
     return None if number is None or number.bit_length() > 256 else number
 
 
-def read_moves(given: Any, family: Family) -> tuple[Move, ...]:
+def _cell(given: Any) -> Any:
+    if type(given) in _SEQUENCES and len(given) == 2:  # as nearly all of a long record's are
+        row, col = given
+        if type(row) is type(col) is int and 0 <= row | col < 1024:
+            return row, col
+    return _two(given, _coordinate)
+
+
+def read_move(given: Any, family: Family) -> Move:
     """Only the form of a move is checked. Whether it can be played is for a replay to say."""
+    if family == "link" and isinstance(given, str) and given == "shuffle":
+        return "shuffle"
+    move: Move | None = _cell(given) if family == "tap" else _two(given, _cell)
+    if move is None:
+        form = "[row, col]" if family == "tap" else "[[row, col], [row, col]]"
+        raise ValueError(f"a {family} move is {form}, not {shown(given)}")
+    return move
 
-    def cell(value: Any) -> Any:
-        return _two(value, _coordinate)
 
-    def move(value: Any) -> Any:
-        if family == "link" and isinstance(value, str) and value == "shuffle":
-            return "shuffle"
-        if (read := cell(value) if family == "tap" else _two(value, cell)) is None:
-            form = "[row, col]" if family == "tap" else "[[row, col], [row, col]]"
-            raise ValueError(f"a {family} move is {form}, not {shown(value)}")
-        return read
-
+def read_moves(given: Any, family: Family) -> tuple[Move, ...]:
     moves = as_list(given)
     if family != "tap" and is_plain_moves(moves):
         return tuple([((a, b), (c, d)) for (a, b), (c, d) in moves])
-    return each(moves, move, "move")
+    return each(moves, lambda move: read_move(move, family), "move")

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import MISSING, fields
 from typing import Any, TypeVar
 
-from tilelab._level.data import as_data
+from tilelab._level.data import thawed
 from tilelab._level.refusals import refusal, refuse_unknown, under
 from tilelab._level.values import as_table
 
@@ -42,4 +42,4 @@ def read_section(given: Any, kind: type[Section]) -> Section:
 def section_data(section: Any) -> dict[str, Any]:
     """A section as JSON data, without the keys that are at their defaults."""
     defaults = _defaults_of(section.__class__)
-    return {key: as_data(value) for key, value in vars(section).items() if value != defaults[key]}
+    return {key: thawed(value) for key, value in vars(section).items() if value != defaults[key]}

@@ -6,9 +6,11 @@ from itertools import chain
 from numbers import Integral
 from typing import Any
 
+from tilelab._level.frozen import FrozenList
 from tilelab._level.refusals import shown, suggestion
 
 MAX_COUNT = 1_000_000_000  # counts are 32-bit in the kernels
+_LISTS = frozenset((list, tuple, FrozenList))
 _INTEGER = re.compile(r" *-?\d{1,100} *")
 
 
@@ -18,6 +20,8 @@ def unwrapped(value: Any) -> Any:
 
 
 def as_list(value: Any, expected: str = "a list") -> list[Any] | tuple[Any, ...]:
+    if type(value) is list:
+        return value
     items = unwrapped(value)
     if isinstance(items, range) and not items[1_000_000:]:
         return list(items)
@@ -96,15 +100,31 @@ def as_weight(value: Any) -> float:
     return float(value)
 
 
+def is_long_and_flat(items: list[Any] | tuple[Any, ...]) -> bool:
+    """Whether a list is best read by its distinct values. No booleans: a dict takes True for 1."""
+    return len(items) > 100 and {int, str, float, type(None)}.issuperset(map(type, items))
+
+
 def each(value: Any, read: Callable[[Any], Any], noun: str = "item") -> tuple[Any, ...]:
     """Read every item of a list; an error says which item, counting from 0."""
-    items = []
-    for index, item in enumerate(as_list(value)):
-        try:
-            items.append(read(item))
-        except ValueError as error:
-            raise ValueError(f"{noun} {index}: {error}") from None
-    return tuple(items)
+    items, results = as_list(value), []
+    distinct = list(dict.fromkeys(items)) if is_long_and_flat(items) else items
+    try:
+        for item in distinct:
+            results.append(read(item))
+    except ValueError as error:
+        index = len(results) if distinct is items else items.index(distinct[len(results)])
+        raise ValueError(f"{noun} {index}: {error}") from None
+    if len(results) == len(items):
+        return tuple(results)
+    return tuple(map(dict(zip(distinct, results, strict=True)).__getitem__, items))
+
+
+def is_nested_twice(items: list[Any] | tuple[Any, ...]) -> bool:
+    """Whether each item is a plain list of plain lists."""
+    return _LISTS.issuperset(map(type, items)) and _LISTS.issuperset(
+        map(type, chain.from_iterable(items))
+    )
 
 
 def is_plain_moves(items: list[Any] | tuple[Any, ...]) -> bool:
@@ -112,10 +132,8 @@ def is_plain_moves(items: list[Any] | tuple[Any, ...]) -> bool:
 
     Every line of a batch may hold such a list, which is then copied without a call for each number.
     """
-    lists = {list, tuple}
-    for parts in items, chain.from_iterable(items):
-        if not lists.issuperset(map(type, parts)):
-            return False
+    if not is_nested_twice(items):
+        return False
     try:
         for (a, b), (c, d) in items:
             if not (type(a) is type(b) is type(c) is type(d) is int and 0 <= a | b | c | d < 1024):

@@ -92,7 +92,8 @@ class Setup:
         self._level = level
         self.width = width_for(*level.shape)
         self.rules = Record(layout.rules_layout(self.width))
-        self._script = np.array([self._code(name) for name in level.refill], np.uint8)
+        codes = {name: self._code(name) for name in set(level.refill)}
+        self._script = np.fromiter(map(codes.__getitem__, level.refill), np.uint8)
         grids = self._read_board()
         self.targets = list(_targets(level, grids))
         self._write_options(grids)
@@ -137,7 +138,7 @@ class Setup:
         rules["tie_order"][: len(palette)] = [palette.index(name) + 1 for name in by_name]
 
         rules["script"], rules["script_length"] = self._script.ctypes.data, len(self._script)
-        kinds = {*grids["kind"].flat, *(self._script >> 4)} - {layout.PLAIN}
+        kinds = {*grids["kind"].flat, *np.unique(self._script >> 4)} - {layout.PLAIN}
         if level.ingredients is not None:
             kinds.add(layout.INGREDIENT)
             rules["ingredient_total"] = level.ingredients.total
