@@ -43,7 +43,7 @@ replay(record, seed=None)
 save(level, path)
 scan(image, *, rules, size=None, crop=None)
 solve(level, *, time=None, nodes=None, depth=None, jobs=1, method='auto', shortest=False, \
-seed=None, resume=False)
+shuffles=False, seed=None, resume=False)
 tune(level, win_rate, *, bot='greedy', vary=None, move_range=None, games=None, seed=None, \
 jobs=None, executor=None, progress=None, cancel=None)
 """.strip().splitlines()
@@ -81,7 +81,7 @@ MEMBERS = {
         near_miss_rate others out_of_moves record scores seconds seed shuffled shuffles stuck
         tiles_cleared to_dict uncleared unfinished warnings win_rate win_scores wins""",
     "Replay": "fault game to_dict valid",
-    "Solution": "furthest moves nodes score seconds status to_dict",
+    "Solution": "furthest moves needs_shuffle nodes odd reason score seconds status to_dict",
     "Tuning": "bot changes games interval level note reached target to_dict warnings win_rate",
     "Turn": "capped cleared events move score shuffled to_dict waves",
 }

@@ -23,7 +23,7 @@ FLAGS = {
     "scan": "IMAGES+! --rules= --set=+ --size= --crop= --preview= --out= --json",
     "serve": f"FILE {FOR_LEVELS} --port= --host= --no-browser",
     "solve": f"FILES+! {FOR_LEVELS} {SCREENSHOTS} --time= --nodes= --depth= --jobs= --method= "
-    "--shortest --resume --out= --json",
+    "--shortest --shuffles --resume --out= --json",
     "tune": f"FILES+! {FOR_LEVELS} --win-rate=! --bot= --vary=+ --move-range= --games= --out= "
     "--jobs= --scheduler= --json",
 }
@@ -36,6 +36,8 @@ KEYS = [
     ("moves -", LINK, "moves turns paths"),
     ("solve - --nodes 100", SWAP, "status moves score nodes seconds"),
     ("solve - --set max_turns=0", {**LINK, "board": ["121233"]}, "status furthest"),
+    ("solve -", {**LINK, "board": ["112"]}, "status reason odd"),
+    ("solve - --set shuffles=1", {**LINK, "board": ["12", "21"]}, "status reason needs_shuffle"),
     ("replay -", LINK, "valid fault outcome score cleared max_combo turns board jelly locks"),
     ("check -", SWAP, "errors warnings"),
     (

@@ -68,6 +68,7 @@ def test_link_moves_come_with_their_paths(api):
         "moves": [],
         "turns": [],
         "paths": [],
+        "board": [["1", "2"], ["#", "1"]],
     }
     found = answer(api, "moves", level={"rules": "link", "board": ["1 .", "# 1"]})
     assert (found["turns"], found["paths"]) == ([1], [[[0, 0], [0, 1], [1, 1]]])
@@ -75,7 +76,8 @@ def test_link_moves_come_with_their_paths(api):
 
 def test_a_link_game_that_has_ended_has_no_moves(api):
     level = {"rules": "link", "board": ["1 1 2 2"], "move_limit": 1, "moves": [[[0, 0], [0, 1]]]}
-    assert answer(api, "moves", level=level) == {"moves": [], "turns": [], "paths": []}
+    listed = answer(api, "moves", level=level)
+    assert listed == {"moves": [], "turns": [], "paths": [], "board": [[".", ".", "2", "2"]]}
 
 
 def test_illegal_moves(api):
@@ -247,3 +249,51 @@ def test_junk_under_any_key_never_gets_a_500(api, route, level, junk, data):
         route, content=json.dumps(body), headers={"Content-Type": "application/json"}
     )
     assert response.is_success or (response.is_client_error and response.json()["error"])
+
+
+@pytest.mark.parametrize(("one", "valid"), [(1.0, True), ("1", True), (True, False), (1.5, False)])
+def test_a_replay_does_not_depend_on_earlier_requests(api, one, valid):
+    def replayed(number):
+        level = LINK | {"name": repr(one), "moves": [[[0, 0], [0, 2]], [[1, number], [1, 2]]]}
+        return answer(api, "replay", level=level)
+
+    first = replayed(one)
+    assert replayed(1)["valid"]
+    assert replayed(one) == first
+    assert (first["valid"], first["cleared"]) == (valid, 4 if valid else 2)
+    assert answer(api, "play", level=LINK, move=[[1, one], [1, 2]])["legal"] == valid
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "status", "allow"),
+    [
+        ("GET", "api/replay", 405, "POST"),
+        ("PUT", "api/playtest/game", 405, "POST"),
+        ("POST", "api/_status", 405, "GET"),
+        ("POST", "", 405, "GET, HEAD"),
+        ("POST", "api/nope", 404, None),
+        ("GET", "api/nope", 404, None),
+        ("POST", "api/replay/", 404, None),
+        ("DELETE", "nope", 404, None),
+    ],
+)
+def test_a_wrong_method_is_told_from_a_wrong_path(api, url, method, path, status, allow):
+    response = api.request(method, url + path)
+    assert refusal(response, status) and response.headers.get("allow") == allow
+
+
+def test_moves_come_with_the_board_that_they_are_on(api):
+    dead = {"rules": "line", "board": ["1 2 3 1", "2 3 1 2", "4 4 5 5"]}
+    game = Game(Level(**dead))
+    assert game.board != Level(**dead).to_dict()["board"]
+    listed = answer(api, "moves", level=dead)
+    assert listed == {"moves": plain(game.legal_moves()), "board": game.board}
+
+
+def test_solve_says_why_a_link_board_is_unsolvable(api):
+    odd = answer(api, "solve", level={"rules": "link", "board": ["1 1 2"]})
+    assert odd["odd"] == [{"kinds": ["2"], "count": 1}] and "kind 2" in odd["reason"]
+    lost = {"rules": "link", "board": ["1 2 # 3", "2 1 # 3"], "options": {"shuffles": 1}}
+    assert answer(api, "solve", level=lost)["needs_shuffle"]
+    line = answer(api, "solve", level=lost, shuffles=True)["moves"]
+    assert answer(api, "replay", level=lost | {"moves": line})["outcome"] == "won"

@@ -20,7 +20,7 @@ def under(key, names):
 #: What each route takes, with ! after what it needs, and what it answers.
 ROUTES = {
     "position": ("level!", POSITION),
-    "moves": ("level!", "moves turns paths"),
+    "moves": ("level!", "moves turns paths board"),
     "play": (
         "level! move!",
         f"legal reason events {under('turn', TURN)} {under('position', POSITION)}",
@@ -33,7 +33,11 @@ ROUTES = {
     "hint": ("level!", "move"),
     "winnable": ("level!", "moves_played"),
     "autoplay": ("level! bot time depth", "moves outcome score"),
-    "solve": ("level! time nodes depth", "status moves score nodes seconds furthest"),
+    "solve": (
+        "level! time nodes depth shuffles",
+        "status moves score nodes seconds furthest reason needs_shuffle "
+        + under("odd", "kinds count"),
+    ),
     "check": ("level!", f"{under('errors', FINDING)} {under('warnings', FINDING)}"),
     "playtest": (
         "level! bot games time",
@@ -43,7 +47,7 @@ ROUTES = {
     "playtest/game": ("level! game! bot", "level"),
     "tune": ("level! win_rate! bot vary time", "level win_rate interval reached"),
     "write": ("level! format", "text"),
-    "read": ("name rules empty", "level warnings"),
+    "read": ("name rules empty wall encoding", "level warnings"),
     "scan": ("rules! size crop", "level"),
 }
 

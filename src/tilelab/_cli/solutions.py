@@ -19,6 +19,7 @@ class Solved:
     seed: int | None
     resume: bool
     depth: int | None
+    shuffles: bool
     solution: Solution
 
     @property
@@ -36,7 +37,7 @@ class Solved:
 
     def start(self) -> Game:
         level = self.level
-        if level.family == "link" and not self._earlier:  # the search ignores shuffles
+        if level.family == "link" and not (self._earlier or self.shuffles):  # as it was searched
             level = never_shuffled(level)
         return Game(level, self.seed, resume=self.resume)
 
@@ -46,13 +47,18 @@ def summary(where: str, solved: Solved) -> str:
     moves = counted(len(found.moves), "move")
     within = f" within {counted(solved.depth, 'move')}" if solved.depth else ""
     aim = "clears the board" if solved.level.family != "swap" else "meets the goals"
+    why = found.reason or f"no line {aim}"
     verdict = {
         "solved": f"solved in {moves}" + ("" if link else f", score {found.score:,}"),
-        "unsolvable": f"unsolvable: no line {aim}",
+        "unsolvable": f"unsolvable: {why}",
         "optimal": f"optimal{within}: score {found.score:,} in {moves}",
         "best": f"best found: score {found.score:,} in {moves}",
         "unknown": f"unknown: no answer was found{within or ' in the budget'}",
     }[found.status]
+    if found.needs_shuffle and found.status == "solved":
+        verdict += ", with a shuffle"
+    elif found.needs_shuffle:
+        verdict = f"unsolvable as it stands: {why}; --shuffles finds the line"
     return f"{where}: {verdict} ({counted(found.nodes, 'node')}, {found.seconds:.3f} s)"
 
 
@@ -64,19 +70,22 @@ def show_in_full(where: str, solved: Solved) -> None:
     level = solved.level
     uncleared = level.family == "link" and solved.solution.status != "solved"
     # A link board that is all written out needs no game, whose kernels a first run must compile.
-    written = level.family == "link" and not solved.resume and RANDOM not in chain(*level._cells)
+    as_given = level.family == "link" and not (solved.resume or solved.shuffles)
+    written = as_given and RANDOM not in chain(*level._cells)
     scene = scene_as_written(level) if written else scene_of(solved.start())
     show_scene(level, scene)
     if uncleared:
         tiles = sum(name not in (EMPTY, HOLE) for name in chain(*scene.board))
-        say(
-            f"\nThe longest line found removes {len(solved.line)} of {counted(tiles // 2, 'pair')}."
-        )
+        removed = f"{len(solved.line)} of {counted(tiles // 2, 'pair')}"
+        if solved.solution.odd:
+            removed = f"{2 * len(solved.line)} of {counted(tiles, 'tile')}"
+        say(f"\nThe longest line found removes {removed}.")
     if not solved.line:
         return
     say("\nMoves, as row,column:")
     show_moves(solved.line)
-    if uncleared or level.family != "link":
+    # Where a line runs out with a shuffle in hand, the game would show the shuffled board.
+    if (uncleared and not solved.solution.needs_shuffle) or level.family != "link":
         game = solved.start()
         for move in solved.line:
             game.play(move)

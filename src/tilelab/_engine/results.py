@@ -82,6 +82,16 @@ class Solution:
     seconds: float
     #: For a link board that was not cleared: the longest line of play that was found.
     furthest: list[Move] = field(default_factory=list)
+    #: Why a link board is unsolvable, where there is more to say than that no line clears it.
+    reason: str = ""
+    #: The `kinds` and `count` of each link kind, or `alike` list, with an odd number of tiles.
+    odd: list[dict[str, Any]] = field(default_factory=list)
+    #: Whether a link board can be cleared with a shuffle that is in hand, and not without.
+    needs_shuffle: bool = False
+
+    def __setstate__(self, state: list[Any]) -> None:
+        """An older pickle lacks the later fields."""
+        Solution.__init__(self, *state)
 
     def to_dict(self) -> dict[str, Any]:
         """The solution as JSON data."""
@@ -91,6 +101,7 @@ class Solution:
 def solution_fields(solution: Solution) -> dict[str, Any]:
     """For writing JSON at once: copying moves into lists takes as long as solving a link board."""
     data = {key: getattr(solution, key) for key in Solution.__slots__}
-    if not solution.furthest:
-        del data["furthest"]
+    for key in ("furthest", "reason", "odd", "needs_shuffle"):
+        if not data[key]:
+            del data[key]
     return data

@@ -14,6 +14,7 @@ from tilelab._level.model import Move
 from tilelab._link import kernels
 from tilelab._link.cache import PositionCache
 from tilelab._link.engine import LinkEngine
+from tilelab._link.shuffles import line_with_shuffle
 from tilelab._link.solve import solve_link
 
 #: A verdict, and the best move known.
@@ -60,22 +61,18 @@ def _advise(engine: LinkEngine, state: Record, budget: Budget) -> Advice:
         if known := cache.get(key):
             return known
     solution = solve_link(engine, state, budget)
-    advice: Advice = solution.status, next(iter(solution.moves or solution.furthest), None)
-    if solution.status == "unsolvable" and _shuffle_wins(engine, state):
-        advice = "solved", "shuffle"
+    line = solution.moves
+    if solution.status == "unsolvable":
+        line = line_with_shuffle(engine, state, solution.furthest) or []
+    status = "solved" if line else solution.status
+    advice: Advice = status, next(iter(line or solution.furthest), None)
     learned = {key: advice} if solution.status != "unknown" else {}
     # A player who follows the hints meets only these positions, so needs no further search.
     ahead = state.copy()
-    for move in solution.moves:
+    for move in line:
         learned[kernels.key(engine.rules, ahead)] = "solved", move
         engine.play(ahead, engine.encode(ahead, move))
     with _lock:
         for each in learned.items():
             cache.put(*each)
     return advice
-
-
-def _shuffle_wins(engine: LinkEngine, state: Record) -> bool:
-    moves_needed = 1 + state["tiles"] // 2
-    in_time = not 0 < state["move_limit"] < state["moves_played"] + moves_needed
-    return bool(in_time) and engine.can_shuffle(state)

@@ -20,7 +20,7 @@ from tilelab._link.board import MAX_SIDE, SPOTS, STRIDE
 from tilelab._link.dealer import DEAL
 from tilelab._link.gravity import settle_array, upstream_table
 from tilelab._link.index import Link, LinkIndex, index_over
-from tilelab._link.state import RULES, SHUFFLE, STATE, state_size
+from tilelab._link.state import RULES, SHUFFLE, STATE, UNDEALT, state_size
 from tilelab._link.tiles import read_tiles, turn_limit
 
 _CELL_AT = [(spot // STRIDE - 1, spot % STRIDE - 1) for spot in range(SPOTS)]
@@ -88,6 +88,19 @@ class LinkEngine(Engine):
         if self.tiles.bag and kernels.deal_cells(self.rules, state, deal := Record(DEAL)):
             return state, decode_pairs(deal["line"][: deal["played"]])
         return state, None
+
+    def line_after_shuffle(self, state: Record) -> list[Move] | None:
+        """The dealer's line for the board that a shuffle would now make, if it would make one.
+
+        A shuffle draws just as a deal does, whose bag holds the tiles in reading order.
+        """
+        rules, face_down, deal = self.rules.copy(), state.copy(), Record(DEAL)
+        kinds = self._cells(face_down)
+        bag = kinds[kinds >= 0]
+        rules["bag_size"], rules["bag"][: len(bag)] = len(bag), bag
+        kinds[kinds >= 0] = UNDEALT
+        made = kernels.deal_cells(rules, face_down, deal)
+        return decode_pairs(deal["line"][: deal["played"]]) if made else None
 
     def legal_moves(self, state: Record) -> list[Move]:
         codes = np.empty(self.max_moves, np.int32)

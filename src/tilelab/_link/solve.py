@@ -10,10 +10,10 @@ from tilelab._core.records import Layout, Record
 from tilelab._engine.base import Engine
 from tilelab._engine.budget import Budget
 from tilelab._engine.results import Solution, Status
-from tilelab._level import Level
 from tilelab._link import ordering, pairing
-from tilelab._link.engine import LinkEngine, decode_pairs
+from tilelab._link.engine import decode_pairs
 from tilelab._link.progress import RUNNING, SOLVED, UNSOLVABLE
+from tilelab._link.state import spare_moves
 
 #: Pair tests between two looks at the budget: a few milliseconds.
 _EFFORT = 300_000
@@ -25,16 +25,6 @@ _STATUS: dict[int, Status] = {RUNNING: "unknown", SOLVED: "solved", UNSOLVABLE: 
 _this_thread = threading.local()
 
 
-def solve_level(level: Level, seed: int, budget: Budget) -> Solution:
-    """Solve the board as given: dealt from `seed` if it has `?` cells, and never shuffled."""
-    engine = LinkEngine(level)
-    state, line = engine.as_given(seed)
-    if line is None or _short_of_moves(state):
-        return solve_link(engine, state, budget)
-    budget.begin()
-    return Solution("solved", line, 0, 0, budget.elapsed)
-
-
 def solve_link(engine: Engine, state: Record, budget: Budget) -> Solution:
     """Clear the board without shuffling, or prove that it cannot be done. `state` is only read."""
     falls = engine.level._settings.gravity != "none"
@@ -43,7 +33,7 @@ def solve_link(engine: Engine, state: Record, budget: Budget) -> Solution:
     steps = search(engine.rules, state, work, budget.nodes or _NO_LIMIT)
     next(steps)  # loads the position, and compiles if need be
     budget.begin()
-    hopeless = _short_of_moves(state)
+    hopeless = spare_moves(state) < 0
     verdict = next(steps)
     while verdict == RUNNING and not hopeless and not budget.spent(int(work["nodes"])):
         verdict = next(steps)
@@ -54,10 +44,6 @@ def solve_link(engine: Engine, state: Record, budget: Budget) -> Solution:
     if verdict == SOLVED:
         return Solution("solved", line, 0, nodes, budget.elapsed)
     return Solution(_STATUS[verdict], [], 0, nodes, budget.elapsed, line)
-
-
-def _short_of_moves(state: Record) -> bool:
-    return bool(0 < state["move_limit"] < state["moves_played"] + state["tiles"] // 2)
 
 
 def _workspace(layout: Layout) -> Record:

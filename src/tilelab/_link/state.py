@@ -4,11 +4,13 @@ A cell of a game's board holds the number of its kind. Kinds that match one anot
 are one kind or are `alike`, have the same *suit*; only suits matter to play.
 """
 
+from math import inf
+
 import numpy as np
 
 from tilelab._core.jit import inline, kernel
 from tilelab._core.machine import HEAD_FIELDS
-from tilelab._core.records import Layout, Ref
+from tilelab._core.records import Layout, Record, Ref
 from tilelab._link.board import BOARD, SPOTS, STRIDE
 
 #: The kind in a `?` cell. It is beyond every real kind, since each of those needs a cell.
@@ -50,6 +52,12 @@ ROSTER = Layout(
 def state_size(rows: int) -> int:
     """How many leading bytes of a state a board with this many rows uses."""
     return STATE.offsets["board"] + BOARD.offsets["cells"] + (rows + 2) * STRIDE * 2
+
+
+def spare_moves(state: Record) -> float:
+    """How many moves the limit leaves over, after one for each pair."""
+    limit = state["move_limit"]
+    return int(limit - state["moves_played"] - state["tiles"] // 2) if limit else inf
 
 
 @inline

@@ -28,6 +28,7 @@ def solve(
     jobs: int = 1,
     method: Method = "auto",
     shortest: bool = False,
+    shuffles: bool = False,
     seed: int | None = None,
     resume: bool = False,
 ) -> Solution:
@@ -41,7 +42,8 @@ def solve(
     The search stops after `time` seconds (compilation aside) or about `nodes` positions, and
     after 10 seconds if neither is given. With `nodes` alone, the result repeats exactly, whatever
     the number of threads in `jobs`. `depth` limits a swap search to that many moves. `shortest`
-    asks for the fewest moves that meet the goals, or that clear a tap board.
+    asks for the fewest moves that meet the goals, or that clear a tap board. With `shuffles`,
+    a link line may spend a shuffle in hand.
     """
     return solve_within(
         level,
@@ -52,6 +54,7 @@ def solve(
         jobs=jobs,
         method=method,
         shortest=shortest,
+        shuffles=shuffles,
     )
 
 
@@ -75,6 +78,7 @@ def solve_within(
     jobs: int = 1,
     method: str = "auto",
     shortest: bool = False,
+    shuffles: bool = False,
 ) -> Solution:
     """`solve`, for a caller with its own budget. Cancelling it gives the best line so far."""
     given = level
@@ -88,11 +92,13 @@ def solve_within(
     _check_request(level, depth, jobs, method, shortest)
 
     if level.family == "link":
-        from tilelab._link.solve import solve_level, solve_link
+        from tilelab._link.verdict import solve_level, solve_position
 
         if isinstance(given, Level) and not (resume and level.moves):
-            return solve_level(level, seed_for(level, seed), budget)
-        return solve_link(*position_of(_game(given, seed, resume)), budget)
+            return solve_level(level, seed_for(level, seed), budget, shuffles)
+        return solve_position(*position_of(_game(given, seed, resume)), budget, shuffles)
+    if shuffles:
+        raise TilelabError(f"shuffles is for link boards, and this is a {level.family} level")
 
     from tilelab._search.plan import search
 

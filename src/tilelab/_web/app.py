@@ -9,6 +9,7 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
+from starlette.types import Scope
 
 from tilelab._core.jit import announcing
 from tilelab._errors import TilelabError
@@ -19,6 +20,15 @@ from tilelab._web.routes import designing, levels, page, playing, scanning, sear
 from tilelab._web.schemas import Refusal
 
 STATIC = Path(__file__).parent / "static"
+
+
+class _PageFiles(StaticFiles):
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        """A path that is no file is not found, whatever the method."""
+        if scope["method"] in ("GET", "HEAD"):
+            return await super().get_response(path, scope)
+        await super().get_response(path, {**scope, "method": "GET"})
+        raise HTTPException(405, headers={"Allow": "GET, HEAD"})
 
 
 @asynccontextmanager
@@ -46,7 +56,9 @@ def _malformed(error: RequestValidationError) -> str:
 
 async def _refuse(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
-        return refusal(error.status_code, error.detail)
+        response = refusal(error.status_code, error.detail)
+        response.headers.update(error.headers or {})
+        return response
     if isinstance(error, RequestValidationError):
         return refusal(422, _malformed(error))
     if isinstance(error, RecursionError):
@@ -62,6 +74,7 @@ def create_app(*, host: str = "127.0.0.1", opened: Level | None = None) -> FastA
         version="1",
         docs_url=None,  # these two load their scripts from the network
         redoc_url=None,
+        redirect_slashes=False,
         lifespan=_noting_compilation,
         responses={"4XX": {"model": Refusal, "description": "Refused, with the reason."}},
         generate_unique_id_function=lambda route: route.name,
@@ -74,5 +87,6 @@ def create_app(*, host: str = "127.0.0.1", opened: Level | None = None) -> FastA
         app.include_router(routes.router, prefix="/api")
     # Windows may have other types on record, and browsers run modules of this type only.
     mimetypes.add_type("text/javascript", ".js")
-    app.mount("/", StaticFiles(directory=STATIC, html=True))
+    # Mounted at "/", the files would also take the requests that only have a route's method wrong.
+    app.router.default = _PageFiles(directory=STATIC, html=True)
     return app

@@ -11,9 +11,11 @@ from typing import Any
 
 from tilelab._engine.budget import Budget
 from tilelab._errors import IllegalMoveError, LevelError
-from tilelab._game.game import Game, position_of
+from tilelab._game.game import Game, Turn, position_of
 from tilelab._level import Level
 from tilelab._level.model import Move
+from tilelab._level.moves import read_move
+from tilelab._level.options import Family
 from tilelab._web import limits
 
 
@@ -21,7 +23,7 @@ from tilelab._web import limits
 class _Line:
     """The last line of play that was asked for on one level. Its game is only ever copied."""
 
-    latest: tuple[Game, list[Any]]
+    latest: tuple[Game, tuple[Move, ...]]
 
 
 @lru_cache(maxsize=8)
@@ -29,7 +31,7 @@ def _line_of(level_json: str) -> _Line:
     game = Game(Level(**json.loads(level_json)))
     # Compiling now keeps the wait with the level's loading, and out of the first move.
     position_of(game)[0].machine("play")
-    return _Line((game, []))
+    return _Line((game, ()))
 
 
 def moves_of(record: dict[str, Any]) -> list[Any]:
@@ -41,19 +43,43 @@ def moves_of(record: dict[str, Any]) -> list[Any]:
     return moves or []
 
 
+def play_move(game: Game, given: Any) -> Turn:
+    """Play a move that is written as in a level file."""
+    try:
+        move = read_move(given, game.level.family)
+    except ValueError as error:
+        raise IllegalMoveError(str(error)) from None
+    return game.play(move)
+
+
+def _well_formed(given: list[Any], family: Family) -> tuple[tuple[Move, ...], str | None]:
+    """The moves up to the first malformed one, and what is wrong with that.
+
+    Only moves that have been read can be compared with remembered ones, as true equals 1.
+    """
+    moves = []
+    try:
+        for move in given:
+            moves.append(read_move(move, family))
+    except ValueError as error:
+        return tuple(moves), str(error)
+    return tuple(moves), None
+
+
 def advance(record: dict[str, Any]) -> tuple[Game, str | None]:
     """The game after a record's moves; or before its first illegal one, with the reason."""
-    moves = moves_of(record)
+    given = moves_of(record)
     line = _line_of(json.dumps({**record, "moves": None}))
     known, played = line.latest
     game = known.copy()
+    moves, reason = _well_formed(given, game.level.family)
     shared = next(
         (n for n, (old, new) in enumerate(zip(played, moves, strict=False)) if old != new),
         min(len(played), len(moves)),
     )
     for _ in played[shared:]:
         game.undo()
-    budget, reason = Budget(limits.SECONDS), None
+    budget = Budget(limits.SECONDS)
     for move in moves[shared:]:
         if budget.spent(0):
             raise LevelError(f"moves: replaying them takes over {limits.SECONDS:.0f} s")

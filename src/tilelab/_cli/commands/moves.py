@@ -26,28 +26,18 @@ class _Listing(NamedTuple):
 
 def _list_moves(level: "Level", seed: int | None, resume: bool) -> _Listing:
     from tilelab._cli.starting import never_shuffled
-    from tilelab._game.game import Game, position_of, seed_for
+    from tilelab._game.game import Game, seed_for
+    from tilelab._game.listing import list_links, list_moves
 
-    game = Game(level, seed, resume=True) if resume and level.moves else None
-    if level.family != "link":
-        game = game or Game(never_shuffled(level), seed)
-        return _Listing(level, game, {"moves": game.legal_moves()})
-
-    from tilelab._link.engine import LinkEngine
-    from tilelab._link.index import links_of
-
-    if game is None:
-        links = links_of(level, seed_for(level, seed))
+    if resume and level.moves:
+        game = Game(level, seed, resume=True)
+    elif level.family != "link":
+        game = Game(never_shuffled(level), seed)
     else:
-        engine, state = position_of(game)
-        assert isinstance(engine, LinkEngine)
-        links = engine.links(state)
-    data = {
-        "moves": [link.move for link in links],
-        "turns": [link.turns for link in links],
-        "paths": [link.path for link in links],
-    }
-    return _Listing(level, game, data)
+        from tilelab._link.index import links_of
+
+        return _Listing(level, None, list_links(links_of(level, seed_for(level, seed))))
+    return _Listing(level, game, list_moves(game))
 
 
 def _show(where: str, listing: _Listing, seed: int | None) -> None:

@@ -10,6 +10,7 @@ from tilelab._cli import compiling, interrupt, options, overlays, screenshots
 from tilelab._cli.batch import run_batch
 from tilelab._cli.inputs import look_ahead
 from tilelab._cli.output import counted, say
+from tilelab._errors import TilelabError
 
 if TYPE_CHECKING:
     from tilelab._level import Level
@@ -37,6 +38,7 @@ _QUICK_NODES = 40
     help="Swap and tap: the search to use.",
 )
 @click.option("--shortest", is_flag=True, help="Find the fewest moves that meet the goals.")
+@click.option("--shuffles", is_flag=True, help="Link: the line may spend the shuffles in hand.")
 @options.resume
 @options.path("--out", "Save the line as a record: .toml, .json or .jsonl.")
 @screenshots.overlay
@@ -53,6 +55,7 @@ def command(
     jobs: int | None,
     method: str,
     shortest: bool,
+    shuffles: bool,
     resume: bool,
     out: Path | None,
     overlay: Path | None,
@@ -72,6 +75,8 @@ def command(
     from tilelab._engine.results import solution_fields
     from tilelab._search.solve import budget_for, solve_within
 
+    if shuffles and overlay is not None:
+        raise TilelabError("--overlay cannot show --shuffles: a shuffle moves the picture's tiles")
     limits = budget_for(time, nodes)
     threads = jobs or 1
     shots = screenshots.Screenshots(reading, size, crop)
@@ -95,15 +100,16 @@ def command(
             jobs=1 if several else threads,
             method=method,
             shortest=shortest,
+            shuffles=shuffles,
         )
-        solved = Solved(level, seed, resume, depth, solution)
+        solved = Solved(level, seed, resume, depth, shuffles, solution)
         if overlay is not None:
             cells = overlays.starting_cells(solved.start(), solved.line)
             overlays.draw_moves(overlay, shots.picture, level, cells)
         return solved
 
     def quick(level: "Level") -> Solved | None:
-        if level.family != "link":
+        if level.family != "link" or shuffles:  # a search that is cut short would spend one
             return None
         solved = search(level, min(_QUICK_NODES, limits.nodes or _QUICK_NODES))
         return None if solved.solution.status == "unknown" else solved

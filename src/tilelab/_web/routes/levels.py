@@ -1,7 +1,7 @@
 """Routes that read and write level files. No request names a file on the server."""
 
 from itertools import islice
-from typing import Literal
+from typing import Any, Literal
 
 from fastapi import APIRouter, Query, Request
 from pydantic import BaseModel
@@ -29,10 +29,12 @@ class Written(BaseModel):
     text: str
 
 
-def _first_entries(content: bytes, name: str, rules: str | None, empty: str | None) -> list[Entry]:
-    entries = list(islice(parse(content, name=name), 2))
-    if rules and "a bare grid needs rules" in (entries[0].error or ""):
-        return list(islice(parse(content, name=name, rules=rules, empty=empty), 2))
+def _first_entries(
+    content: bytes, for_any: dict[str, Any], for_grids: dict[str, Any]
+) -> list[Entry]:
+    entries = list(islice(parse(content, **for_any), 2))
+    if for_grids["rules"] and "a bare grid needs rules" in (entries[0].error or ""):
+        return list(islice(parse(content, **for_any, **for_grids), 2))
     return entries
 
 
@@ -42,10 +44,14 @@ async def read(
     name: str = Query("", max_length=255, description="For messages; its suffix counts."),
     rules: str | None = Query(None, description="For a bare grid. A level keeps its own."),
     empty: str | None = Query(None, description="For a bare grid: its only empty cell."),
+    wall: str | None = Query(None, description="For a bare grid: how it spells a wall or hole."),
+    encoding: str | None = Query(None, max_length=255, description="The text's encoding."),
 ) -> Read:
     """Read the body as a level file or a bare grid."""
     content = await request.body()
-    first, *more = await run_job(request, lambda _: _first_entries(content, name, rules, empty))
+    for_any = {"name": name, "encoding": encoding}
+    for_grids = {"rules": rules, "empty": empty, "wall": wall}
+    first, *more = await run_job(request, lambda _: _first_entries(content, for_any, for_grids))
     if first.level is None:
         raise LevelError(first.error)
     several = ["there are several levels here; this is the first"] if more else []

@@ -1,21 +1,18 @@
 """Routes that play one game."""
 
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any
 
 from fastapi import APIRouter, Request
 from pydantic import BaseModel, Field
 
 from tilelab._engine.results import Outcome, plain
 from tilelab._errors import IllegalMoveError
-from tilelab._game.game import position_of
+from tilelab._game.listing import list_moves
 from tilelab._game.replay import Fault, Replay
 from tilelab._web import limits
-from tilelab._web.games import advance, game_of
+from tilelab._web.games import advance, game_of, play_move
 from tilelab._web.jobs import run_job
 from tilelab._web.schemas import LevelRequest, MoveData, Position
-
-if TYPE_CHECKING:
-    from tilelab._link.engine import LinkEngine
 
 router = APIRouter(tags=["playing"])
 
@@ -50,6 +47,7 @@ class LegalMoves(BaseModel):
     paths: list[list[list[int]]] | None = Field(
         default=None, description="Link only: each move's corners."
     )
+    board: list[list[str]] = Field(description="The board that they are on, after any shuffle.")
 
 
 class Replayed(BaseModel):
@@ -76,7 +74,7 @@ def play(asked: PlayRequest) -> Played:
     """Play one more move. To go on from there, append it to the level's moves."""
     game = game_of(asked.level)
     try:
-        turn = game.play(asked.move)
+        turn = play_move(game, asked.move)
     except IllegalMoveError as error:
         return Played(legal=False, reason=str(error), position=Position.of(game))
     events = turn.events if turn.waves <= limits.NARRATED_WAVES else ()
@@ -92,15 +90,8 @@ def play(asked: PlayRequest) -> Played:
 def moves(asked: LevelRequest) -> LegalMoves:
     """The legal moves after the level's moves."""
     game = game_of(asked.level)
-    if game.level.family != "link":
-        return LegalMoves(moves=plain(game.legal_moves()))
-    engine, state = position_of(game)
-    links = cast("LinkEngine", engine).links(state) if game.outcome == "playing" else []
-    return LegalMoves(
-        moves=[plain(link.move) for link in links],
-        turns=[link.turns for link in links],
-        paths=[plain(link.path) for link in links],
-    )
+    listed = {key: plain(value) for key, value in list_moves(game).items()}
+    return LegalMoves(**listed, board=game.board)
 
 
 @router.post("/replay")

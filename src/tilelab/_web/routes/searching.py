@@ -41,6 +41,12 @@ class SolveRequest(LevelRequest):
     time: Seconds = DEFAULT_SECONDS
     nodes: int | None = Field(default=None, ge=1, lt=2**53)
     depth: int | None = Field(default=None, ge=1, le=limits.RECORD_MOVES, description="Swap only.")
+    shuffles: bool = Field(default=False, description="Link only: the line may spend a shuffle.")
+
+
+class OddKinds(BaseModel):
+    kinds: list[str] = Field(description="One kind, or an `alike` list.")
+    count: int
 
 
 class Solved(BaseModel):
@@ -52,6 +58,11 @@ class Solved(BaseModel):
     furthest: list[MoveData] = Field(
         default=[],
         description="For a link board that was not cleared: the longest line that was found.",
+    )
+    reason: str = Field(default="", description="Why a link board is unsolvable, if that is plain.")
+    odd: list[OddKinds] = Field(default=[], description="Link kinds with an odd number of tiles.")
+    needs_shuffle: bool = Field(
+        default=False, description="A link board can be cleared with a shuffle, and not without."
     )
 
 
@@ -86,6 +97,8 @@ async def solve(asked: SolveRequest, request: Request) -> Solved:
 
     def work(cancel: Event) -> Solved:
         budget = Budget(asked.time, asked.nodes, cancel)
-        return Solved(**solve_within(game_of(asked.level), budget, depth=asked.depth).to_dict())
+        game = game_of(asked.level)
+        solution = solve_within(game, budget, depth=asked.depth, shuffles=asked.shuffles)
+        return Solved(**solution.to_dict())
 
     return await run_job(request, work)
