@@ -56,6 +56,17 @@ def instruction(function: Callable[..., tuple[Any, Emitter]]) -> Callable[..., A
 class _PartLibrary(codegen.JITCodeLibrary):
     """LLVM code that is only ever linked into an entry, so is never assembled by itself."""
 
+    def __init__(self, name: str, attributes: tuple[str, ...]) -> None:
+        super().__init__(cpu_target.target_context.codegen(), name)
+        self._attributes = attributes
+
+    def add_ir_module(self, module: Any) -> None:
+        # Once the module is parsed, Numba 0.61 would put attributes on the function's result.
+        part, *_ = module.functions
+        for attribute in self._attributes:
+            part.attributes.add(attribute)
+        super().add_ir_module(module)
+
     def _optimize_final_module(self) -> None:
         pass
 
@@ -95,14 +106,11 @@ def _translate(function: Callable[..., Any], arguments: Any, attributes: tuple[s
     flags.nrt = False
     flags.error_model = "numpy"
     flags.forceinline = "alwaysinline" in attributes
-    target = cpu_target.target_context
-    library = _PartLibrary(target.codegen(), function.__qualname__)
+    library = _PartLibrary(function.__qualname__, attributes)
     translator = _PartCompiler(
-        cpu_target.typing_context, target, library, arguments, None, flags, {}
+        cpu_target.typing_context, cpu_target.target_context, library, arguments, None, flags, {}
     )
     result = translator.compile_extra(function)
-    for attribute in attributes:
-        library.get_function(result.fndesc.llvm_func_name).add_function_attribute(attribute)
     library.finalize()
     return result
 
