@@ -105,7 +105,15 @@ def test_every_kind_of_image_opens_alike():
     exif = Image.Exif()
     exif[0x0112] = 6
     grey = np.asarray(image.convert("L"))
+    unseen = Image.fromarray(np.dstack([image, 0 * grey]))
     for given, expected in [
+        *((saved(unseen, kind), image) for kind in ("PNG", "TIFF", "BMP")),
+        (saved(unseen.convert("LA"), "PNG"), np.dstack([grey] * 3)),
+        (saved(image.quantize(), "PNG", transparency=bytes(256)), image),
+        (np.asarray(unseen), image),
+        (np.dstack([image, np.ones(grey.shape)]), image),
+        (saved(image, "TIFF", compression="tiff_lzw"), image),
+        (saved(image.rotate(90, expand=True), "TIFF", exif=exif), image),
         (saved(image.convert("RGBA"), "WEBP", lossless=True), image),
         (saved(image.quantize(), "PNG", transparency=255), image),
         (saved(image.convert("CMYK"), "JPEG", quality=95), image),
@@ -114,6 +122,11 @@ def test_every_kind_of_image_opens_alike():
         (np.asarray(image) / 255, image),
     ]:
         assert np.abs(np.asarray(open_picture(given), int) - expected).mean() < 3
+
+
+def test_what_is_transparent_is_grey():
+    pixels = np.array([[[9, 9, 9, 0], [9, 9, 9, 255]]], np.uint8)
+    assert np.asarray(open_picture(pixels)).tolist() == [[[128] * 3, [9] * 3]]
 
 
 def png_claiming(width, height):
@@ -128,6 +141,10 @@ def test_bad_images_get_a_clear_error(tmp_path):
     for data, message in [
         (b"1 2\n2 1", "not a PNG, JPEG"),
         (b"", "not a PNG, JPEG"),
+        (b"\0\0\0\x18ftypheic\0\0\0\0mif1heic", "a HEIC file; export it as PNG"),
+        (saved(image, "PDF"), "a PDF file; export it as PNG"),
+        (b'<?xml version="1.0"?>\n<svg width="9"/>', "an SVG file"),
+        (saved(image, "TIFF", compression="tiff_lzw")[:-900], "cut short"),
         (png_claiming(8000, 5001), "at most 40 megapixels, and this one is 8000x5001"),
         (png_claiming(10**5, 10**5), "at most 40 megapixels"),
         *((saved(image, kind)[:-900], "cut short") for kind in ("PNG", "JPEG", "WEBP")),

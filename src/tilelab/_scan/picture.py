@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import warnings
 from pathlib import Path
 from typing import IO, Any
@@ -15,7 +16,17 @@ from tilelab._errors import LevelError
 Picture = str | os.PathLike[str] | bytes | IO[bytes] | Image.Image | NDArray[Any]
 
 MAX_PIXELS = 40_000_000
-_FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP")
+_FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF")
+#: How the pictures that are not read begin.
+_OTHER_FORMATS = {
+    "an AVIF": rb"....ftypavi[fs]",
+    "a HEIC": rb"....ftyp(hei[cmsx]|hev[cmsx]|mif1|msf1)",
+    "a JPEG XL": rb"\xff\x0a|....JXL ",
+    "a PDF": rb"%PDF-",
+    "a Photoshop": rb"8BPS",
+    "an SVG": rb".*<svg\b",
+}
+_TIFF_STARTS = (b"II*\0", b"MM\0*")
 _TOO_LARGE = f"an image has at most {MAX_PIXELS // 10**6} megapixels"
 _BEHIND_ALPHA = (128, 128, 128, 255)  # unlike both white tiles and black outlines
 
@@ -52,14 +63,26 @@ def _upright_rgb(image: Image.Image) -> Image.Image:
     if image.mode.startswith(("I", "F")):  # Pillow would clip 16-bit grey, not scale it
         image = _from_array(np.asarray(image))
     if image.has_transparency_data:
-        image = Image.alpha_composite(
-            Image.new("RGBA", image.size, _BEHIND_ALPHA), image.convert("RGBA")
-        )
+        image = image.convert("RGBA")
+        # An even alpha shows no shapes. Screen grabbers often leave it at zero.
+        if np.ptp(np.asarray(image.getchannel("A"))):
+            image = Image.alpha_composite(Image.new("RGBA", image.size, _BEHIND_ALPHA), image)
     return image.convert("RGB")
+
+
+def _why_unread(start: bytes) -> str:
+    for name, pattern in _OTHER_FORMATS.items():
+        if re.match(pattern, start, re.DOTALL):
+            return f"this is {name} file; export it as PNG or JPEG, or take a screenshot of it"
+    if start.startswith(_TIFF_STARTS):
+        return "the image is cut short or damaged (its TIFF directory cannot be read)"
+    return "this is not a PNG, JPEG, WebP, GIF or BMP image"
 
 
 def _decode(stream: IO[bytes]) -> Image.Image:
     try:
+        if not (hasattr(stream, "seekable") and stream.seekable()):
+            stream = io.BytesIO(stream.read())
         with warnings.catch_warnings(action="ignore"):  # of the size, or of damaged EXIF data
             return _upright_rgb(Image.open(stream, formats=_FORMATS))
     except LevelError:
@@ -67,7 +90,8 @@ def _decode(stream: IO[bytes]) -> Image.Image:
     except Image.DecompressionBombError:
         raise LevelError(_TOO_LARGE) from None
     except UnidentifiedImageError:
-        raise LevelError("this is not a PNG, JPEG, WebP, GIF or BMP image") from None
+        stream.seek(0)
+        raise LevelError(_why_unread(stream.read(512))) from None
     except Exception as error:  # Pillow's decoders raise many kinds
         raise LevelError(f"the image is cut short or damaged ({error})") from None
 
