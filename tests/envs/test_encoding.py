@@ -67,8 +67,10 @@ def can_shuffle(game):
 
 
 def check_episode(env, seed, level=None):
-    for observation, _, _, _, info in episode(env, seed, level=level):
+    for observation, _, ended, _, info in episode(env, seed, level=level):
         game = env.to_game()
+        if game.outcome != "playing" and not ended:  # over as dealt: the mask offers a pass
+            continue
         assert observation in env.observation_space
         np.testing.assert_array_equal(observation["board"], expected_board(env, game))
         mask = info["action_mask"]

@@ -1,6 +1,7 @@
 """One environment: Gymnasium's contract, rewards, endings, saved states and bad input."""
 
 import copy
+import dataclasses
 import pickle
 import warnings
 
@@ -108,9 +109,13 @@ def test_an_endless_level_is_truncated():
 
 @pytest.mark.parametrize("name", ["Tap", "Link"])
 def test_a_game_that_is_over_as_dealt_ends_on_its_first_step(name):
-    (*_, info), last = episode(make(name), 0, level=3)
-    assert not info["action_mask"].any()
+    env = make(name)
+    (*_, info), last = episode(env, 0, level=3)
+    assert np.flatnonzero(info["action_mask"]).tolist() == [0]
     assert last[1:4] == (0.0, True, False)
+    assert not last[4]["illegal_action"]
+    assert not last[4]["action_mask"].any()
+    assert env.to_game().turns == ()
 
 
 @families
@@ -145,6 +150,21 @@ def test_seeding(name):
     assert {info["level"] for _, info in resets} == set(range(len(LEVELS[name])))
 
 
+def test_an_assigned_generator_decides_the_resets_until_a_seed_does():
+    env = make("Swap")
+    seeded = [env.reset(seed=1), env.reset()]
+    env.np_random = np.random.default_rng(5)
+    first, saved = env.reset(), copy.deepcopy(env.np_random)
+    later = [env.reset() for _ in range(5)]
+    assert len({observation["board"].tobytes() for observation, _ in (first, *later)}) == 6
+    env.np_random = saved
+    assert_same([env.reset() for _ in range(5)], later)
+    assert_same([env.reset(seed=1), env.reset()], seeded)
+    unused = make("Swap")
+    unused.np_random = np.random.default_rng(5)
+    assert_same(unused.reset(), first)
+
+
 def test_each_reset_deals_anew_whatever_the_levels_seed():
     level = Level(rules="classic", size=(7, 7), seed=4)
     envs = [make("Swap", level=level) for _ in range(2)]
@@ -176,8 +196,10 @@ def test_saved_states_and_pickles_have_the_same_future(name):
         _, info = env.reset(seed=level, options={"level": level})
         observation, *_, info = env.step(info["action_mask"].argmax())
         state, pickled = env.get_state(), pickle.dumps(env)
+        twins = copy.copy(env), copy.deepcopy(env), pickle.loads(pickled)
         expected = rest_of(env)
-        assert_same(rest_of(pickle.loads(pickled)), expected)
+        for twin in twins:
+            assert_same(rest_of(twin), expected)
         for other in (env, make(name, max_steps=9)):
             restored = other.set_state(pickle.loads(pickle.dumps(state)))
             assert_same(restored, (observation, info | {"illegal_action": False}))
@@ -193,6 +215,41 @@ def test_a_state_restored_with_a_seed_has_other_refills():
         boards.append(env.step(info["action_mask"].argmax())[0]["board"].tobytes())
     assert len(set(boards)) == 3
     assert boards[1] == boards[3]
+
+
+def test_the_game_of_a_redrawn_state_copies_whole_and_has_no_record():
+    env = make("Swap", level=Level(rules="line", size=(7, 7)))
+    for steps in (0, 2):
+        env.reset(seed=0)
+        for _ in range(steps):
+            env.step(env.action_masks().argmax())
+        env.set_state(env.get_state(), seed=9)
+        game, action = env.to_game(), env.action_masks().argmax()
+        with pytest.raises(TilelabError, match="record"):
+            game.record()
+        env.step(action)
+        for twin in (copy.deepcopy(game), pickle.loads(pickle.dumps(game))):
+            assert twin.board == game.board
+            twin.play(env.action_to_move(action))
+            assert twin.board == env.to_game().board
+
+
+@families
+def test_a_damaged_state_is_refused_and_changes_nothing(name):
+    env = make(name)
+    env.reset(seed=0, options={"level": 0})
+    env.step(env.action_masks().argmax())
+    state, twin = env.get_state(), copy.copy(env)
+    data = state._data
+    flipped = [data[:at] + bytes([data[at] ^ 4]) + data[at + 1 :] for at in range(len(data))]
+    for damaged in (*flipped[::7], data[:-4], data + data, b""):
+        with pytest.raises(TilelabError, match="damaged"):
+            env.set_state(dataclasses.replace(state, _data=damaged))
+    with pytest.raises(TilelabError, match="damaged"):
+        env.set_state(dataclasses.replace(state, _number=1, _level=env.levels[1]))
+    with pytest.raises(TilelabError, match="damaged"):
+        pickle.loads(pickle.dumps(env).replace(data, flipped[40]))
+    assert_same(rest_of(env), rest_of(twin))
 
 
 def test_a_state_of_other_levels_is_refused():

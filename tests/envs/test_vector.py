@@ -18,6 +18,11 @@ def picks(rng, env):
     return np.array([pick(rng, mask, carelessness=0.15) for mask in env.action_masks()])
 
 
+def never_empty(masks):
+    masks[~masks.any(axis=1), 0] = 1
+    return masks
+
+
 @pytest.mark.parametrize("name", LEVELS)
 @pytest.mark.parametrize("mode", AutoresetMode)
 @pytest.mark.parametrize(
@@ -41,14 +46,57 @@ def test_it_equals_sync_vector_env(name, mode, arguments):
         for _ in range(30):
             actions = picks(rng, native)
             step = native.step(actions)
-            assert_same(step, sync.step(actions))
+            expected = sync.step(actions)
+            never_empty(expected[4]["action_mask"])
+            assert_same(step, expected)
             assert step[0] in native.observation_space
-            assert_same(native.action_masks(), np.array(sync.call("action_masks")))
+            assert_same(native.action_masks(), never_empty(np.array(sync.call("action_masks"))))
             ended = step[2] | step[3]
             endings += ended.sum()
             if mode is AutoresetMode.DISABLED and ended.any():
-                assert_same(*(env.reset(options={"reset_mask": ended}) for env in (native, sync)))
+                expected = sync.reset(options={"reset_mask": ended})
+                expected[1]["action_mask"] = np.array(sync.call("action_masks"), np.int8)
+                assert_same(native.reset(options={"reset_mask": ended}), expected)
     assert endings >= 2 * COUNT
+
+
+@pytest.mark.parametrize("name", LEVELS)
+@pytest.mark.parametrize("mode", ["next-step", "same-step", "disabled"])
+def test_a_masked_policy_always_has_an_action_and_it_is_never_refused(name, mode):
+    env, endings = make_vec(name, COUNT, autoreset_mode=mode), 0
+    _, info = env.reset(seed=0)
+    for _ in range(60):
+        assert info["action_mask"].any(axis=1).all()
+        assert_same(env.action_masks(), info["action_mask"] == 1)
+        _, _, ended, _, info = env.step(info["action_mask"].argmax(axis=1))
+        assert not info.get("final_info", info)["illegal_action"].any()
+        endings += ended.sum()
+        if mode == "disabled" and ended.any():
+            _, info = env.reset(options={"reset_mask": ended})
+    assert endings > COUNT
+
+
+def test_the_spellings_of_an_autoreset_mode():
+    for spelling in ("same-step", "same_step", "SAME_STEP", "SameStep", AutoresetMode.SAME_STEP):
+        env = make_vec("Tap", 1, autoreset_mode=spelling)
+        assert env.metadata["autoreset_mode"] is AutoresetMode.SAME_STEP
+    with pytest.raises(TilelabError, match=r"autoreset_mode.*same-step"):
+        make_vec("Tap", 1, autoreset_mode="same-steps")
+
+
+@pytest.mark.parametrize("mode", ["next-step", "same-step"])
+@pytest.mark.parametrize("resets", [False, True])
+def test_an_assigned_generator_decides_the_later_episodes(mode, resets):
+    def boards(seed, generator_seed):
+        env = make_vec("Swap", COUNT, level=None, max_steps=1, autoreset_mode=mode)
+        env.reset(seed=seed)
+        env.np_random = np.random.default_rng(generator_seed)
+        shown = [env.reset()[0]] if resets else []
+        shown += [env.step([0] * COUNT)[0] for _ in range(4)][1:]
+        return {board.tobytes() for observation in shown for board in observation["board"]}
+
+    assert boards(1, 5) == boards(2, 5)
+    assert not boards(1, 5) & boards(1, 6)
 
 
 @pytest.mark.parametrize("mode", ["NextStep", "SameStep"])
@@ -63,12 +111,13 @@ def test_what_was_returned_never_changes(mode):
 
 
 @pytest.mark.parametrize("name", LEVELS)
-def test_a_pickle_has_the_same_future(name):
+@pytest.mark.parametrize("clone", [copy.copy, lambda env: pickle.loads(pickle.dumps(env))])
+def test_a_copy_has_the_same_future(name, clone):
     env, rng = make_vec(name, COUNT, max_steps=4, render_mode="ansi"), np.random.default_rng(0)
     env.reset()
     for _ in range(4):
         env.step(picks(rng, env))
-    twin = pickle.loads(pickle.dumps(env))
+    twin = clone(env)
     for _ in range(12):
         actions = picks(rng, env)
         assert_same(env.step(actions), twin.step(actions))

@@ -1,17 +1,21 @@
 """Stable-Baselines3's `VecEnv`, over a vector environment that resets in the same step."""
 
+from dataclasses import replace
+from functools import partial
 from importlib import import_module
 from typing import Any
 
 import numpy as np
+from gymnasium.envs.registration import load_env_creator
 
-from tilelab._errors import TilelabError
-from tilelab.envs._batch import INFO_FIELDS
+from tilelab.envs._batch import INFO_FIELDS, Lane
+from tilelab.envs._single import TileEnv
 from tilelab.envs._task import Info, Observation
 from tilelab.envs._vector import TileVectorEnv
 
 # By name, so that type checking gives one answer whether or not the library is installed.
-_VecEnv: Any = import_module("stable_baselines3.common.vec_env").VecEnv
+_DummyVecEnv: Any = import_module("stable_baselines3.common.vec_env").DummyVecEnv
+_BATCH_ARGUMENTS = ("num_envs", "vectorization_mode", "autoreset_mode", "max_episode_steps")
 
 
 def _each(info: Info) -> list[Info]:
@@ -21,59 +25,56 @@ def _each(info: Info) -> list[Info]:
     return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
 
 
-class Adapter(_VecEnv):  # type: ignore[misc]
+def _single(env: TileVectorEnv, at: int) -> TileEnv:
+    """One environment of the batch, with all that a single one offers."""
+    spec: Any = env.spec
+    kind: Any = load_env_creator(spec.entry_point)
+    single: TileEnv = object.__new__(kind)
+    single._set_up(Lane(env._batch, at), env.render_mode)
+    single.observation_space = env.single_observation_space
+    single.action_space = env.single_action_space
+    arguments = {key: value for key, value in spec.kwargs.items() if key not in _BATCH_ARGUMENTS}
+    single.spec = replace(spec, kwargs=arguments)
+    return single
+
+
+class Adapter(_DummyVecEnv):  # type: ignore[misc]
+    """A `DummyVecEnv` whose environments live in one batch, and so can be stepped together."""
+
     def __init__(self, env: TileVectorEnv) -> None:
         self.env = env
-        super().__init__(env.num_envs, env.single_observation_space, env.single_action_space)
-        self.metadata["render_fps"] = env.metadata["render_fps"]
+        env._batch.keep_pasts()
+        super().__init__([partial(_single, env, at) for at in range(env.num_envs)])
 
     def reset(self) -> Observation:
-        if any(options != self._options[0] for options in self._options):
-            raise TilelabError("all environments of a batch take the same options")
-        observation, info = self.env.reset(seed=self._seeds, options=self._options[0])
-        self._reset_seeds()
-        self._reset_options()
-        self.reset_infos = _each(info)
-        return observation
-
-    def step_async(self, actions: Any) -> None:
-        self._actions = actions
+        if self.env._has_assigned_generator:
+            self._seeds: list[int | None] = [
+                self.env._seed_for(at, seed) for at, seed in enumerate(self._seeds)
+            ]
+        return dict(super().reset())
 
     def step_wait(self) -> tuple[Observation, Any, Any, list[Info]]:
-        observation, rewards, terminated, truncated, info = self.env.step(self._actions)
+        observation, rewards, terminated, truncated, info = self.env.step(self.actions)
         ended, infos = terminated | truncated, _each(info)
         if ended.any():
             last_infos = _each(info["final_info"])
             for at in np.flatnonzero(ended):
                 self.reset_infos[at], infos[at] = infos[at], last_infos[at]
                 infos[at]["terminal_observation"] = info["final_obs"][at]
+                if self.envs[at]._has_assigned_generator:  # which the batch knows nothing of
+                    first, self.reset_infos[at] = self.envs[at].reset()
+                    for name, part in first.items():
+                        observation[name][at] = part
         for each, cut_short in zip(infos, (truncated & ~terminated).tolist(), strict=True):
             each["TimeLimit.truncated"] = cut_short
         return observation, rewards.astype(np.float32), ended, infos
 
-    def close(self) -> None:
-        self.env.close()
-
-    def get_images(self) -> Any:
-        return self.env.render() if self.render_mode == "rgb_array" else [None] * self.num_envs
-
-    def get_attr(self, attr_name: str, indices: Any = None) -> list[Any]:
-        own = getattr(self.env, f"single_{attr_name}", None) or getattr(self.env, attr_name)
-        return [own for _ in self._get_indices(indices)]
-
-    def set_attr(self, attr_name: str, value: Any, indices: Any = None) -> None:
-        if len(set(self._get_indices(indices))) < self.num_envs:
-            raise TilelabError("the environments of a batch share their attributes")
-        setattr(self.env, attr_name, value)
-
     def env_method(
         self, method_name: str, *arguments: Any, indices: Any = None, **keywords: Any
-    ) -> list[Any]:
-        if method_name in ("reset", "step"):
-            raise TilelabError(f"call {method_name}() on the whole batch")
-        result = getattr(self.env, method_name)(*arguments, **keywords)
-        is_each = method_name in ("action_masks", "render")
-        return [result[at] if is_each else result for at in self._get_indices(indices)]
+    ) -> Any:
+        if method_name == "action_masks" and indices is None:  # asked for on every step
+            return list(self.env.action_masks(*arguments, **keywords))
+        return super().env_method(method_name, *arguments, indices=indices, **keywords)
 
-    def env_is_wrapped(self, wrapper_class: type, indices: Any = None) -> list[bool]:
-        return [False for _ in self._get_indices(indices)]
+    def close(self) -> None:
+        self.env.close()

@@ -1,18 +1,18 @@
 """What single and vector environments both offer."""
 
-from typing import Any, ClassVar
+from copy import copy, deepcopy
+from typing import Any, ClassVar, Self
 
 import numpy as np
-from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
 from tilelab._game.game import Game, position_of
-from tilelab._level.model import Level, Move
+from tilelab._level.model import MAX_SEED, Level, Move
 from tilelab._level.values import as_choice
 from tilelab.envs._batch import Batch
 from tilelab.envs._families import Family
 from tilelab.envs._stepping import LOOK
-from tilelab.envs._task import Observation, Task, checked
+from tilelab.envs._task import Observation, checked
 
 METADATA: dict[str, Any] = {"render_modes": ["ansi", "rgb_array"], "render_fps": 2}
 
@@ -20,16 +20,33 @@ METADATA: dict[str, Any] = {"render_modes": ["ansi", "rgb_array"], "render_fps":
 class Shared:
     _family: ClassVar[type[Family]]
     render_mode: str | None
+    np_random: Any
+    _np_random: np.random.Generator | None
+    _np_random_seed: int | None
 
-    def _set_up(self, task: Task, size: int, render_mode: str | None) -> None:
+    def _set_up(self, batch: Batch, render_mode: str | None) -> None:
         if render_mode is not None:
             checked("render_mode", as_choice, render_mode, METADATA["render_modes"])
         self.render_mode = render_mode
-        self._task, self._batch, self._is_reset = task, Batch(task, size), False
+        self._task, self._batch = batch.task, batch
 
-    def _check_reset(self) -> None:
-        if not self._is_reset:
-            raise ResetNeeded("call reset() first")
+    def __copy__(self) -> Self:
+        """An independent environment with the same future."""
+        twin = object.__new__(type(self))
+        with self._batch.lock:
+            own = {"_batch": copy(self._batch), "_np_random": deepcopy(self._np_random)}
+        vars(twin).update(vars(self), **own)
+        return twin
+
+    @property
+    def _has_assigned_generator(self) -> bool:
+        return self._np_random_seed == -1  # Gymnasium's mark
+
+    def _seed_for(self, at: int, seed: int | None) -> int | None:
+        """The seed of a lane's next episode; None if an earlier seed decides it."""
+        if seed is None and (self._has_assigned_generator or not self._batch.lanes["episode"][at]):
+            return int(self.np_random.integers(MAX_SEED))
+        return seed
 
     @property
     def levels(self) -> tuple[Level, ...]:
@@ -62,6 +79,7 @@ class Shared:
         self._task.check_fits(engine)
         batch = Batch(self._task, 1, [engine])
         batch.states[0, : len(state.bytes)] = state.bytes
+        batch.lanes["steps"] = 1  # a game that is over has no first step to pass on
         outputs = batch.new_outputs()
         batch.advance(np.array([LOOK], np.int64), outputs)
         return batch.observation(outputs, 0), outputs[2][0].view(np.bool_)
@@ -69,8 +87,8 @@ class Shared:
     def _frame(self, at: int) -> Any:
         if self.render_mode is None:
             return None
-        self._check_reset()
-        game = self._batch.position(at)
+        with self._batch.lock:
+            game = self._batch.position(at)
         if self.render_mode == "ansi":
             return f"{game}\n"
         from tilelab.envs._frames import frame_of

@@ -1,35 +1,20 @@
 """One environment."""
 
-from copy import copy
-from dataclasses import dataclass
 from typing import Any
 
 import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from tilelab._core.records import Record
-from tilelab._errors import TilelabError
-from tilelab._game.game import Game, seed_for
-from tilelab._game.positions import game_at
-from tilelab._level.model import MAX_SEED, Level
+from tilelab._game.game import Game
 from tilelab.envs import _families as families
+from tilelab.envs._batch import Batch
 from tilelab.envs._shared import METADATA, Shared
+from tilelab.envs._state import State
 from tilelab.envs._stepping import LOOK, START
 from tilelab.envs._task import Info, Levels, Observation, Reward, Task
 
 Step = tuple[Observation, float, bool, bool, Info]
-
-
-@dataclass(frozen=True, slots=True, repr=False)
-class State:
-    """A saved moment of an environment. Only `set_state` reads it."""
-
-    _level: Level
-    _number: int
-    _lane: bytes
-    _position: bytes
-    _codes: list[int] | None
 
 
 class TileEnv(Shared, gymnasium.Env[Observation, Any]):
@@ -50,20 +35,18 @@ class TileEnv(Shared, gymnasium.Env[Observation, Any]):
         default 1,000 more than the level's longest game. The spaces also fit the levels of
         `pad_to`, which are not played.
         """
-        self._set_up(Task(self._family, level, reward, max_steps, pad_to), 1, render_mode)
+        batch = Batch(Task(self._family, level, reward, max_steps, pad_to), 1)
+        batch.keep_pasts()
+        self._set_up(batch, render_mode)
         self.observation_space = self._task.observation_space()
         self.action_space = gymnasium.spaces.Discrete(self._task.family.actions)
-        self._order = np.zeros(1, np.int64)
-        #: The episode's moves; None once its chance has been redrawn, as they no longer replay.
-        self._codes: list[int] | None = []
 
-    def _advance(self, order: int) -> tuple[Step, int]:
+    def _advance(self, order: int) -> Step:
         batch = self._batch
-        self._order[0] = order
         outputs = batch.new_outputs()
-        batch.advance(self._order, outputs)
+        batch.advance(np.array([order], np.int64), outputs)
         results: Any = batch.results.item()
-        reward, terminated, truncated, code, illegal, won, score, level = results
+        reward, terminated, truncated, illegal, won, score, level = results
         info = {
             "action_mask": outputs[2][0],
             "illegal_action": illegal,
@@ -71,7 +54,7 @@ class TileEnv(Shared, gymnasium.Env[Observation, Any]):
             "score": score,
             "level": level,
         }
-        return (batch.observation(outputs, 0), reward, terminated, truncated, info), code
+        return batch.observation(outputs, 0), reward, terminated, truncated, info
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -81,26 +64,21 @@ class TileEnv(Shared, gymnasium.Env[Observation, Any]):
         `options={"level": i}` picks a level of the list, in place of a random one.
         """
         level = self._batch.read_level(options or {})
-        super().reset(seed=seed)
-        if seed is None and not self._is_reset:
-            seed = int(self.np_random.integers(MAX_SEED))
-        self._batch.prepare(0, seed, level)
-        self._is_reset, self._codes = True, []
-        (observation, *_, info), _ = self._advance(START)
+        with self._batch.lock:
+            super().reset(seed=seed)
+            self._batch.prepare(0, self._seed_for(0, seed), level)
+            observation, *_, info = self._advance(START)
         return observation, info
 
     def step(self, action: Any) -> Step:
         """Play an action. One that the mask lacks does nothing, and sets `illegal_action`."""
-        self._check_reset()
-        result, code = self._advance(self._task.read_action(action))
-        if self._codes is not None and not result[4]["illegal_action"]:
-            self._codes.append(code)
-        return result
+        with self._batch.lock:
+            return self._advance(self._task.read_action(action))
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Which actions are legal now."""
-        self._check_reset()
-        mask: NDArray[np.bool_] = self._batch.masks()[0]
+        with self._batch.lock:
+            mask: NDArray[np.bool_] = self._batch.masks()[0]
         return mask
 
     def move_to_action(self, move: Any) -> int:
@@ -109,50 +87,28 @@ class TileEnv(Shared, gymnasium.Env[Observation, Any]):
         A move that is legal now gives the action in the mask, however it is spelled: a swap or a
         link from either end, a tap on any cell of its region.
         """
-        return self._task.action_of(move, self._batch.position(0) if self._is_reset else None)
+        with self._batch.lock:
+            game = self._batch.position(0) if self._batch.is_ready else None
+        return self._task.action_of(move, game)
 
     def to_game(self) -> Game:
         """The episode so far as a `Game` of its own, for `hint`, `solve` or `record`."""
-        self._check_reset()
-        position = self._batch.position(0)
-        if self._codes is None:
-            return position
-        engine = self._task.engines[self._batch.lanes["level"][0]]
-        game = game_at(engine, engine.start(position.seed), position.seed)
-        for code in self._codes:
-            game.play(engine.decode(code))
-        return game
+        with self._batch.lock:
+            return self._batch.game(0)
 
     def get_state(self) -> State:
         """Save this moment, with all the chance that is to come."""
-        self._check_reset()
-        batch = self._batch
-        number = batch.lanes["level"].item()
-        engine = batch.engines[number]
-        position = batch.states[0, : engine.state_size].tobytes()
-        return State(engine.level, number, batch.lane_rows.tobytes(), position, copy(self._codes))
+        with self._batch.lock:
+            return self._batch.save(0)
 
     def set_state(self, state: State, *, seed: int | None = None) -> tuple[Observation, Info]:
         """Return to a saved moment of this environment, or of one with the same arguments.
 
         With `seed`, refills and shuffles are drawn anew, so that a planner cannot foresee them.
         """
-        batch = self._batch
-        if not isinstance(state, State):
-            raise TypeError("set_state takes what get_state returned")
-        engine = batch.engines[min(state._number, len(batch.engines) - 1)]
-        if state._number >= len(batch.engines) or (
-            engine.level is not state._level and engine.level != state._level
-        ):
-            raise TilelabError("this state was saved by an environment with other levels")
-        chance = None if seed is None else np.uint64(seed_for(engine.level, seed))
-        batch.lane_rows[0] = np.frombuffer(state._lane, np.uint8)
-        batch.states[0, : engine.state_size] = np.frombuffer(state._position, np.uint8)
-        self._is_reset, self._codes = True, copy(state._codes)
-        if chance is not None:
-            engine.kernels["blind"](engine.rules, Record(engine.layout, batch.states[0]), chance)
-            self._codes = None
-        (observation, *_, info), _ = self._advance(LOOK)
+        with self._batch.lock:
+            self._batch.restore(0, state, seed)
+            observation, *_, info = self._advance(LOOK)
         return observation, info
 
     def render(self) -> Any:

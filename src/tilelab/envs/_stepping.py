@@ -17,6 +17,11 @@ from tilelab._core.sight import MOST_COUNTS, PICTURE, SIGHT
 
 #: What a lane can be told, other than an action. START keeps the level and seed that it was given.
 RESET, START, LOOK, SKIP = range(-1, -5, -1)
+#: What `advance` returns, other than a level that could not be dealt.
+DONE, NOT_READY = -1, -2
+NO_MOVE = -1
+#: The one action in a mask that must be acted on, though the game has no move.
+PASS = 0
 #: What is rewarded.
 POINTS, TILES, GOALS, WIN = range(4)
 
@@ -38,9 +43,10 @@ LANE = Layout(
         "truncated": np.bool_,
         "illegal_action": np.bool_,
         "is_success": np.bool_,
+        "ready": np.bool_,  # its state and its legal moves are those of its level
         "score": np.int64,
         "level": np.int64,
-        "move": np.int64,  # the code of the last move played
+        "move": np.int64,  # the code of the move that the last order played, or NO_MOVE
         "seed": np.uint64,  # of this episode's game
         "stream": np.uint64,  # the last seed given to `reset`, which decides all later episodes
         "episode": np.int64,
@@ -70,6 +76,7 @@ def _choose_episode(lane: Ref, levels: int) -> None:
     lane.level = scale(derive(source, 2 * lane.episode), levels)
     lane.seed = derive(source, 2 * lane.episode + 1) >> np.uint64(11)
     lane.episode += 1
+    lane.ready = False
 
 
 @entry
@@ -86,7 +93,7 @@ def _play(machine: Ref, state: Ref, lane: Ref, action: int, codes: Any, actions:
             lane.move = codes[index]
             family.play(machine, state, lane.move, 0)
             return
-    lane.illegal_action = True
+    lane.illegal_action = lane.listed > 0 or lane.steps > 1 or action != PASS
 
 
 @inline
@@ -116,6 +123,8 @@ def _write_mask(lane: Ref, actions: Any, mask: Any) -> None:
     _clear(mask)
     for index in range(lane.listed):
         mask[actions[index]] = 1
+    if lane.listed == 0 and lane.steps == 0:  # over as dealt
+        mask[PASS] = 1
 
 
 @inline
@@ -151,6 +160,7 @@ def advance(
     lanes: Any,
     states: Any,
     moves: Any,
+    spares: Any,
     canvas: Any,
     orders: Any,
     boards: Any,
@@ -159,11 +169,14 @@ def advance(
 ) -> int:
     """Carry out each lane's order, and write its row of `boards`, `figures` and `masks`.
 
-    The last row of `states` is spare, and the one row of `canvas` is a PICTURE to draw on.
-    Returns a level that could not be dealt, or -1.
+    The one row of `spares` is a state to try moves on, and that of `canvas` a PICTURE to draw on.
+    Returns DONE, a level that could not be dealt, or NOT_READY, in which case nothing has changed.
     """
+    for at in range(len(lanes)):
+        if orders[at] >= 0 and not row(lanes, at, LANE).ready:
+            return NOT_READY
     picture = row(canvas, 0, PICTURE)
-    undealt, spare = -1, row(states, len(lanes), HEAD)
+    undealt, spare = DONE, row(spares, 0, HEAD)
     for at in range(len(lanes)):
         order, lane, state = orders[at], row(lanes, at, LANE), row(states, at, HEAD)
         if order == SKIP:
@@ -175,7 +188,7 @@ def advance(
         codes, actions = moves[at, 0], moves[at, 1]
         is_new = order in (RESET, START)
 
-        lane.illegal_action = False
+        lane.illegal_action, lane.move, lane.ready = False, NO_MOVE, True
         if is_new:
             lane.steps = lane.earned = 0
             if family.start(machine, state, lane.seed):
@@ -203,9 +216,14 @@ def advance(
 
 
 @entry
-def write_masks(lanes: Any, moves: Any, masks: Any) -> None:
+def write_masks(lanes: Any, moves: Any, masks: Any) -> int:
+    """Returns DONE or NOT_READY."""
     for at in range(len(lanes)):
-        _write_mask(row(lanes, at, LANE), moves[at, 1], masks[at])
+        lane = row(lanes, at, LANE)
+        if not lane.ready:
+            return NOT_READY
+        _write_mask(lane, moves[at, 1], masks[at])
+    return DONE
 
 
 @entry

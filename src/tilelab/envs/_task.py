@@ -24,6 +24,7 @@ from tilelab._level.refusals import shown
 from tilelab._level.values import as_choice, as_whole
 from tilelab.envs import _stepping as stepping
 from tilelab.envs._families import Family
+from tilelab.envs._state import fingerprint
 
 Source = Level | str | PathLike[str]
 Levels = Source | Iterable[Source]
@@ -94,6 +95,7 @@ class Task:
         ]
         engines = [engine for engine, _ in measured]
         self.engines = engines[: len(levels)]
+        self.fingerprints = [fingerprint(engine, at) for at, engine in enumerate(self.engines)]
         rows, cols = map(max, zip(*(engine.level.shape for engine in engines), strict=True))
         self.family = family(rows, cols)
         if not self.family.actions:

@@ -11,16 +11,21 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from tilelab._errors import IllegalMoveError, TilelabError
-from tilelab._level.model import MAX_SEED
-from tilelab._level.values import MAX_COUNT, as_whole
+from tilelab._level.values import MAX_COUNT, as_choice, as_whole
 from tilelab.envs import _families as families
-from tilelab.envs._batch import INFO_FIELDS
+from tilelab.envs._batch import INFO_FIELDS, Batch
 from tilelab.envs._shared import METADATA, Shared
-from tilelab.envs._stepping import LOOK, RESET, SKIP, START
+from tilelab.envs._stepping import LOOK, PASS, RESET, SKIP, START
 from tilelab.envs._task import MOST_STEPS, Info, Levels, Observation, Reward, Task, checked
 
 Flags = NDArray[np.bool_]
 _ALL = slice(None)
+#: By the manual's spelling, the member's name in either case, and its value.
+_MODES = {
+    spelling: mode
+    for mode in AutoresetMode
+    for spelling in (mode.name.lower().replace("_", "-"), mode.name.lower(), mode.name, mode.value)
+}
 
 
 class TileVectorEnv(Shared, VectorEnv[Observation, Any, Any]):
@@ -37,26 +42,37 @@ class TileVectorEnv(Shared, VectorEnv[Observation, Any, Any]):
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
     ) -> None:
         self.num_envs = checked("num_envs", as_whole, num_envs, 1, MAX_COUNT)
-        self._mode = checked("autoreset_mode", AutoresetMode, autoreset_mode)
+        if not isinstance(autoreset_mode, AutoresetMode):
+            autoreset_mode = _MODES[checked("autoreset_mode", as_choice, autoreset_mode, _MODES)]
+        self.autoreset_mode = autoreset_mode
         self._time_limit = MOST_STEPS
         if max_episode_steps not in (None, -1):  # both mean none to `gymnasium.make`
             limit = checked("max_episode_steps", as_whole, max_episode_steps, 1, MOST_STEPS)
             self._time_limit = limit
         task = Task(self._family, level, reward, max_steps, pad_to)
-        self._set_up(task, self.num_envs, render_mode)
-        self.metadata = {**METADATA, "autoreset_mode": self._mode}
+        self._set_up(Batch(task, self.num_envs), render_mode)
+        self.metadata = {**METADATA, "autoreset_mode": autoreset_mode}
         self.single_observation_space = task.observation_space()
         self.single_action_space = spaces.Discrete(task.family.actions)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
-        self._ended = np.zeros(self.num_envs, np.bool_)
+
+    def _never_empty(self, masks: NDArray[Any]) -> NDArray[Any]:
+        """A policy acts on every row, ended or not, and a softmax over no action is NaN."""
+        masks[self._batch.lanes["listed"] == 0, PASS] = 1
+        return masks
+
+    def _truncated(self) -> Flags:
+        lanes = self._batch.lanes
+        truncated: Flags = lanes["truncated"] | (lanes["steps"] >= self._time_limit)
+        return truncated
 
     def _info(self, masks: NDArray[np.int8], lanes: Flags | None = None) -> Info:
-        """The info of all lanes, or of some, with zeros for the rest."""
+        """The info of all lanes, or of some, with zeros for the rest but for their masks."""
         facts = {name: self._batch.lanes[name].copy() for name in INFO_FIELDS}
         info: Info = {}
         for name, values in {**facts, "action_mask": masks}.items():
-            if lanes is not None:
+            if lanes is not None and values is not masks:
                 values[~lanes] = 0
             info[name] = values
             info[f"_{name}"] = np.ones(self.num_envs, np.bool_) if lanes is None else lanes.copy()
@@ -74,7 +90,6 @@ class TileVectorEnv(Shared, VectorEnv[Observation, Any, Any]):
     def _read_reset_mask(self, given: Any) -> Flags | None:
         if given is None:
             return None
-        self._check_reset()
         chosen = np.asarray(given)
         if chosen.shape != (self.num_envs,) or chosen.dtype != np.bool_:
             raise TilelabError(f"reset_mask: expected an array of {self.num_envs} booleans")
@@ -93,20 +108,29 @@ class TileVectorEnv(Shared, VectorEnv[Observation, Any, Any]):
         batch, options, seeds = self._batch, options or {}, self._read_seeds(seed)
         level = batch.read_level(options, "reset_mask")
         chosen = self._read_reset_mask(options.get("reset_mask"))
-        super().reset(seed=seeds[0])
-        orders = np.full(self.num_envs, LOOK, np.int64)
-        for at, lane_seed in enumerate(seeds):
-            if chosen is None or chosen[at]:
-                if lane_seed is None and not self._is_reset:
-                    lane_seed = int(np.random.default_rng().integers(MAX_SEED))
-                batch.prepare(at, lane_seed, level)
-                orders[at], self._ended[at] = START, False
-        self._is_reset = True
-        outputs = batch.new_outputs()
-        batch.advance(orders, outputs)
-        return batch.observation(outputs, _ALL), self._info(outputs[2], chosen)
+        with batch.lock:
+            if chosen is not None:
+                batch.check_ready()
+            orders = np.full(len(batch.lanes), LOOK, np.int64)
+            for at, lane_seed in enumerate(seeds):
+                if chosen is None or chosen[at]:
+                    batch.prepare(at, self._seed_for(at, lane_seed), level)
+                    orders[at] = START
+            super().reset(seed=next((seed for seed in seeds if seed is not None), None))
+            outputs = batch.new_outputs()
+            batch.advance(orders, outputs)
+            info = self._info(self._never_empty(outputs[2]), chosen)
+        return batch.observation(outputs, _ALL), info
 
-    def _read_orders(self, given: Any) -> NDArray[np.int64]:
+    def _restarting(self, ended: Flags, others: Any) -> NDArray[np.int64]:
+        """The orders that start new episodes where they have ended."""
+        if not self._has_assigned_generator:
+            return np.where(ended, RESET, others)
+        for at in np.flatnonzero(ended).tolist():
+            self._batch.prepare(at, self._seed_for(at, None), None)
+        return np.where(ended, START, others)
+
+    def _read_orders(self, given: Any, ended: Flags) -> NDArray[np.int64]:
         actions = np.asarray(given)
         if actions.shape != (self.num_envs,) or actions.dtype.kind not in "iu":
             raise IllegalMoveError(
@@ -114,29 +138,26 @@ class TileVectorEnv(Shared, VectorEnv[Observation, Any, Any]):
                 f"not {actions.dtype} of shape {actions.shape}"
             )
         orders = actions.astype(np.int64)
-        outside = (orders.view(np.uint64) >= self._task.family.actions) & ~self._ended
+        outside = (orders.view(np.uint64) >= self._task.family.actions) & ~ended
         if outside.any():
             self._task.read_action(actions[outside.argmax()].item())
-        orders[self._ended] = RESET
-        return orders
+        return self._restarting(ended, orders)
 
     def step(self, actions: Any) -> tuple[Observation, NDArray[np.float64], Flags, Flags, Info]:
         """Play one action in each environment."""
-        self._check_reset()
-        if self._mode is AutoresetMode.DISABLED and self._ended.any():
-            raise ResetNeeded(f"environment {self._ended.argmax()} has ended: reset it first")
-        batch, lanes = self._batch, self._batch.lanes
-        outputs = batch.new_outputs()
-        batch.advance(self._read_orders(actions), outputs)
-        rewards, terminated = lanes["reward"].copy(), lanes["terminated"].copy()
-        truncated = lanes["truncated"] | (lanes["steps"] >= self._time_limit)
-        ended, finals = terminated | truncated, {}
-        if self._mode is not AutoresetMode.SAME_STEP:
-            self._ended = ended
-        elif ended.any():
-            finals = self._finals(outputs, ended)
-            batch.advance(np.where(ended, RESET, SKIP), outputs)
-        info = self._info(outputs[2]) | finals
+        batch, lanes, mode = self._batch, self._batch.lanes, self.autoreset_mode
+        with batch.lock:
+            ended = lanes["terminated"] | self._truncated()
+            if mode is AutoresetMode.DISABLED and ended.any():
+                raise ResetNeeded(f"environment {ended.argmax()} has ended: reset it first")
+            outputs = batch.new_outputs()
+            batch.advance(self._read_orders(actions, ended), outputs)
+            rewards, terminated = lanes["reward"].copy(), lanes["terminated"].copy()
+            truncated, finals = self._truncated(), {}
+            if mode is AutoresetMode.SAME_STEP and (ended := terminated | truncated).any():
+                finals = self._finals(outputs, ended)
+                batch.advance(self._restarting(ended, SKIP), outputs)
+            info = self._info(self._never_empty(outputs[2])) | finals
         return batch.observation(outputs, _ALL), rewards, terminated, truncated, info
 
     def _finals(self, outputs: tuple[NDArray[Any], ...], ended: Flags) -> Info:
@@ -147,14 +168,14 @@ class TileVectorEnv(Shared, VectorEnv[Observation, Any, Any]):
         return {
             "final_obs": observations,
             "_final_obs": ended.copy(),
-            "final_info": self._info(outputs[2].copy(), ended),
+            "final_info": self._info(outputs[2] * ended[:, None], ended),
             "_final_info": ended.copy(),
         }
 
     def action_masks(self) -> Flags:
         """Which actions are legal now: a row for each environment."""
-        self._check_reset()
-        return self._batch.masks()
+        with self._batch.lock:
+            return self._never_empty(self._batch.masks())
 
     def move_to_action(self, move: Any) -> int:
         """The action that stands for a move, as `Game.legal_moves` spells it."""
