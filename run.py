@@ -1,7 +1,8 @@
 """Set up tilelab in .venv, and run it there. It needs only Python 3.11 or newer.
 
-python3 run.py demo    solve a link board, then watch a bot play match-3
-python3 run.py test    run the tests; further arguments go to pytest
+python3 run.py demo     solve a link board, then watch a bot play match-3
+python3 run.py test     run the tests; further arguments go to pytest
+python3 run.py setup    only install what the tests need
 """
 
 import os
@@ -44,6 +45,8 @@ def main(command="", *rest):
         python("-m", "tilelab", "solve", "link-8x18")
         game = ["--rules", "region", "--size", "8x8", "--colors", "5", "--bot", "greedy"]
         python("-m", "tilelab", "play", *game, *rest)
+    elif command == "setup":
+        install("test", ".[dev]")
     elif command == "test":
         install(command, ".[dev]")
         # Reordered, the longest test would start last, since its file has the fewest.
