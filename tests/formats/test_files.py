@@ -14,7 +14,7 @@ from tilelab._formats.text import MAX_BYTES
 from tilelab._formats.writing import FORMATS, dumps
 
 TOML = '''# A corner of jelly
-name = "Jelly 萬"
+name = "果冻 Jelly"
 rules = "classic"  # with specials
 move_limit = 20    # generous
 board = """

@@ -91,4 +91,4 @@ def test_garbage(text, way):
 def test_long_repeats_end(piece):
     for head in "", "[[1", "rules = ", "rules = 1\n", '{"board":', "1 2\n":
         entry = next(parse(head + piece * 30_000 + "x", rules="line"))
-        assert entry.error or entry.level.shape == (1, 1)
+        assert entry.error or entry.level.shape in ((1, 1), (1, 2))

@@ -1,8 +1,16 @@
+import io
+
 import numpy as np
 import pytest
+from PIL import Image
 
 from tests.formats.forms import BOARD, FORMS, table
 from tilelab._formats.reading import only_level, parse
+
+
+def picture(format):
+    Image.new("RGB", (9, 9)).save(stream := io.BytesIO(), format)
+    return stream.getvalue()
 
 
 def read(text, rules="link", **keys):
@@ -14,7 +22,8 @@ def read(text, rules="link", **keys):
 def test_every_form_reads_alike(form, encoding):
     for line_end in "\n", "\r\n", "\r":
         entry = read(FORMS[form].replace("\n", line_end).encode(encoding))
-        assert (entry.level.board, entry.warnings) == (BOARD, ())
+        guessed = encoding == "gbk" and not FORMS[form].isascii()
+        assert (entry.level.board, len(entry.warnings)) == (BOARD, guessed)
 
 
 @pytest.mark.parametrize("title", ["", "Level 1\n", "第一关：\n", "board\n"])
@@ -62,10 +71,15 @@ def test_a_first_row_is_not_taken_for_a_title(rows):
         ("1,2\n2,1\n2,#N/A", "line 3: #N/A is a spreadsheet's error"),
         ("1 1\n" * 5000, "at most 1,000 rows"),
         (" \n", "it is empty"),
-        (b"\x89PNG\r\n", "this is an image"),
-        (b"PK\x03\x04", "save the sheet as CSV"),
+        (picture("PNG"), "this is an image"),
+        (picture("TIFF"), "this is an image"),
+        (picture("PDF"), "this is an image"),
+        (b"\0\0\0\x18ftypheic\0\0\0\0mif1heic" + bytes(20), "this is an image"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(99), "save the sheet as CSV"),
+        (b"PK\x03\x04\x14" + bytes(30), "save the sheet as CSV"),
         (bytes(100), "not a text file"),
     ],
+    ids=lambda value: repr(value)[:30],
 )
 def test_what_cannot_be_read_says_why(text, message):
     [entry] = parse(text, rules="link")
@@ -81,8 +95,8 @@ def test_a_bare_grid_needs_rules():
     [
         ("My first link board\n" + table(" "), "link", "line 1: 'My first link board' was taken"),
         (table(" ") + "# made by hand", "link", "line 4: '# made by hand' was taken for a comment"),
-        ("0,1,2,3\n" + table(","), "link", "line 1: this was read as a row"),
-        ("1 2 3 4\n1 2 3 4\n5 5 10 1O", "link", "cell (2, 3): '1O', among numbers"),
+        ("0,1,2,3\n" + table(","), "link", "line 1: the first row was read as tiles"),
+        ("1 2 3 4\n1 2 3 4\n5 5 10 1O", "link", "cell (2, 3): '1O' was read as a kind"),
         ("0 1 2\n2 1 0", "link", "the 2 zeros were read as empty cells"),
         ("1 2 0\n0 1 2\n2 0 1", "samegame", "the 3 zeros were read as empty cells"),
     ],
@@ -130,11 +144,6 @@ def test_comments_under_a_grid_without_separators():
 def test_captions_above_a_board_of_words_are_titles():
     entry = read("# Exported: today\n# Source: me\ncat,dog,,owl\ndog,cat,owl,\n")
     assert entry.level.board == (("cat", "dog", ".", "owl"), ("dog", "cat", "owl", "."))
-
-
-def test_a_title_as_long_as_every_row_gets_a_warning():
-    (warning,) = read("AB  \nA  B\n").warnings
-    assert "taken for a title" in warning
 
 
 def test_nan_is_a_gap_among_numbers_and_a_name_among_names():

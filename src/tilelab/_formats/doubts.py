@@ -1,51 +1,120 @@
-"""Warnings about boards that are valid, but probably not what their author meant."""
+"""Warnings about boards that are valid, but perhaps not what their author meant."""
 
+import re
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from itertools import chain, pairwise
-from typing import Any
 
+from tilelab._formats.drafts import Draft
 from tilelab._level import Level
-from tilelab._level.cells import EMPTY, HOLE, RANDOM
-from tilelab._level.grid import read_grid
+from tilelab._level.cells import EMPTY, HOLE, RANDOM, read_swap_cell
+from tilelab._level.grid import Grid, read_grid
+from tilelab._level.rows import counts_up
+
+#: The row that is in doubt, and the warning.
+Doubt = tuple[int, str]
+
+_BLANK = re.compile(r"[-_.·]+|-[0-9]+|(?i:none|null|n/?a|empty|blank|wall)|空|墙")
+_SEPARATOR = re.compile(r"""[:=|/\\\[\](){}"']""")
+_USUAL = {*map(str, range(1, 100)), RANDOM}
 
 
-def stray_name_warning(level: Level) -> str | None:
-    """Whether a board of numbers has a few other names, such as the letter O for a zero."""
-    names = set(chain(*level._cells)) if level.family == "link" else set(level._palette)
-    strays = {name for name in names if not name.isdigit()} - {EMPTY, HOLE, RANDOM}
-    if not strays or 4 * len(strays) > len(names):
-        return None
-    for row, cells in enumerate(level._cells):
-        for col, name in enumerate(cells):
-            if name in strays:
-                return f"cell ({row}, {col}): {name!r}, among numbers, was read as a kind of tile"
+def _odd_name(level: Level, bare: bool) -> tuple[str, str] | None:
+    """A kind of tile that looks like something else, and what to do about it."""
+    counts = Counter(chain(*level._cells))
+    if level.family == "swap":
+        counts = Counter(read_swap_cell(name).color or EMPTY for name in counts.elements())
+    listed = level.colors if isinstance(level.colors, tuple) else ()
+    names = [name for name in counts if name not in {EMPTY, HOLE, RANDOM, *listed[:1000]}]
+    signs = [name for name in names if not any(map(str.isalnum, name))]
+    words = [name for name in names if not name.isdigit()]
+    long = [name for name in names if len(name) > 1]
+    lone = [name for name in long if counts[name] == 1]
+    blanks = [*filter(_BLANK.fullmatch, names), *signs * (2 * len(signs) <= len(names))]
+    strays = words * (len(words) <= max(len(names) // 4, len(names) > 2))
+    for name in filter(_SEPARATOR.search, names):
+        return name, "if it is a label or a separator, delete it, and put spaces between the cells"
+    for name in [*blanks, *strays]:
+        return name, "correct it, or if it is an empty cell or a wall, give --empty or --wall"
+    if 2 * len(lone) > len(long) and (bare or len(long) < len(names)):
+        return lone[0], "it occurs once; if each character is a cell, write . for the blank ones"
     return None
 
 
-def zeros_warning(level: Level, written: Any) -> str | None:
-    """Whether kinds seem numbered from 0. `written` is the board as the user gave it."""
-    if level.empty is not None or EMPTY not in chain(*level.board or ()):
-        return None
-    board = read_grid(written, level.family, EMPTY)
-    counts = Counter(chain(*board))
+def _zeros_look_like_tiles(written: Grid, family: str) -> bool:
+    """Whether play is unlikely to have left these zeros."""
+    counts = Counter(chain(*written))
+    zeros, dots = counts.pop("0", 0), counts.pop(EMPTY, 0)
+    if counts.pop(RANDOM, 0) or not zeros or not counts.keys() - {HOLE}:
+        return False
     del counts[HOLE]
-    zeros = counts.pop("0", 0)
-    if not zeros or len(counts) < 2 or set(counts) != {str(n + 1) for n in range(len(counts))}:
-        return None
     fewest, most = min(counts.values()), max(counts.values())
-    if level.family == "link":
-        played = zeros == sum(most - count for count in counts.values())
-        like_a_kind = zeros % 2 == 0 and fewest <= zeros <= most and not played
-    else:
-        under_a_tile = any(
-            below == "0" and above not in ("0", HOLE)
-            for upper, lower in pairwise(board)
-            for above, below in zip(upper, lower, strict=True)
-        )
-        like_a_kind = under_a_tile and fewest / 2 <= zeros <= most * 2
-    if not like_a_kind:
-        return None
-    return (
-        f"the {zeros} zeros were read as empty cells, but look like one more kind of tile; "
-        'if they are tiles, give `--empty .` (in Python or a level file, empty = ".")'
+    if family == "link":
+        played = not dots and zeros == sum(most - count for count in counts.values())
+        return zeros % 2 == 0 and zeros <= 2 * most and not played
+    cells = chain.from_iterable(zip(*rows, strict=True) for rows in pairwise(written))
+    floats = any(below == "0" and above not in ("0", EMPTY, HOLE) for above, below in cells)
+    if family == "swap":
+        return floats and 2 * zeros >= fewest
+    return floats or "0" in "".join(cell if cell == "0" else "t" for cell in written[-1]).rstrip(
+        "0"
     )
+
+
+def _spelling_doubts(level: Level, draft: Draft) -> Iterator[Doubt]:
+    """What 0 and -1 stand for, where the user has not said."""
+    written = read_grid(draft.keys["board"], level.family, EMPTY)
+    if _zeros_look_like_tiles(written, level.family):
+        zeros = sum(row.count("0") for row in written)
+        token = "-1" if "-1" in str(draft.keys["board"]) else "."
+        advice = f'give `--empty {token}` (in Python or a level file, empty = "{token}")'
+        problem = f"the {zeros} zeros were read as empty cells, but look like one more kind of tile"
+        yield 0, f"{problem}; if they are tiles, {advice}"
+    elif level.family == "link" and EMPTY not in chain(*level._cells):
+        border = {*written[0], *written[-1], *(row[end] for row in written for end in (0, -1))}
+        if (draft.bare or border == {HOLE}) and "-1" in str(draft.keys["board"]):
+            advice = "if it is an empty cell, give `--empty -1`; if a wall, `--wall -1`"
+            yield 0, f"-1 was read as a wall, and no cell is empty; {advice}"
+
+
+def _hidden_blanks(lines: Sequence[str]) -> Iterator[Doubt]:
+    """Whether a line has spaces where its neighbour has a cell."""
+    for row, pair in enumerate(pairwise(lines), 1):
+        for gapped, full in pair, pair[::-1]:
+            margin = " " * (" " in full.strip())  # without separators, a cell needs none
+            for gap in re.finditer(rf"(?:^{margin} +|   +)(?=\S)", gapped):
+                under = (margin * (gap.start() == 0)) + full[gap.start() : gap.end()]
+                if re.search(rf"{margin}[^\s,;|]+{margin}", under) and "," not in gapped:
+                    problem = "the columns do not line up, and spaces were not read as cells"
+                    yield row, f"{problem}; write . for an empty cell"
+                    return
+
+
+def _labels(level: Level) -> Iterator[Doubt]:
+    board = [[cell.replace(EMPTY, "0") for cell in row] for row in level._cells]
+    for noun, cells in ("row", board[0]), ("column", [row[0] for row in board]):
+        if len(cells) > 2 and counts_up(cells):
+            copies = sum(row.count(cells[-1]) for row in board)
+            if copies % 2 if level.family == "link" else copies == 1 or len(cells) > 4:
+                yield 0, f"the first {noun} was read as tiles; if it holds labels, delete it"
+
+
+def doubts_about(level: Level, draft: Draft) -> Iterator[Doubt]:
+    if (board := level.board) is None:
+        return
+    cells, given = set(chain(*board)), draft.keys["board"]
+    if level.empty is None and not cells.isdisjoint((EMPTY, HOLE)):
+        yield from _spelling_doubts(level, draft)
+    if (draft.bare or not cells <= _USUAL) and (odd := _odd_name(level, draft.bare)):
+        name, advice = odd
+        row, col = next(
+            (row, col)
+            for row, line in enumerate(board)
+            for col, cell in enumerate(line)
+            if cell == name or (level.family == "swap" and cell[:-1] == name)
+        )
+        yield row, f"cell ({row}, {col}): {name!r} was read as a kind of tile; {advice}"
+    typed = [*filter(str.strip, given.split("\n"))] if isinstance(given, str) else given
+    yield from _hidden_blanks(typed if isinstance(typed[0], str) else draft.typed)
+    if draft.bare:
+        yield from _labels(level)

@@ -18,6 +18,8 @@ class Draft(NamedTuple):
     bare: bool = False
     #: Each guess that the reader made, and its line.
     guesses: Sequence[tuple[int, str]] = ()
+    #: A bare grid's rows as they were typed.
+    typed: Sequence[str] = ()
     #: The JSON object that held the level under its key `level`, if one did.
     wrapper: dict[str, Any] | None = None
 

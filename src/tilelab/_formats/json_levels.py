@@ -11,6 +11,7 @@ from typing import Any
 from tilelab._errors import LevelError
 from tilelab._formats.drafts import TOO_DEEP, Draft, Unreadable
 from tilelab._formats.locating import line_of
+from tilelab._level.model import KEYS
 from tilelab._level.refusals import shown
 
 _CONTENT = re.compile(r"\S")
@@ -72,7 +73,10 @@ def _from_json(value: Any, line: int | None) -> Draft | Unreadable:
         return Unreadable(f"an earlier command left an error here: {value['error']!r:.300}", line)
     # Test cases and the output of `tune` wrap a level in other keys.
     if isinstance(value.get("level"), dict):
-        return Draft(value["level"], line, wrapper=value)
+        advice = "stands beside the level, and was not read; move it inside"
+        strays = sorted(value.keys() & KEYS - {"name", "meta", "version"} - value["level"].keys())
+        guesses = [(line or 1, f"the key {key!r} {advice}") for key in strays]
+        return Draft(value["level"], line, guesses=guesses, wrapper=value)
     return Draft(value, line)
 
 

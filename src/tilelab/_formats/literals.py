@@ -5,10 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from tilelab._formats.drafts import Draft, Unreadable, bare_grid
+from tilelab._level.rows import WORD
 
 _STRING = r""""[^"\n]*"|'[^'\n]*'"""
-# A `#` before a closing bracket is a wall; any other starts a comment.
-_COMMENT = re.compile(rf"({_STRING}|#[^\n\[\]{{}}()]*+[\]}})])|//.*|#.*|/\*(?s:.*?)(?:\*/|\Z)")
+_CELLS = rf"(?:{_STRING}|[^\n\[\]{{}}()])*+"
+_COMMENT = re.compile(rf"({_STRING})|//.*|/\*(?s:.*?)(?:\*/|\Z)")
+#: Between the brackets of a row, `#` is a wall.
+_HASH_COMMENT = re.compile(rf"({_STRING}|\[{_CELLS}\]|\{{{_CELLS}\}}|\({_CELLS}\))|#.*")
 _TOKEN = re.compile(rf"""[\[\]{{}}()]|(?:{_STRING}|[^\[\]{{}}()"']++|["'])++""")
 _ITEM = re.compile(rf"{_STRING}|[^\s,;]+")
 _NOISE = re.compile(r"\bnew \w+ ?(?:\[,?\])+|\b(?:list|vec!)(?=[(\[])")
@@ -39,7 +42,8 @@ class _Group:
 
 def _code(text: str) -> str:
     """Source text without its comments and type names, each line staying where it was."""
-    text = _COMMENT.sub(lambda match: match[1] or "\n" * match[0].count("\n"), text)
+    for comment in _COMMENT, _HASH_COMMENT:
+        text = comment.sub(lambda match: match[1] or "\n" * match[0].count("\n"), text)
     return _NOISE.sub("", _NUMPY_SCALAR.sub(r"\1", text))
 
 
@@ -128,9 +132,14 @@ def read_literals(text: str) -> list[Draft | Unreadable]:
     rows = [group for group in whole.groups if group.starts_line and group.is_row]
     lines = sum(1 for line in code.split("\n") if line.strip())
     if len(rows) > max(1, lines // 2):
-        if len(rows) < lines - 1 or code.rstrip(" \t\n,;")[-1] not in _CLOSERS.values():
+        loose = [group for group in whole.groups if group.line >= rows[0].line]
+        if extra := next((group for group in loose if not group.starts_line), None):
+            problem = "a line has several brackets; give each row one pair, and a line of its own"
+            return [Unreadable(problem, extra.line)]
+        title, *others = whole.text.lstrip().split("\n")
+        if "".join([title * (not WORD.search(title)), *others]).strip(" \t,;"):
             return [Unreadable("some rows are in brackets and some are not", rows[0].line)]
-        return [_grid(rows)]
+        return [_grid(loose)]
     last = whole.groups[-1] if whole.groups else None
     if last and last.is_row and code.rstrip(" \t\n;").endswith(_CLOSERS[last.opener]):
         return [_flat(last)] if last.starts_line or "=" in whole.text else []

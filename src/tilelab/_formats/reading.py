@@ -6,22 +6,26 @@ import os
 import sys
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from tilelab._errors import LevelError
 from tilelab._formats import bundled
-from tilelab._formats.doubts import stray_name_warning, zeros_warning
+from tilelab._formats.doubts import doubts_about
 from tilelab._formats.drafts import Draft, Unreadable
 from tilelab._formats.sniffing import read_drafts
+from tilelab._formats.text import MISDECODED, as_text
 from tilelab._level import Level
+from tilelab._level.grid import with_walls
 from tilelab._level.options import PRESETS
 from tilelab._level.refusals import place_of, shown
 
 Source = str | os.PathLike[str] | IO[str] | IO[bytes]
 
 LEVEL_SUFFIXES = (".toml", ".json", ".jsonl", ".ndjson", ".txt", ".csv", ".tsv")
+_RAGGED = "; write . for an empty cell, and start a line that is no row with //"
 
 
 class Entry(NamedTuple):
@@ -33,16 +37,18 @@ class Entry(NamedTuple):
     warnings: tuple[str, ...] = ()
     #: The JSON object that held the level under its key `level`, if one did.
     wrapper: dict[str, Any] | None = None
-    #: What the text was decoded as, where that is not plain from its bytes.
+    #: What the bytes were decoded as.
     encoding: str | None = None
 
 
 class _Reader(NamedTuple):
     """Holds what the user set for every level."""
 
-    rules: str | None
-    options: Mapping[str, Any] | None
-    empty: str | int | None
+    rules: str | None = None
+    options: Mapping[str, Any] | None = None
+    empty: str | int | None = None
+    wall: str | int | None = None
+    encoding: str | None = None
 
     def path(self, path: Path) -> Iterator[Entry]:
         name = str(path)
@@ -52,7 +58,7 @@ class _Reader(NamedTuple):
             return
         try:
             if name in bundled.names() and not path.is_file():
-                path = bundled.path(name)
+                path, self = bundled.path(name), self._replace(encoding="utf-8")
             if path.is_dir():
                 yield from self._folder(path)
                 return
@@ -79,38 +85,48 @@ class _Reader(NamedTuple):
             yield from self.path(file)
 
     def stream(self, stream: IO[Any], name: str) -> Iterator[Entry]:
-        found = False
+        found, notes = False, []
         try:
-            for draft in read_drafts(stream, Path(name).suffix.lower()):
+            text = as_text(stream, self.encoding)
+            encoding = None if text is stream else getattr(text, "encoding", "")
+            if encoding and not self.encoding and not encoding.startswith("utf"):
+                guess = f"the text is not UTF-8, and was read as {encoding}; if that is wrong"
+                notes.append(_message(name, f"{guess}, {MISDECODED}"))
+            for draft in read_drafts(text, Path(name).suffix.lower()):
+                entry = self._entry(draft, name, encoding)
+                yield entry if found else entry._replace(warnings=(*notes, *entry.warnings))
                 found = True
-                yield self._entry(draft, name)
         except (LevelError, OSError, UnicodeError) as error:
             yield _failure(name, None, _reason(error))
         else:
             if not found:
                 yield _failure(name, None, "there is no level here: it is empty")
 
-    def _entry(self, draft: Draft | Unreadable, name: str) -> Entry:
+    def _entry(self, draft: Draft | Unreadable, name: str, encoding: str | None) -> Entry:
         if isinstance(draft, Unreadable):
             return _failure(name, draft.line, draft.problem)
         if draft.bare and self.rules is None:
             problem = "a bare grid needs rules: give --rules (in Python, rules=) with one of "
             return _failure(name, draft.line, problem + ", ".join(PRESETS))
+        draft = draft._replace(keys=self._overridden(draft.keys))
+
+        def line_of(key: str, row: int | None) -> int | None:
+            return (draft.locate and draft.locate(key, row)) or draft.line
+
         try:
-            level = Level(**self._overridden(draft.keys))
+            level = Level(**draft.keys)
         except LevelError as error:
-            line = draft.locate(*place_of(error)) if draft.locate else None
-            return _failure(name, line or draft.line, str(error))
-        notes: list[tuple[int | None, str]] = list(draft.guesses)
-        if zeros := zeros_warning(level, draft.keys.get("board")):
-            notes.append((draft.line, zeros))
-        if draft.bare and (stray := stray_name_warning(level)):
-            notes.append((draft.line, stray))
-        messages = tuple([_message(_where(name, line), note) for line, note in notes])
-        return Entry(_where(name, draft.line), level, None, messages, draft.wrapper)
+            advice = _RAGGED if draft.typed and " but row " in str(error) else ""
+            return _failure(name, line_of(*place_of(error)), f"{error}{advice}")
+        doubts = [(line_of("board", row), doubt) for row, doubt in doubts_about(level, draft)]
+        notes = [_message(_where(name, line), note) for line, note in [*draft.guesses, *doubts]]
+        return Entry(_where(name, draft.line), level, None, tuple(notes), draft.wrapper, encoding)
 
     def _overridden(self, given: dict[str, Any]) -> dict[str, Any]:
         keys = dict(given)
+        if self.wall is not None and keys.get("board") is not None:
+            with suppress(ValueError):  # `Level` will say what is wrong with the board
+                keys["board"] = with_walls(keys["board"], self.wall)
         if self.rules is not None:
             keys["rules"] = self.rules
         if self.empty is not None:
@@ -137,21 +153,16 @@ def _failure(name: str, line: int | None, problem: str) -> Entry:
 
 def _reason(error: Exception) -> str:
     if isinstance(error, UnicodeError):
-        return "the text is cut short, or not in the encoding that it seems to be; save it as UTF-8"
+        return f"the text is cut short or garbled; {MISDECODED}"
     return (error.strerror if isinstance(error, OSError) else None) or str(error)
 
 
-def read_entries(
-    source: Source,
-    *,
-    rules: str | None = None,
-    options: Mapping[str, Any] | None = None,
-    empty: str | int | None = None,
-    wall: str | int | None = None,
-    encoding: str | None = None,
-) -> Iterator[Entry]:
-    """An entry for each level of a source, and at least one. Bad input never raises."""
-    reader = _Reader(rules, options, empty)
+def read_entries(source: Source, **how: Any) -> Iterator[Entry]:
+    """An entry for each level of a source, and at least one. Bad input never raises.
+
+    `how` takes the keywords of `load`.
+    """
+    reader = _Reader(**how)
     if isinstance(source, str | os.PathLike):
         return reader.path(Path(source)) if source else iter([_failure("", None, "no file named")])
     if not hasattr(source, "read"):
@@ -162,19 +173,10 @@ def read_entries(
     return reader.stream(stream, name if isinstance(name, str) else "")
 
 
-def parse(
-    text: str | bytes,
-    *,
-    name: str = "",
-    rules: str | None = None,
-    options: Mapping[str, Any] | None = None,
-    empty: str | int | None = None,
-    wall: str | int | None = None,
-    encoding: str | None = None,
-) -> Iterator[Entry]:
+def parse(text: str | bytes, *, name: str = "", **how: Any) -> Iterator[Entry]:
     """Like `read_entries`, for a file's content. `name` is for messages, and its suffix counts."""
     stream = io.StringIO(text, newline=None) if isinstance(text, str) else io.BytesIO(text)
-    return _Reader(rules, options, empty).stream(stream, name)
+    return _Reader(**how).stream(stream, name)
 
 
 def only_level(entries: Iterable[Entry]) -> Entry:
@@ -209,9 +211,11 @@ def load(
     """Read one level from a path, an open file, or the name of a bundled level.
 
     `rules` and `options` override the level's own; a bare grid needs `rules`. `empty` names the
-    empty cell, so that 0 can be a kind. Raises `LevelError`, naming the file, line and cell.
+    empty cell, so that 0 can be a kind, and `wall` a wall or hole. Without `encoding`, one is
+    detected. Raises `LevelError`, naming the file, line and cell, and warns of doubtful readings.
     """
-    return _level_of(only_level(read_entries(source, rules=rules, options=options, empty=empty)))
+    how = _Reader(rules, options, empty, wall, encoding)._asdict()
+    return _level_of(only_level(read_entries(source, **how)))
 
 
 def load_all(
@@ -224,5 +228,5 @@ def load_all(
     encoding: str | None = None,
 ) -> Iterator[Level]:
     """Like `load`, for every level of a file or folder. A `.jsonl` is read a line at a time."""
-    for entry in read_entries(source, rules=rules, options=options, empty=empty):
+    for entry in read_entries(source, **_Reader(rules, options, empty, wall, encoding)._asdict()):
         yield _level_of(entry)

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
-from typing import IO, Any
+from typing import IO
 
 from tilelab._errors import LevelError
 from tilelab._formats.drafts import Draft, Unreadable
 from tilelab._formats.json_levels import is_json_level, read_json, read_json_grid, read_json_line
 from tilelab._formats.tatham import read_tatham_ids
-from tilelab._formats.text import MAX_BYTES, TOO_LONG, as_lines, decoded, lines_of, size_of
+from tilelab._formats.text import MAX_BYTES, TOO_LONG, checked, lines_of, size_of
 from tilelab._level.cells import plain_text
 
 _MOST_BLANK_LINES = 1000
@@ -28,7 +28,7 @@ def _json_lines(lines: Iterable[str]) -> Iterator[Draft | Unreadable]:
         try:
             if size_of(line) - line.endswith("\n") > MAX_BYTES:
                 yield Unreadable(TOO_LONG, number)
-            elif (text := decoded(line)).strip() and not text.lstrip().startswith(_NOT_JSON):
+            elif (text := checked(line)).strip() and not text.lstrip().startswith(_NOT_JSON):
                 yield from read_json_line(text, number)
         except LevelError as error:
             yield Unreadable(str(error), number)
@@ -71,16 +71,15 @@ def _opening(lines: Iterator[str], suffix: str) -> tuple[list[str], bool]:
     return head, False
 
 
-def read_drafts(stream: IO[Any], suffix: str = "") -> Iterator[Draft | Unreadable]:
+def read_drafts(source: IO[str], suffix: str) -> Iterator[Draft | Unreadable]:
     """Every level in a stream. JSON lines are read as they arrive; all else is read whole."""
-    with as_lines(stream) as source:
-        lines = lines_of(source)
-        head, is_batch = _opening(lines, suffix)
-        if is_batch:
-            yield from _json_lines(chain(head, lines))
-            return
-        text = "".join(head)
-        text = (text + source.read(max(0, MAX_BYTES + 2 - len(text)))).lstrip("\ufeff")
+    lines = lines_of(source)
+    head, is_batch = _opening(lines, suffix)
+    if is_batch:
+        yield from _json_lines(chain(head, lines))
+        return
+    text = "".join(head)
+    text = (text + source.read(max(0, MAX_BYTES + 2 - len(text)))).lstrip("\ufeff")
     if size_of(text) > MAX_BYTES:
         raise LevelError(f"{TOO_LONG}; a batch of any length goes in a .jsonl file")
-    yield from _whole_text(decoded(text), suffix)
+    yield from _whole_text(checked(text), suffix)

@@ -3,21 +3,34 @@
 import re
 from collections.abc import Iterator
 from itertools import islice
+from urllib.parse import unquote
 
 from tilelab._formats.drafts import Draft, Unreadable
 from tilelab._level.grid import check_size
 from tilelab._level.refusals import shown
 
-_ID = re.compile(r"([0-9]{1,9})x([0-9]{1,9})c([0-9]{1,9})s([0-9]{1,9})r?([:#])(.*)")
+_NUMBER = "([0-9]{1,9})"
+#: An ID, alone or after the `#` of a web address. Parameters alone match too, to be refused.
+_ID = re.compile(
+    rf"(?:https?://[^#]*#)?{_NUMBER}(?:x{_NUMBER})?(?:c{_NUMBER})?(?:s{_NUMBER})?r?(?:([:#])(.*))?"
+)
+#: What tells an ID from a row of tiles or a title.
+_SURELY_AN_ID = re.compile(r"https?://[^#]*#[0-9]|[0-9]+[xcs][0-9][0-9xcsr]*[:#][0-9, ]+$")
+_LONE_ID = re.compile(r"[0-9]+(?:x[0-9]+(?:c[0-9]+)?(?:s[0-9])?r?(?:[:#].*)?|:[0-9]+,[0-9,]+)")
 
 
 def _read_id(text: str, line: int) -> Draft | Unreadable:
-    """`WxHcCsS:v,v,...`: W columns, H rows, C colours, scoring S, and cells in reading order."""
-    if not (parts := _ID.fullmatch(text)):
+    """`WxHcCsS:v,v,...`: W columns, H rows, C colours, scoring S, and cells in reading order.
+
+    H defaults to W, and S to 2.
+    """
+    if not (parts := _ID.fullmatch(unquote(text))):
         return Unreadable("expected a Same Game ID, such as 2x2c2s2:1,1,2,2", line)
-    cols, rows, colors, scoring = map(int, parts.groups()[:4])
-    if parts[5] == "#":
-        return Unreadable("this is a random seed; copy the game ID, which has a colon", line)
+    cols, colors, scoring = int(parts[1]), int(parts[3] or 9), int(parts[4] or 2)
+    rows = int(parts[2] or cols)
+    if parts[5] != ":":
+        given = "a random seed" if parts[5] else "a size with no board"
+        return Unreadable(f"this is {given}; copy the game ID, which has a colon", line)
     if scoring not in (1, 2):
         return Unreadable(f"the ID's scoring is s1 or s2, not s{scoring}", line)
     try:
@@ -40,7 +53,11 @@ def _read_id(text: str, line: int) -> Draft | Unreadable:
 
 def read_tatham_ids(text: str) -> Iterator[Draft | Unreadable] | None:
     """The IDs of a text, one a line; None unless one is among its first lines."""
-    if not any(_ID.match(line[0]) for line in islice(re.finditer(r"\S.*", text), 3)):
+    if text.startswith("SAVEFILE:"):
+        advice = "open it there, and copy the game ID from Game > Specific"
+        return iter([Unreadable(f"this is a saved game of Simon Tatham's puzzles; {advice}", 1)])
+    first = [line[0].strip() for line in islice(re.finditer(r"\S.*", text), 3)]
+    if not any(map(_SURELY_AN_ID.match, first)) and not all(map(_LONE_ID.fullmatch, first)):
         return None
     lines = enumerate(map(str.strip, text.split("\n")), 1)
     return (_read_id(line, number) for number, line in lines if line and line[0] != "#")

@@ -1,48 +1,79 @@
-"""From bytes to lines of text, whatever the encoding and the line ends."""
+"""From bytes to lines of text."""
 
 import io
-import json
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
 from tilelab._errors import LevelError
+from tilelab._level.refusals import shown
 
 MAX_BYTES = 16 * 2**20
 TOO_LONG = f"a level has at most {MAX_BYTES // 2**20} MB"
+MISDECODED = "give its encoding with --encoding, or save it as UTF-8"
 
-IMAGE_START = re.compile(rb"\x89PNG|\xff\xd8\xff|RIFF....WEBP|GIF8[79]a", re.DOTALL)
-_SPREADSHEET = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+IMAGE_START = re.compile(
+    rb"\x89PNG|\xff\xd8\xff|RIFF....WEBP|GIF8[79]a|BM....\0{4}|II\*\0|MM\0\*|%PDF-|\0...ftyp",
+    re.DOTALL,
+)
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+    *("gb18030", "big5hkscs", "cp932", "cp1252"),
+)
+_BEYOND_ASCII = re.compile(rb"[\0\x80-\xff]")
+#: chardet judges a short passage. In a longer one it expects the variety of prose, and rules out
+#: Chinese and Japanese for a board, which repeats a few characters.
+_PASSAGE = re.compile(rb"(?:[\1-\x7f]{0,20}[\0\x80-\xff]){0,14}[\1-\x7f]{0,4}")
 
 
-def _encoding(head: bytes) -> str:
-    if IMAGE_START.match(head):
-        raise LevelError("this is an image, not a level; `tilelab scan` reads screenshots")
-    if head.startswith(_SPREADSHEET):
-        raise LevelError("this is a workbook or an archive, not text; save the sheet as CSV")
-    return json.detect_encoding(head)
+class _Borrowed(io.RawIOBase):
+    """A stream that gives what has arrived so far, and that stays open when this view is closed."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        self._read = getattr(stream, "read1", stream.read)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._read(len(buffer))
+        buffer[: len(data)] = data
+        return len(data)
 
 
-@contextmanager
-def as_lines(stream: IO[Any]) -> Iterator[IO[str]]:
-    """A view of `stream` as text that is still to be `decoded`. It leaves `stream` open."""
+def _encoding_of(head: bytes) -> str:
+    if not (first := _BEYOND_ASCII.search(head)):
+        return "utf-8"  # loading chardet would take longer than solving most boards
+    import chardet
+
+    head = head[first.start() - 4 :] if first.start() > 20 else head
+    length = len(_PASSAGE.findall(head, 0, 500)[0])
+    found = chardet.detect(head, max_bytes=length, include_encodings=_ENCODINGS, compat_names=False)
+    return found["encoding"] or "utf-8"
+
+
+def as_text(stream: IO[Any], encoding: str | None) -> IO[str]:
+    """A view of `stream` as text. Bytes that do not decode are left for `checked` to report."""
     if isinstance(stream.read(0), str):
-        yield stream
-        return
-    given: Any = stream
-    buffered = given if hasattr(given, "peek") else io.BufferedReader(given)
-    text = None
+        return stream
+    buffered = io.BufferedReader(_Borrowed(stream), MAX_BYTES)
+    if IMAGE_START.match(head := buffered.peek()):
+        raise LevelError("this is an image or a PDF, not a level; `tilelab scan` reads screenshots")
+    encoding = encoding or _encoding_of(head)
     try:
-        encoding = _encoding(buffered.peek(12)[:12])
-        text = io.TextIOWrapper(buffered, encoding, errors="surrogateescape")
-        yield text
-    finally:
-        if text is not None and not stream.closed:
-            text.detach()
-        if buffered is not stream and not stream.closed:
-            buffered.detach()
+        return io.TextIOWrapper(buffered, encoding, errors="surrogateescape")
+    except (LookupError, ValueError):
+        raise LevelError(f"{shown(encoding)} is no encoding; try utf-8, gbk or cp1252") from None
+
+
+def checked(text: str) -> str:
+    if "\0" in text:
+        raise LevelError("this is not a text file; if it is a workbook, save the sheet as CSV")
+    if not text.isascii() and (found := re.search("[\ud800-\udfff]", text)):
+        line = text.count("\n", 0, found.start())
+        raise LevelError(f"{f'line {line + 1}' if line else 'the text'} is garbled; {MISDECODED}")
+    return text.rstrip("\x1a")  # how DOS programs end a file
 
 
 def size_of(text: str) -> int:
@@ -57,22 +88,6 @@ def lines_of(text: IO[str]) -> Iterator[str]:
             line = text.readline(MAX_BYTES + 2)
 
 
-def text_of(path: Path) -> str:
-    with path.open("rb") as stream, as_lines(stream) as text:
-        return decoded(text.read())
-
-
-def decoded(text: str) -> str:
-    """Text from `as_lines`, read again as GBK or Windows-1252 if it was not Unicode."""
-    if "\0" in text:
-        raise LevelError("this is not a text file; save the level as UTF-8")
-    text = text.rstrip("\x1a")  # how DOS programs end a file
-    if text.isascii():
-        return text
-    data = text.encode(errors="surrogateescape")
-    for encoding in ("utf-8", "gb18030", "cp1252"):
-        try:
-            return data.decode(encoding)
-        except UnicodeError:
-            continue
-    raise LevelError("the text is not UTF-8, UTF-16 or GBK; save it as UTF-8")
+def text_of(path: Path, encoding: str | None = None) -> str:
+    with path.open("rb") as stream:
+        return checked(as_text(stream, encoding).read())

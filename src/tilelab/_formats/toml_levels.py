@@ -6,6 +6,7 @@ from functools import partial
 
 from tilelab._formats.drafts import TOO_DEEP, Draft, Unreadable
 from tilelab._formats.locating import line_of
+from tilelab._level.model import KEYS
 
 #: tomllib takes time and memory by the square of a key's parts. No row of a board has so many.
 _ENDLESS_KEY = re.compile(r"""(?:^|[{\[,])(?:[ \t"']*+[\w-]++[ \t"']*+\.){600}""", re.MULTILINE)
@@ -21,7 +22,7 @@ def read_toml(text: str) -> Draft | Unreadable:
     if _ENDLESS_KEY.search(text):
         return Unreadable(TOO_DEEP)
     try:
-        return Draft(tomllib.loads(text), locate=partial(line_of, text))
+        keys = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         place = re.fullmatch(r"(.*) \(at line (\d+), (column \d+)\)", str(error))
         if place is None:
@@ -30,3 +31,8 @@ def read_toml(text: str) -> Draft | Unreadable:
         return Unreadable(f"not valid TOML at {place[3]}: {place[1]}{advice}", int(place[2]))
     except (ValueError, RecursionError):
         return Unreadable(TOO_DEEP)
+    meta = keys["meta"] if "[meta]" in text and isinstance(keys.get("meta"), dict) else {}
+    advice = "was read as part of meta; if it is the level's own, move it above [meta]"
+    strays = sorted(meta.keys() & KEYS - {"name", "version"} - keys.keys())
+    guesses = [(line_of(text, f"meta.{key}", None) or 1, f"{key!r} {advice}") for key in strays]
+    return Draft(keys, locate=partial(line_of, text), guesses=guesses)

@@ -92,6 +92,13 @@ _COMMON_CELLS = {
 }
 
 
+def with_walls(given: Any, wall: Any) -> tuple[tuple[Any, ...], ...]:
+    """A grid as written, with `#` for each cell that spells `wall`."""
+    rows, name = _rows_of(given, "link"), read_cell(wall, EMPTY)
+    _check_shape(rows, "link")
+    return map_cells(rows, lambda cell: HOLE if read_cell(cell, EMPTY) == name else cell)
+
+
 def read_grid(given: Any, family: Family, empty: str | None = None) -> Grid:
     """Read one string, a list of row strings, a list of lists or an array as canonical cells."""
     rows = _rows_of(given, family)

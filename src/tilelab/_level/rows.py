@@ -2,6 +2,7 @@
 
 import csv
 import re
+from string import ascii_uppercase
 
 from tilelab._level.cells import characters, plain_text
 from tilelab._level.refusals import refusal, shown
@@ -55,6 +56,12 @@ def filled_width(row: list[str]) -> int:
     while width and not row[width - 1]:
         width -= 1
     return width
+
+
+def counts_up(cells: list[str]) -> bool:
+    """Whether cells could be labels: 0, 1, 2; or 1, 2, 3; or A, B, C."""
+    numbers = [str(number) for number in range(len(cells) + 1)]
+    return len(cells) > 1 and cells in (numbers[:-1], numbers[1:], [*ascii_uppercase[: len(cells)]])
 
 
 def tidy_rows(rows: list[list[str]]) -> list[list[str]]:
