@@ -42,7 +42,7 @@ def test_files_that_are_read(name, rules, board):
     ("name", "rules", "message"),
     [
         ("big5.txt", "link", "was read as big5"),
-        ("bracket-cells.txt", "link", "line 1: a line has several brackets"),
+        ("bracket-cells.txt", "link", "line 1: an array is rows in brackets"),
         ("count-line.txt", "samegame", "start a line that is no row with //"),
         ("dash-empty.txt", "link", "line 1: cell (0, 1): '-' was read as a kind"),
         ("minus-one-empty.txt", "link", "`--empty -1`"),

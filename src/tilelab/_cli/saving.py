@@ -16,7 +16,6 @@ from tilelab._cli.output import counted, failures_postponed, tell
 from tilelab._errors import TilelabError
 from tilelab._files import atomic_writer, blamed_on, descriptor_of, is_replaceable, real_path
 from tilelab._formats.reading import Entry
-from tilelab._formats.text import text_of
 from tilelab._formats.writing import dumps, dumps_wrapped, format_of
 from tilelab._level import Level
 
@@ -116,10 +115,12 @@ def encoder_for(path: Path, origin: Entry, files: Sequence[str] = ()) -> Callabl
         return lambda level: dumps(level, format).encode()
     from tilelab._formats.rewriting import rewrite  # slow to load
 
-    text = text_of(source)
-    if b"\r\n" in source.read_bytes().replace(b"\0", b""):  # UTF-16 too
-        text = text.replace("\n", "\r\n")
-    return lambda level: rewrite(text, level).encode()
+    encoding = origin.encoding or "utf-8"
+    text = source.read_bytes().decode(encoding).rstrip("\x1a")
+    # An encoding may have been guessed wrongly, so a file that is rewritten keeps its bytes.
+    if encoding.lower().startswith("utf") or real_path(source) != real_path(path):
+        encoding = "utf-8"
+    return lambda level: rewrite(text, level).encode(encoding)
 
 
 @contextmanager

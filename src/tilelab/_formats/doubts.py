@@ -19,11 +19,13 @@ _SEPARATOR = re.compile(r"""[:=|/\\\[\](){}"']""")
 _USUAL = {*map(str, range(1, 100)), RANDOM}
 
 
+def _kind(level: Level, cell: str) -> str:
+    return (read_swap_cell(cell).color or EMPTY) if level.family == "swap" else cell
+
+
 def _odd_name(level: Level, bare: bool) -> tuple[str, str] | None:
     """A kind of tile that looks like something else, and what to do about it."""
-    counts = Counter(chain(*level._cells))
-    if level.family == "swap":
-        counts = Counter(read_swap_cell(name).color or EMPTY for name in counts.elements())
+    counts = Counter(_kind(level, cell) for cell in chain(*level._cells))
     listed = level.colors if isinstance(level.colors, tuple) else ()
     names = [name for name in counts if name not in {EMPTY, HOLE, RANDOM, *listed[:1000]}]
     signs = [name for name in names if not any(map(str.isalnum, name))]
@@ -107,12 +109,8 @@ def doubts_about(level: Level, draft: Draft) -> Iterator[Doubt]:
         yield from _spelling_doubts(level, draft)
     if (draft.bare or not cells <= _USUAL) and (odd := _odd_name(level, draft.bare)):
         name, advice = odd
-        row, col = next(
-            (row, col)
-            for row, line in enumerate(board)
-            for col, cell in enumerate(line)
-            if cell == name or (level.family == "swap" and cell[:-1] == name)
-        )
+        at = [_kind(level, cell) for cell in chain(*board)].index(name)
+        row, col = divmod(at, len(board[0]))
         yield row, f"cell ({row}, {col}): {name!r} was read as a kind of tile; {advice}"
     typed = [*filter(str.strip, given.split("\n"))] if isinstance(given, str) else given
     yield from _hidden_blanks(typed if isinstance(typed[0], str) else draft.typed)

@@ -25,6 +25,7 @@ from tilelab._level.refusals import place_of, shown
 Source = str | os.PathLike[str] | IO[str] | IO[bytes]
 
 LEVEL_SUFFIXES = (".toml", ".json", ".jsonl", ".ndjson", ".txt", ".csv", ".tsv")
+_GUESSED = f"the text is not UTF-8, and was read as {{}}; if that is wrong, {MISDECODED}"
 _RAGGED = "; write . for an empty cell, and start a line that is no row with //"
 
 
@@ -85,24 +86,24 @@ class _Reader(NamedTuple):
             yield from self.path(file)
 
     def stream(self, stream: IO[Any], name: str) -> Iterator[Entry]:
-        found, notes = False, []
+        found = False
         try:
             text = as_text(stream, self.encoding)
-            encoding = None if text is stream else getattr(text, "encoding", "")
-            if encoding and not self.encoding and not encoding.startswith("utf"):
-                guess = f"the text is not UTF-8, and was read as {encoding}; if that is wrong"
-                notes.append(_message(name, f"{guess}, {MISDECODED}"))
+            encoding = "" if text is stream else getattr(text, "encoding", "")
             for draft in read_drafts(text, Path(name).suffix.lower()):
-                entry = self._entry(draft, name, encoding)
-                yield entry if found else entry._replace(warnings=(*notes, *entry.warnings))
+                entry = self._entry(draft, name)._replace(encoding=encoding or None)
+                if not (found or self.encoding or encoding[:3] in ("", "utf")):
+                    guess = _message(name, _GUESSED.format(encoding))
+                    entry = entry._replace(warnings=(guess, *entry.warnings))
                 found = True
+                yield entry
         except (LevelError, OSError, UnicodeError) as error:
             yield _failure(name, None, _reason(error))
         else:
             if not found:
                 yield _failure(name, None, "there is no level here: it is empty")
 
-    def _entry(self, draft: Draft | Unreadable, name: str, encoding: str | None) -> Entry:
+    def _entry(self, draft: Draft | Unreadable, name: str) -> Entry:
         if isinstance(draft, Unreadable):
             return _failure(name, draft.line, draft.problem)
         if draft.bare and self.rules is None:
@@ -120,7 +121,7 @@ class _Reader(NamedTuple):
             return _failure(name, line_of(*place_of(error)), f"{error}{advice}")
         doubts = [(line_of("board", row), doubt) for row, doubt in doubts_about(level, draft)]
         notes = [_message(_where(name, line), note) for line, note in [*draft.guesses, *doubts]]
-        return Entry(_where(name, draft.line), level, None, tuple(notes), draft.wrapper, encoding)
+        return Entry(_where(name, draft.line), level, None, tuple(notes), draft.wrapper)
 
     def _overridden(self, given: dict[str, Any]) -> dict[str, Any]:
         keys = dict(given)
@@ -154,7 +155,7 @@ def _failure(name: str, line: int | None, problem: str) -> Entry:
 def _reason(error: Exception) -> str:
     if isinstance(error, UnicodeError):
         return f"the text is cut short or garbled; {MISDECODED}"
-    return (error.strerror if isinstance(error, OSError) else None) or str(error)
+    return getattr(error, "strerror", None) or str(error)
 
 
 def read_entries(source: Source, **how: Any) -> Iterator[Entry]:

@@ -26,7 +26,7 @@ def _update(table: MutableMapping[str, Any], old: Any, new: Any, *, top: bool = 
 
 def rewrite(original: str, level: Level) -> str:
     """The TOML text of another level, edited to describe `level`. Comments and layout stay."""
-    text = original.removeprefix("\ufeff").replace("\r\n", "\n")
+    text = original.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     try:
         document = tomlkit.parse(text)
     except tomlkit.exceptions.TOMLKitError as error:

@@ -10,20 +10,16 @@ from tilelab._level.grid import check_size
 from tilelab._level.refusals import shown
 
 _NUMBER = "([0-9]{1,9})"
-#: An ID, alone or after the `#` of a web address. Parameters alone match too, to be refused.
+#: H defaults to W, and S to 2. An ID stands alone, or after the `#` of a web address.
 _ID = re.compile(
     rf"(?:https?://[^#]*#)?{_NUMBER}(?:x{_NUMBER})?(?:c{_NUMBER})?(?:s{_NUMBER})?r?(?:([:#])(.*))?"
 )
 #: What tells an ID from a row of tiles or a title.
-_SURELY_AN_ID = re.compile(r"https?://[^#]*#[0-9]|[0-9]+[xcs][0-9][0-9xcsr]*[:#][0-9, ]+$")
-_LONE_ID = re.compile(r"[0-9]+(?:x[0-9]+(?:c[0-9]+)?(?:s[0-9])?r?(?:[:#].*)?|:[0-9]+,[0-9,]+)")
+_TELLTALE = re.compile(r"https?://\S*#\d|\d+x\d+c\d|\d[\dxcsr]*:\d+,[\d, ]*$")
 
 
 def _read_id(text: str, line: int) -> Draft | Unreadable:
-    """`WxHcCsS:v,v,...`: W columns, H rows, C colours, scoring S, and cells in reading order.
-
-    H defaults to W, and S to 2.
-    """
+    """`WxHcCsS:v,v,...`: W columns, H rows, C colours, scoring S, and cells in reading order."""
     if not (parts := _ID.fullmatch(unquote(text))):
         return Unreadable("expected a Same Game ID, such as 2x2c2s2:1,1,2,2", line)
     cols, colors, scoring = int(parts[1]), int(parts[3] or 9), int(parts[4] or 2)
@@ -56,8 +52,8 @@ def read_tatham_ids(text: str) -> Iterator[Draft | Unreadable] | None:
     if text.startswith("SAVEFILE:"):
         advice = "open it there, and copy the game ID from Game > Specific"
         return iter([Unreadable(f"this is a saved game of Simon Tatham's puzzles; {advice}", 1)])
-    first = [line[0].strip() for line in islice(re.finditer(r"\S.*", text), 3)]
-    if not any(map(_SURELY_AN_ID.match, first)) and not all(map(_LONE_ID.fullmatch, first)):
+    first = (line[0] for line in islice(re.finditer(r"\S.*", text), 3))
+    if not any(map(_TELLTALE.match, first)) and not re.fullmatch(r"\s*\d+x\d+\s*", text):
         return None
     lines = enumerate(map(str.strip, text.split("\n")), 1)
     return (_read_id(line, number) for number, line in lines if line and line[0] != "#")

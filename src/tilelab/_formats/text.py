@@ -3,7 +3,6 @@
 import io
 import re
 from collections.abc import Iterator
-from pathlib import Path
 from typing import IO, Any
 
 from tilelab._errors import LevelError
@@ -17,10 +16,8 @@ IMAGE_START = re.compile(
     rb"\x89PNG|\xff\xd8\xff|RIFF....WEBP|GIF8[79]a|BM....\0{4}|II\*\0|MM\0\*|%PDF-|\0...ftyp",
     re.DOTALL,
 )
-_ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
-    *("gb18030", "big5hkscs", "cp932", "cp1252"),
-)
+_WIDE = ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
+_NARROW = ("utf-8", "utf-8-sig", "gb18030", "big5hkscs", "cp932", "cp1252")
 _BEYOND_ASCII = re.compile(rb"[\0\x80-\xff]")
 #: chardet judges a short passage. In a longer one it expects the variety of prose, and rules out
 #: Chinese and Japanese for a board, which repeats a few characters.
@@ -47,9 +44,10 @@ def _encoding_of(head: bytes) -> str:
         return "utf-8"  # loading chardet would take longer than solving most boards
     import chardet
 
-    head = head[first.start() - 4 :] if first.start() > 20 else head
+    known = _NARROW + _WIDE * (first.start() < 4)  # wide characters show from the start
+    head = head[max(0, first.start() - 4) :]
     length = len(_PASSAGE.findall(head, 0, 500)[0])
-    found = chardet.detect(head, max_bytes=length, include_encodings=_ENCODINGS, compat_names=False)
+    found = chardet.detect(head, max_bytes=length, include_encodings=known, compat_names=False)
     return found["encoding"] or "utf-8"
 
 
@@ -86,8 +84,3 @@ def lines_of(text: IO[str]) -> Iterator[str]:
         yield line.lstrip("\ufeff")
         while len(line) > MAX_BYTES and not line.endswith("\n"):
             line = text.readline(MAX_BYTES + 2)
-
-
-def text_of(path: Path, encoding: str | None = None) -> str:
-    with path.open("rb") as stream:
-        return checked(as_text(stream, encoding).read())

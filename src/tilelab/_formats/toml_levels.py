@@ -10,15 +10,12 @@ from tilelab._level.model import KEYS
 
 #: tomllib takes time and memory by the square of a key's parts. No row of a board has so many.
 _ENDLESS_KEY = re.compile(r"""(?:^|[{\[,])(?:[ \t"']*+[\w-]++[ \t"']*+\.){600}""", re.MULTILINE)
-
-
-def _plain_spaces(match: re.Match[str]) -> str:
-    return re.sub("[\xa0\u3000]", " ", match[0])
+#: Web pages and word processors put other spaces around the equals sign.
+_ASSIGNMENT = re.compile(r"^\w++[ \xa0\u3000]*+=[ \xa0\u3000]*+", re.MULTILINE)
 
 
 def read_toml(text: str) -> Draft | Unreadable:
-    # Web pages and word processors put other spaces around the equals sign.
-    text = re.sub(r"(?m)^(\w++)[ \xa0\u3000]*+=[ \xa0\u3000]*+", _plain_spaces, text)
+    text = _ASSIGNMENT.sub(lambda match: re.sub(r"\s", " ", match[0]), text)
     if _ENDLESS_KEY.search(text):
         return Unreadable(TOO_DEEP)
     try:
