@@ -63,7 +63,7 @@ def test_a_first_row_is_not_taken_for_a_title(rows):
         ("[[1,,2],[1,2]]", "a comma has no cell before it"),
         ("{{1,2},{1,2},3}", "nothing but commas between them"),
         ("[[1,True],[1,2]]", "booleans are not cells"),
-        ("[[1,2],\n[1,true]]", "line 2: board: cell (1, 1): expected a whole number or a name"),
+        ("[[1,2],\n[1,true]]", "line 2: booleans are not cells"),
         ("cat dog owl\ndog cat owl\n# cat", "line 3: board: row 2 has 2 cells"),
         ("int a[] = {1,2,\n2,1};", "does not show where its rows end"),
         (str(np.ones((99, 99), int)), "printed with '...'"),
@@ -84,6 +84,11 @@ def test_a_first_row_is_not_taken_for_a_title(rows):
 def test_what_cannot_be_read_says_why(text, message):
     [entry] = parse(text, rules="link")
     assert message in entry.error
+
+
+def test_escapes_in_a_json_grid():
+    board = read(r'[["\u842c", "a\"]"], ["a\"]", "萬"]]').level.board
+    assert board == (("萬", 'a"]'), ('a"]', "萬"))
 
 
 def test_a_bare_grid_needs_rules():

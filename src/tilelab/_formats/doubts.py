@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import chain, pairwise
 
 from tilelab._formats.drafts import Draft
@@ -25,7 +26,8 @@ def _kind(level: Level, cell: str) -> str:
 
 def _odd_name(level: Level, bare: bool) -> tuple[str, str] | None:
     """A kind of tile that looks like something else, and what to do about it."""
-    counts = Counter(_kind(level, cell) for cell in chain(*level._cells))
+    cells = chain(*level._cells)
+    counts = Counter(map(partial(_kind, level), cells) if level.family == "swap" else cells)
     listed = level.colors if isinstance(level.colors, tuple) else ()
     names = [name for name in counts if name not in {EMPTY, HOLE, RANDOM, *listed[:1000]}]
     signs = [name for name in names if not any(map(str.isalnum, name))]
@@ -93,9 +95,9 @@ def _hidden_blanks(lines: Sequence[str]) -> Iterator[Doubt]:
 
 
 def _labels(level: Level) -> Iterator[Doubt]:
-    board = [[cell.replace(EMPTY, "0") for cell in row] for row in level._cells]
+    board = level._cells
     for noun, cells in ("row", board[0]), ("column", [row[0] for row in board]):
-        if len(cells) > 2 and counts_up(cells):
+        if len(cells) > 2 and counts_up([cell.replace(EMPTY, "0") for cell in cells]):
             copies = sum(row.count(cells[-1]) for row in board)
             if copies % 2 if level.family == "link" else copies == 1 or len(cells) > 4:
                 yield 0, f"the first {noun} was read as tiles; if it holds labels, delete it"

@@ -5,7 +5,6 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
-from itertools import islice
 from typing import Any
 
 from tilelab._errors import LevelError
@@ -15,8 +14,6 @@ from tilelab._level.model import KEYS
 from tilelab._level.refusals import shown
 
 _CONTENT = re.compile(r"\S")
-_GRID = re.compile(r"\s*+\[\s*+\[(?!\s*+\[)")
-_ROW = re.compile(r"\[(?!\s*+\[)")
 _BEFORE_ITEM = re.compile(r"\s*+[\[,]\s*+")
 _CLOSING = r"(?:\s++|//.*+)*+(?:[\]}]|\Z)"
 _STRICT = rf"""(?:[^",/]++|"(?:[^"\\\n]++|\\.)*+"?|,(?!{_CLOSING})|/(?!/))*+"""
@@ -124,19 +121,3 @@ def read_json(text: str) -> Iterator[Draft | Unreadable]:
                 draft = draft._replace(locate=partial(line_of, text))
             yield draft
         line += text.count("\n", start, end)
-
-
-def read_json_grid(text: str) -> Draft | None:
-    """A list of lists, if `text` is one in strict JSON."""
-    if not _GRID.match(text):
-        return None
-    try:
-        rows = json.loads(text)
-    except (ValueError, RecursionError):
-        return None
-
-    def locate(key: str, row: int | None) -> int | None:
-        start = None if row is None else next(islice(_ROW.finditer(text), row, None), None)
-        return text.count("\n", 0, start.start()) + 1 if start else None
-
-    return Draft({"board": rows}, locate=locate, bare=True)

@@ -1,14 +1,16 @@
 """Bare grids pasted from source code, or printed by a program: rows in brackets."""
 
+import json
 import re
+from functools import lru_cache
 
 from tilelab._formats.drafts import Draft, Unreadable, bare_grid
 from tilelab._level.rows import WORD
 
-_STRING = r""""[^"\n]*"|'[^'\n]*'"""
+_STRING = r""""(?:[^"\\\n]|\\.)*+"|'[^'\n]*'"""
 _BRACKETED = r"\[{0}\]|\{{{0}\}}|\({0}\)"
-_ROW = re.compile(_BRACKETED.format(rf"(?:{_STRING}|[^\[\]{{}}()])*+"))
-_ROW_ON_A_LINE = _BRACKETED.format(rf"(?:{_STRING}|[^\n\[\]{{}}()])*+")
+_ROW = re.compile(_BRACKETED.format(rf"""(?:[^\[\]{{}}()"']++|{_STRING}|["'])*+"""))
+_ROW_ON_A_LINE = _BRACKETED.format(rf"""(?:[^\n\[\]{{}}()"']++|{_STRING}|["'])*+""")
 _ARRAY = re.compile(rf"[\[{{(]\s*+((?:(?:{_ROW.pattern})[\s,;]*+)++)[\]}})]")
 _ROW_LINES = re.compile(rf"(?m)(?:^[ \t]*+(?:{_ROW.pattern})[ \t,;]*+$(?:\s*\n)?){{2,}}+")
 _FLAT = re.compile(rf"(?m)(?:^|=)[ \t]*+({_ROW.pattern})[\s;]*+\Z")
@@ -18,6 +20,7 @@ _COMMENT = re.compile(rf"({_STRING})|//.*|/\*(?s:.*?)(?:\*/|\Z)")
 _HASH_COMMENT = re.compile(f"({_STRING}|{_ROW_ON_A_LINE})|#.*")  # in a row, `#` is a wall
 _TYPE_NAME = re.compile(r"\bnew \w+ ?(?:\[,?\])+|\b(?:list|vec!)(?=[(\[])|\bnp\.\w+\(([^()\[]*)\)")
 _ITEM = re.compile(rf"{_STRING}|[^\s,;]+")
+_ESCAPED = re.compile(r'"(?:[ !#-\[\]-\U0010ffff]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*+"')
 _FAULTS = {
     r"\.\.\.": "the array was printed with '...' for some cells; print array.tolist() instead",
     r"\b(?:[Tt]rue|[Ff]alse)\b": "booleans are not cells; write numbers or names",
@@ -25,7 +28,10 @@ _FAULTS = {
 }
 
 
+@lru_cache(maxsize=4096)
 def _cell(item: str) -> str:
+    if _ESCAPED.fullmatch(item):
+        return str(json.loads(item))
     if len(item) > 1 and item[0] == item[-1] and item[0] in "\"'":
         return item[1:-1]
     return "" if item in ("None", "null", "nan", "NaN") else item
@@ -36,15 +42,16 @@ def _grid(text: str, line: int, flat: bool) -> Draft | Unreadable:
     rows, lines, end = [], [], 0
     for row in _ROW.finditer(text):
         line, end = line + text.count("\n", end, row.start()), row.start()
+        unquoted = re.sub(_STRING, "q", row[0])
         for fault, problem in _FAULTS.items():
-            if re.search(fault, re.sub(_STRING, "q", row[0])):
+            if re.search(fault, unquoted):
                 return Unreadable(problem, line)
         items = _ITEM.findall(row[0][1:-1])
         rows.append([*map(_cell, items)])
         lines.append(line)
     if not flat:
         return bare_grid(rows, lines)
-    if all(len(item) > 3 and _cell(item) == item[1:-1] for item in items):
+    if all(len(item) > 3 and _cell(item) != item and _cell(item) for item in items):
         return bare_grid(rows[0], lines * len(items))
     problem = "one flat list does not show where its rows end; put each row in brackets of its own"
     return Unreadable(problem, line)
@@ -54,7 +61,7 @@ def read_literals(text: str) -> list[Draft | Unreadable]:
     """The arrays in `text`; none if its brackets are only those of a title or of tile names."""
     if not re.search(r"[\[{(]", text):
         return []
-    for noise in _COMMENT, _HASH_COMMENT, _TYPE_NAME:
+    for noise in (_COMMENT, _HASH_COMMENT, _TYPE_NAME) if re.search("[/#a-z]", text) else ():
         text = noise.sub(lambda match: match[1] or "\n" * match[0].count("\n"), text)
 
     def line_at(match: re.Match[str], group: int = 0) -> int:

@@ -138,9 +138,7 @@ class _Reader(NamedTuple):
 
 
 def _where(name: str, line: int | None) -> str:
-    if not line:
-        return name
-    return f"{name}, line {line}" if name else f"line {line}"
+    return ", ".join(filter(None, [name, f"line {line}" * bool(line)]))
 
 
 def _message(where: str, text: str) -> str:

@@ -7,7 +7,7 @@ from typing import IO
 
 from tilelab._errors import LevelError
 from tilelab._formats.drafts import Draft, Unreadable
-from tilelab._formats.json_levels import is_json_level, read_json, read_json_grid, read_json_line
+from tilelab._formats.json_levels import is_json_level, read_json, read_json_line
 from tilelab._formats.tatham import read_tatham_ids
 from tilelab._formats.text import MAX_BYTES, TOO_LONG, checked, lines_of, size_of
 from tilelab._level.cells import plain_text
@@ -48,8 +48,6 @@ def _whole_text(text: str, suffix: str) -> Iterable[Draft | Unreadable]:
         return read_json(code)
     if suffix == ".toml" or ("=" in text and _TOML_KEY.search(text)):
         return [read_toml(text)]
-    if grid := read_json_grid(text):
-        return [grid]
     text = plain_text(text)
     return read_tatham_ids(text) or read_literals(text) or [read_table(text)]
 
