@@ -129,6 +129,12 @@ def test_the_size_limit():
     ]
 
 
+def test_a_long_refill_in_toml():
+    text = 'rules = "line"\nsize = [5, 5]\nrefill = [' + '1, "2h",\n' * 6000 + '"$"]\n'
+    assert level_of(text).refill == ("1", "2h") * 6000 + ("$",)
+    assert next(parse(text + "seed = x")).error.startswith("line 6004: not valid TOML")
+
+
 def test_rules_and_options_override():
     text = '{"rules": "line", "size": [3, 3], "options": {"slide": false, "chain": "breadth"}}'
     level = level_of(text, rules="classic", options={"chain": "depth"})

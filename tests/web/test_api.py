@@ -297,3 +297,8 @@ def test_solve_says_why_a_link_board_is_unsolvable(api):
     assert answer(api, "solve", level=lost)["needs_shuffle"]
     line = answer(api, "solve", level=lost, shuffles=True)["moves"]
     assert answer(api, "replay", level=lost | {"moves": line})["outcome"] == "won"
+
+
+def test_read_takes_a_wall_and_an_encoding(api):
+    read = api.post("read?rules=link&wall=X&encoding=cp949", content="배 X 배".encode("cp949"))
+    assert (read.json()["level"]["board"], read.json()["warnings"]) == ([["배", "#", "배"]], [])

@@ -5,17 +5,21 @@ import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import chain, islice, product
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tilelab._cli.options import Reading
-from tilelab._cli.output import tell
+from tilelab._cli.output import tame, tell
+from tilelab._cli.status import status_line
 from tilelab._errors import TilelabError
 
 if TYPE_CHECKING:
     from tilelab._formats.reading import Entry
     from tilelab._level import Level
+
+_LARGE_BYTES = 2**20
 
 
 def read_items(files: Iterable[str], reading: Reading) -> Iterator["Entry"]:
@@ -26,7 +30,11 @@ def read_items(files: Iterable[str], reading: Reading) -> Iterator["Entry"]:
         if file == "-" and sys.stdin is None:
             raise TilelabError("standard input is closed")
         source = sys.stdin if file == "-" else file
-        for entry in read_entries(source, **reading._asdict()):
+        entries = read_entries(source, **reading._asdict())
+        if os.path.isfile(file) and Path(file).stat().st_size > _LARGE_BYTES:  # noqa: PTH113
+            with status_line.progress(partial(tame, f"Reading {file}")):
+                entries = chain([next(entries)], entries)
+        for entry in entries:
             for warning in entry.warnings:
                 tell(f"warning: {warning}")
             yield entry

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from tilelab._formats.reading import Entry
     from tilelab._level.model import Level
 
-_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp")
+_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tif", ".tiff")
 _MOST_LISTED = 12
 
 size = click.option("--size", metavar="RxC", help="A screenshot's rows and columns, as in 8x18.")

@@ -10,7 +10,7 @@ from tilelab._formats.drafts import Draft
 from tilelab._level import Level
 from tilelab._level.cells import EMPTY, HOLE, RANDOM, read_swap_cell
 from tilelab._level.grid import Grid, read_grid
-from tilelab._level.rows import counts_up
+from tilelab._level.rows import WORD, counts_up
 
 #: The row that is in doubt, and the warning.
 Doubt = tuple[int, str]
@@ -28,8 +28,9 @@ def _odd_name(level: Level, bare: bool) -> tuple[str, str] | None:
     """A kind of tile that looks like something else, and what to do about it."""
     cells = chain(*level._cells)
     counts = Counter(map(partial(_kind, level), cells) if level.family == "swap" else cells)
-    listed = level.colors if isinstance(level.colors, tuple) else ()
-    names = [name for name in counts if name not in {EMPTY, HOLE, RANDOM, *listed[:1000]}]
+    meant = {EMPTY, HOLE, RANDOM, *chain(*level.options.get("alike", ()))}
+    meant.update(level.colors if isinstance(level.colors, tuple) else ())
+    names = [name for name in counts if name not in meant]
     signs = [name for name in names if not any(map(str.isalnum, name))]
     words = [name for name in names if not name.isdigit()]
     long = [name for name in names if len(name) > 1]
@@ -40,8 +41,8 @@ def _odd_name(level: Level, bare: bool) -> tuple[str, str] | None:
         return name, "if it is a label or a separator, delete it, and put spaces between the cells"
     for name in [*blanks, *strays]:
         return name, "correct it, or if it is an empty cell or a wall, give --empty or --wall"
-    if 2 * len(lone) > len(long) and (bare or len(long) < len(names)):
-        return lone[0], "it occurs once; if each character is a cell, write . for the blank ones"
+    if (bare and any(map(WORD.search, lone))) or 2 * len(lone) > len(long) > 0:
+        return lone[0], "it occurs once; delete a label, and write . for a blank between characters"
     return None
 
 

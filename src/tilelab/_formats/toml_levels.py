@@ -12,12 +12,16 @@ from tilelab._level.model import KEYS
 _ENDLESS_KEY = re.compile(r"""(?:^|[{\[,])(?:[ \t"']*+[\w-]++[ \t"']*+\.){600}""", re.MULTILINE)
 #: Web pages and word processors put other spaces around the equals sign.
 _ASSIGNMENT = re.compile(r"^\w++[ \xa0\u3000]*+=[ \xa0\u3000]*+", re.MULTILINE)
+#: tomllib reads a long list far more slowly than the same cells in one string.
+_LONG_REFILL = re.compile(r'(?m)^refill *= *\[((?:\s*+(?:[0-9]++|"[\w*$]++")\s*+,?+){9999,}+)\s*\]')
 
 
 def read_toml(text: str) -> Draft | Unreadable:
     text = _ASSIGNMENT.sub(lambda match: re.sub(r"\s", " ", match[0]), text)
     if _ENDLESS_KEY.search(text):
         return Unreadable(TOO_DEEP)
+    if (long := _LONG_REFILL.search(text)) and "\n[" not in text[: long.start()]:
+        text = text.replace(long[0], "refill = '''" + long[1].replace('"', " ") + "'''")
     try:
         keys = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:

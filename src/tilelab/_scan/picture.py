@@ -76,7 +76,7 @@ def _why_unread(start: bytes) -> str:
             return f"this is {name} file; export it as PNG or JPEG, or take a screenshot of it"
     if start.startswith(_TIFF_STARTS):
         return "the image is cut short or damaged (its TIFF directory cannot be read)"
-    return "this is not a PNG, JPEG, WebP, GIF or BMP image"
+    return "this is not a PNG, JPEG, WebP, GIF, BMP or TIFF image"
 
 
 def _decode(stream: IO[bytes]) -> Image.Image:

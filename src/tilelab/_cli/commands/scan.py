@@ -48,7 +48,7 @@ def command(
 ) -> int:
     """Read the board in a screenshot.
 
-    An IMAGE is a PNG, JPEG or WebP file, or - for standard input.
+    An IMAGE is a PNG, JPEG, WebP, GIF, BMP or TIFF file, or - for standard input.
     """
     from tilelab._cli.saving import check_not_read, saving
     from tilelab._scan import overlay

@@ -164,7 +164,9 @@ export class Report {
     };
     this.#tune.setAttribute("aria-busy", true);
     try {
-      const { level, win_rate: rate, reached, note } = await post("tune", request, signal);
+      const tuning = await post("tune", request, signal);
+      const { level, win_rate: rate, reached, note, warnings } = tuning;
+      for (const warning of warnings) notify(reworded(warning), "warning");
       notify(
         t(reached ? "tuned" : "notTuned", { rate: percent(rate), note: note && reworded(note) }),
         reached ? "" : "warning",

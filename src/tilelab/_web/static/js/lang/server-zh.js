@@ -49,7 +49,7 @@ export default {
   "if it is a label or a separator, delete it, and put spaces between the cells":
     "如果它是标签或分隔符，请删掉，并用空白隔开各格",
   "it occurs once": "它只出现了一次",
-  "if each character is a cell, write . for the blank ones": "如果每个字符是一格，空格请写成 .",
+  "delete a label, and write . for a blank between characters": "标签请删掉，字符间的空格请写成 .",
   "{text} could be one cell or several": "{text} 可能是一格，也可能是几格",
   "use one kind of separator": "请只用一种分隔符",
   "one flat list does not show where its rows end": "一维数组看不出每行在哪里结束",
@@ -115,7 +115,12 @@ export default {
   "no readable {board} was found": "没有找到能识别的{board}",
   "if one is there, show it at rest with nothing over it, or point it out with {flags}":
     "请在画面静止、没有遮挡时截图，或者在下面填写行列数。",
-  "this is not a PNG, JPEG, WebP, GIF or BMP image": "这不是 PNG、JPEG、WebP、GIF 或 BMP 图片",
+  "this is not a PNG, JPEG, WebP, GIF, BMP or TIFF image":
+    "这不是 PNG、JPEG、WebP、GIF、BMP 或 TIFF 图片",
+  "this is {format} file": "不支持这种图片格式",
+  "export it as PNG or JPEG, or take a screenshot of it": "请导出为 PNG 或 JPEG，或者截图",
+  "a move limit of {n} leaves little of the level": "步数只剩 {n}，关卡所剩无几",
+  "raise its goals instead with {rest}": "不如改为提高目标",
   "the image is cut short or damaged {why}": "图片不完整或已损坏",
   "this needs the {extra} extra ({module} is not installed)":
     "此功能需要可选依赖 {extra}（未安装 {module}）",
