@@ -7,7 +7,7 @@ from harness import print_table
 
 from tilelab import Level, LinkIndex
 from tilelab._core.jit import entry, inline
-from tilelab._core.records import local
+from tilelab._core.structs import local
 from tilelab._link import routes
 from tilelab._link.areas import EMPTY, share_area
 from tilelab._link.board import OUTLOOK, STRIDE, look, sees

@@ -6,7 +6,7 @@ import numpy as np
 from harness import parser, print_table
 
 import tilelab
-from tilelab._core.machine import PLAYING
+from tilelab._core.kernel_table import PLAYING
 from tilelab._core.planes import read_grid
 from tilelab._game.families import engine_for
 
@@ -28,15 +28,15 @@ def positions(level):
 
 
 def check(level):
-    colour, kind, stuck = positions(level)
+    color, kind, stuck = positions(level)
     holes = np.array(level.board) == "#"
-    broken = ((colour > 0) == holes) & (kind != 4)  # a tile in a hole, or a cell with no tile
-    broken |= (kind > 4) | ((kind == 4) & (holes | (colour > 0)))  # a fuse, or a bad rainbow
+    broken = ((color > 0) == holes) & (kind != 4)  # a tile in a hole, or a cell with no tile
+    broken |= (kind > 4) | ((kind == 4) & (holes | (color > 0)))  # a fuse, or a bad rainbow
     faults = broken.any(axis=(1, 2))
-    for lines in (colour, colour.swapaxes(1, 2)):
+    for lines in (color, color.swapaxes(1, 2)):
         a, b, c = lines[:, :-2], lines[:, 1:-1], lines[:, 2:]
         faults |= ((a > 0) & (a == b) & (b == c)).any(axis=(1, 2))
-    return {"shape": level.name, "moves": len(colour), "broken": int(faults.sum()), "stuck": stuck}
+    return {"shape": level.name, "moves": len(color), "broken": int(faults.sum()), "stuck": stuck}
 
 
 if __name__ == "__main__":

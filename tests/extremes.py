@@ -14,17 +14,17 @@ from tilelab import Game, Level, LevelError, LinkIndex, envs
 
 SHAPES = (1, 1), (1, 2), (1, 32), (32, 1), (16, 16), (17, 17), (32, 32)
 LINK_SHAPES = (1, 2), (1, 62), (62, 1), (16, 16), (17, 18), (62, 62)
-COLOURS = range(1, 10)
+COLORS = range(1, 10)
 ENVS = {"swap": envs.SwapEnv, "tap": envs.TapEnv, "link": envs.LinkEnv}
 
 
 def levels(random):
-    for size, colours in product(SHAPES, COLOURS):
-        yield Level(**random_level(random, *size, colours))
+    for size, colors in product(SHAPES, COLORS):
+        yield Level(**random_level(random, *size, colors))
         rules = random.choice(["line", "region", "classic"])
-        yield Level(rules=rules, size=size, colors=colours, options={"max_waves": 20})
-        yield Level(rules=random.choice(["samegame", "popstar"]), size=size, colors=colours)
-    for number, (size, kinds) in enumerate(product(LINK_SHAPES, [*COLOURS, None])):
+        yield Level(rules=rules, size=size, colors=colors, options={"max_waves": 20})
+        yield Level(rules=random.choice(["samegame", "popstar"]), size=size, colors=colors)
+    for number, (size, kinds) in enumerate(product(LINK_SHAPES, [*COLORS, None])):
         options = {
             "gravity": random.choice(GRAVITIES) if number % 2 else "none",
             "max_turns": random.choice([0, 1, 2, 2, 3, "any"]),

@@ -11,7 +11,7 @@ STRICT = {**os.environ, "NUMBA_BOUNDSCHECK": "1", "NUMBA_CPU_NAME": "generic"}
 STRAY = """
 import numpy as np
 from tilelab._core.jit import entry, kernel
-from tilelab._core.records import Layout, Record
+from tilelab._core.structs import Layout, Record
 
 @kernel
 def part(record, at):

@@ -50,7 +50,7 @@ def test_the_largest_board_is_dealt_played_and_solved(cli, rules, side):
 
 
 @pytest.mark.parametrize("rules", ["classic", "samegame"])
-def test_a_tenth_colour_is_refused(cli, rules):
+def test_a_tenth_color_is_refused(cli, rules):
     assert "1 to 9 colours" in refusal(cli(f"new --rules {rules} --colors 10"))
     assert "at most 9 colours" in refusal(cli(f"moves - --rules {rules}", "ABCDE\nFGHIJ"))
 

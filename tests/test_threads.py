@@ -10,7 +10,7 @@ from threading import Barrier
 import pytest
 
 from tilelab import Game, IllegalMoveError, Level, LinkIndex, replay
-from tilelab._core.records import Record
+from tilelab._core.structs import Struct
 from tilelab._engine import base
 from tilelab._game.families import engine_for
 from tilelab._tap import network
@@ -22,9 +22,9 @@ def raced(monkeypatch, module, work):
 
     def record(layout):
         both.wait()
-        return Record(layout)
+        return Struct(layout)
 
-    monkeypatch.setattr(module, "Record", record)
+    monkeypatch.setattr(module, "Struct", record)
     with ThreadPoolExecutor(2) as pool:
         return [future.result() for future in [pool.submit(work), pool.submit(work)]]
 
@@ -37,8 +37,8 @@ def test_the_tap_network(monkeypatch):
 
 def test_an_engines_machine(monkeypatch):
     engine = engine_for(Level([[1, 1]], rules="link"))
-    first, second = raced(monkeypatch, base, engine.machine)
-    assert first is second is engine.machine()
+    first, second = raced(monkeypatch, base, engine.kernel_table)
+    assert first is second is engine.kernel_table()
 
 
 def in_four_threads(step):

@@ -30,9 +30,9 @@ def winning_record(name):
 
 def goals_text(level):
     goals = level.to_dict()["goals"]
-    colours = [f"colour {colour} ×{n}" for colour, n in goals.pop("colors", {}).items()]
+    colors = [f"colour {color} ×{n}" for color, n in goals.pop("colors", {}).items()]
     others = [f"{key} {n}" for key, n in goals.items()]
-    return ", ".join(colours + others)
+    return ", ".join(colors + others)
 
 
 def baselines():

@@ -23,7 +23,7 @@ from tilelab import Level
 from tilelab._core.bits import count_bits
 from tilelab._core.jit import entry
 from tilelab._core.planes import nonzero, width
-from tilelab._core.records import Layout, Record, local, row
+from tilelab._core.structs import Layout, Struct, local, row
 from tilelab._tap.features import FACTS, MEASURES, PATTERN_BITS, PRIZES
 from tilelab._tap.network import NARROW, NETWORK, WIDE
 from tilelab._tap.styles import TEMPERS
@@ -104,7 +104,7 @@ class Model:
             name: (np.zeros(w.size, np.float32), np.zeros(w.size, np.float32))
             for name, w in self.weights.items()
         }
-        self.network, self.gradients = Record(NETWORK), Record(GRADIENTS)
+        self.network, self.gradients = Struct(NETWORK), Struct(GRADIENTS)
         self.network["tempers"] = chance.uniform(1 - TEMPER, 1 + TEMPER, (TEMPERS, NARROW))
         self.network["tempers"][0] = 1
         self.steps, self.experienced = 0, bool(start)
@@ -150,7 +150,7 @@ class Model:
         self.gradients.bytes[:] = 0
         summed_slope = first_slope @ weights["from_summaries"].T * shrink
         spread(
-            summed_slope * (PATTERN_UNIT / SUMMARY_SCALE), readings, Record(layout), self.gradients
+            summed_slope * (PATTERN_UNIT / SUMMARY_SCALE), readings, Struct(layout), self.gradients
         )
         gradients = {
             "patterns": self.gradients["patterns"],

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from tilelab._core import machine as slots
+from tilelab._core import kernel_table as slots
 from tilelab._core.jit import entry, inline
-from tilelab._core.machine import EXPANSION, HEAD, LAST_STAGE, PLAYING
+from tilelab._core.kernel_table import EXPANSION, HEAD, LAST_STAGE, PLAYING
 from tilelab._core.planes import read_grid, write_grid
-from tilelab._core.records import Layout, Record, aligned_rows, local, row
+from tilelab._core.structs import Layout, Struct, aligned_rows, local, row
 from tilelab._tap.board import take_census
 from tilelab._tap.engine import TapEngine
 from tilelab._tap.network import PARTS, read_afresh, reading_layout
@@ -49,15 +49,15 @@ def keep_if_good(nodes, first, beam, parent, child):
 
 
 @inline
-def likely_children(machine, state, expansion, bar):
+def likely_children(kernel_table, state, expansion, bar):
     """Expand a position. Children below `bar` are left out, unless that is all of them."""
     stages = range(state.cleared, min(state.cleared + 16, LAST_STAGE))
     for lowest in (bar, LOWEST):
         for stage in stages:
-            expansion.bars[stage] = lowest
-        found = slots.expand(machine, state, expansion)
+            expansion.cutoffs[stage] = lowest
+        found = slots.expand(kernel_table, state, expansion)
         for stage in stages:
-            expansion.bars[stage] = LOWEST
+            expansion.cutoffs[stage] = LOWEST
         best = LOWEST
         for number in range(found):
             child = expansion.children[number]
@@ -76,7 +76,7 @@ def softening(left):
 
 
 @entry
-def self_play(machine, expansion, states, nodes, beam, trust, slack, tiles, soften, targets):
+def self_play(kernel_table, expansion, states, nodes, beam, trust, slack, tiles, soften, targets):
     """Play from `states[0]` with a narrow beam. Returns the positions seen and the best score.
 
     A position's target is its best child's rank, corrected by `trust` times what the search went
@@ -92,7 +92,7 @@ def self_play(machine, expansion, states, nodes, beam, trust, slack, tiles, soft
             node.followed = 0
             bar = node.rank - slack if at else LOWEST
             state = row(states, at, HEAD)
-            for number in range(likely_children(machine, state, expansion, bar)):
+            for number in range(likely_children(kernel_table, state, expansion, bar)):
                 child = expansion.children[number]
                 if child.outcome == PLAYING:
                     node.best_child = max(node.best_child, child.rank)
@@ -104,8 +104,8 @@ def self_play(machine, expansion, states, nodes, beam, trust, slack, tiles, soft
         first = end
         while end < first + beam and row(nodes, end, NODE).rank > LOWEST:
             node, state = row(nodes, end, NODE), row(states, end, HEAD)
-            slots.copy_state(machine, state, row(states, node.parent, HEAD))
-            slots.play(machine, state, node.move, 0)
+            slots.copy_state(kernel_table, state, row(states, node.parent, HEAD))
+            slots.play(kernel_table, state, node.move, 0)
             end += 1
     for at in range(end - 1, -1, -1):
         node = row(nodes, at, NODE)
@@ -141,9 +141,9 @@ class School:
         for engine, rules in zip(self.engines, self.rules, strict=True):
             engine.rules["network"] = model.network.address
             rules[: len(engine.rules.bytes)] = engine.rules.bytes
-        self.machines = [engine.machine("expand", "play") for engine in self.engines]
-        self.expansion = Record(EXPANSION)
-        self.expansion["bars"] = LOWEST
+        self.machines = [engine.kernel_table("expand", "play") for engine in self.engines]
+        self.expansion = Struct(EXPANSION)
+        self.expansion["cutoffs"] = LOWEST
         self.capacity, self.next, self.filled, self.seen = capacity, 0, 0, 0
         room = capacity + 64 * 1024  # a game may run past the ring's end
         self.states = aligned_rows(room, self.engines[0].layout.size)
@@ -210,6 +210,6 @@ class School:
         window = min(self.filled, self.memory + self.seen // 20)
         picks = (self.next - 1 - self.chance.integers(window, size=BATCH)) % self.filled
         engine = self.engines[0]
-        likes = engine.rules, Record(engine.layout), Record(self.layout)
+        likes = engine.rules, Struct(engine.layout), Struct(self.layout)
         read_batch(self.rules, self.states, self.samples[picks], self.readings, *likes)
         return self.model.learn(self.readings, self.layout, self.targets[picks], rate)

@@ -149,7 +149,7 @@ def test_new_link_boards_fill_a_template_and_carry_a_solution(cli):
         assert tilelab.replay(level.replace(moves=level.meta["solution"])).game.outcome == "won"
 
 
-def test_a_deal_is_the_games_start_and_keeps_its_refill_colours():
+def test_a_deal_is_the_games_start_and_keeps_its_refill_colors():
     level = tilelab.Level(rules="classic", size=(3, 3))
     dealt = tilelab.deal(level, 4)
     assert tilelab.Game(dealt).board == tilelab.Game(level, 4).board

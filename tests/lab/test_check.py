@@ -153,7 +153,7 @@ def test_a_mistyped_cell_is_named_with_its_likely_spelling(level, typed, meant):
     assert found.remedy.startswith(f"write {meant!r}" if meant else "correct the name")
 
 
-def test_colours_that_are_meant_are_not_strays():
+def test_colors_that_are_meant_are_not_strays():
     meant = [
         swap(with_cell(OPEN, 0, 0, "X2"), colors=["X2", "x", "o", "O"]),
         swap([row.replace("1", "x").replace("2", "o") for row in WRITTEN], colors=None),

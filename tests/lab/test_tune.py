@@ -54,14 +54,14 @@ def test_goal_amounts_keep_their_proportion():
     assert amounts["1"] > 20 and abs(amounts["1"] - 2 * amounts["2"]) <= 1
 
 
-def test_colours_keep_their_names_and_weights():
+def test_colors_keep_their_names_and_weights():
     named = SCORE.replace(colors=list("RGBYPO"), weights=[2, 2, 2, 2, 1, 1])
     result = quickly(named, 0.99, vary=["colors"])
     assert (result.level.colors, result.level.weights) == (tuple("RGBY"), (2, 2, 2, 2))
     assert quickly(named, 0, vary="colors").level.colors == named.colors
 
 
-def test_tap_and_link_levels_are_tuned_by_colours_or_shuffles():
+def test_tap_and_link_levels_are_tuned_by_colors_or_shuffles():
     assert quickly(TAP.replace(colors=5), 0.6, games=300).level.colors == 2
     result = quickly(LINK, 0.99, vary="shuffles", games=300)
     assert result.level.options["shuffles"] > 0

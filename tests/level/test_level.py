@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from tests.cases import cases
 from tilelab import Level, LevelError
-from tilelab._level.model import KEYS
+from tilelab._level.model import KEYS, resolved
 
 SWAP = {"rules": "line", "board": "1 2 #\n? x2 ."}
 LINK = {"rules": "link", "board": [[1, 2], [1, 2]]}
@@ -116,7 +116,7 @@ def test_every_spelling_of_a_board_is_one_level(board):
 
 def test_zeros_before_a_number_change_nothing():
     level = Level("01 1 02h 0a", rules="line", colors=["01", 2], goals={"colors": {"002": 5}})
-    assert level._palette == ("1", "2", "0a")
+    assert resolved(level).palette == ("1", "2", "0a")
     assert level.goals.colors == {"2": 5}
     assert Level("00 0 01", rules="link", empty=".").board == (("0", "0", "1"),)
 
@@ -168,10 +168,10 @@ def test_empty_makes_zero_a_kind():
     assert level.replace(name="again").board == level.board
 
 
-def test_default_colours():
-    assert Level("b 10 2\n2h * b", rules="line")._drawn_colors == ("2", "10", "b")
-    assert Level("R ?", rules="line", refill=["Gh"])._palette == (*"12345", "G", "R")
-    assert len(Level(rules="link", size="8x18")._drawn_colors) == 36
+def test_default_colors():
+    assert resolved(Level("b 10 2\n2h * b", rules="line")).drawn_colors == ("2", "10", "b")
+    assert resolved(Level("R ?", rules="line", refill=["Gh"])).palette == (*"12345", "G", "R")
+    assert len(resolved(Level(rules="link", size="8x18")).drawn_colors) == 36
 
 
 def test_misplaced_moves_are_left_to_the_replay():
@@ -187,7 +187,7 @@ def test_a_level_is_a_value():
     for twin in pickle.loads(pickle.dumps(level)), copy.deepcopy(level), level.replace():
         assert twin == level
         assert hash(twin) == hash(level)
-        assert twin._palette == level._palette
+        assert resolved(twin).palette == resolved(level).palette
     assert level.replace(goals=None) != level
     with pytest.raises(AttributeError):
         level.seed = 1

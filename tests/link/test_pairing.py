@@ -7,7 +7,7 @@ import pytest
 
 import tilelab
 from tests.link.boards import level_of
-from tilelab._core.records import Record
+from tilelab._core.structs import Struct
 from tilelab._link import ordering, pairing
 from tilelab._link.engine import LinkEngine
 from tilelab._link.progress import SOLVED, UNSOLVABLE
@@ -23,7 +23,7 @@ from tilelab._link.progress import SOLVED, UNSOLVABLE
     ],
 )
 def test_verdicts_equal_those_of_the_search_with_no_shortcuts(copies, options):
-    work, statuses = Record(ordering.ORDERING), Counter()
+    work, statuses = Struct(ordering.ORDERING), Counter()
     for seed in range(150):
         board = np.random.RandomState(seed).permutation(36).reshape(6, 6) // copies + 1
         level = level_of(board, options)
@@ -37,7 +37,7 @@ def test_verdicts_equal_those_of_the_search_with_no_shortcuts(copies, options):
 
 
 def test_every_solution_has_a_pair_from_each_lesson():
-    work, checked = Record(pairing.PAIRING), 0
+    work, checked = Struct(pairing.PAIRING), 0
     for seed in range(60):
         board = np.random.RandomState(seed).permutation(144).reshape(8, 18) // 4 + 1
         engine = LinkEngine(level_of(board))

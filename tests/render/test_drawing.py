@@ -60,7 +60,7 @@ def test_every_cell_has_its_own_text_of_one_width(encoding):
 @pytest.mark.parametrize(
     ("name", "color"), [("red", artwork.RED), ("B", artwork.BLUE), ("绿", artwork.GREEN)]
 )
-def test_a_tile_that_is_named_for_a_colour_is_drawn_in_it(name, color):
+def test_a_tile_that_is_named_for_a_color_is_drawn_in_it(name, color):
     sprite = Painter(Level([["cat", name]], rules="samegame")).sprite(name)
     assert sprite.getpixel((sprite.width // 2, sprite.height // 2))[:3] == color
 
@@ -92,7 +92,7 @@ def test_every_cell_has_its_own_picture():
     assert len(pictures) == len(ONE_CELL_SCENES)
 
 
-def test_colours_differ_in_outline_and_link_kinds_in_grey():
+def test_colors_differ_in_outline_and_link_kinds_in_grey():
     outlines = {Painter(SWAP).sprite(name).getchannel("A").tobytes() for name in "123456789"}
     assert len(outlines) == 9
     names = [chr(0x4E00 + number) for number in range(120)]

@@ -79,11 +79,11 @@ def test_one_choice_takes_bounded_work(level):
     assert player.bot["work"] < 600_000
 
 
-def test_a_bot_counts_failed_recolourings_as_work():
+def test_a_bot_counts_failed_recolorings_as_work():
     """Here each trial runs only 20 waves, and then spends far longer in breaking its groups."""
     engine = engine_for(Level(rules="region", size=(32, 32), colors=2, options={"max_waves": 20}))
     player, state = Player(engine, "greedy"), engine.start(0)
     moves = len(engine.legal_moves(state))
     engine.play(state, player.choose(state, 0))
-    trials = player.bot["work"] / (state["combo"] + state["toil"])
+    trials = player.bot["work"] / (state["combo"] + state["extra_work"])
     assert state["capped"] and trials < 10 < moves

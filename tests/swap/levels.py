@@ -1,9 +1,9 @@
 """Random swap levels that use every rule."""
 
 
-def random_level(rng, rows, cols, colours=None):
+def random_level(rng, rows, cols, colors=None):
     """A level, as JSON data, whose coloured tiles are all left to the deal."""
-    colours = colours or rng.randint(3, 9)
+    colors = colors or rng.randint(3, 9)
     rules = rng.choice(["region", "region-specials", "line", "classic"])
     options = {
         "chain": rng.choice(["breadth", "depth"]),
@@ -20,7 +20,7 @@ def random_level(rng, rows, cols, colours=None):
         [rng.choice(others) if others and rng.random() < 0.2 else "?" for _ in range(cols)]
         for _ in range(rows)
     ]
-    level = {"rules": rules, "colors": colours, "options": options, "board": board}
+    level = {"rules": rules, "colors": colors, "options": options, "board": board}
     for name, density, allowed in (
         ("jelly", 0.4, lambda cell: cell != "#"),
         ("locks", 0.1, lambda cell: cell in "?*"),
@@ -35,7 +35,7 @@ def random_level(rng, rows, cols, colours=None):
             ]
     goals = {
         "score": rng.randint(100, 4000),
-        "colors": {str(rng.randint(1, colours)): rng.randint(1, 20)},
+        "colors": {str(rng.randint(1, colors)): rng.randint(1, 20)},
         **{name: rng.choice(["all", 2]) for name in ("jelly", "crates", "locks", "chocolate")},
         **{name: rng.randint(1, 3) for name in ("ingredients", "lasers", "bombs", "rainbows")},
     }

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.following import Follower
-from tests.naive.swap import Swap, colour_of, special_of
+from tests.naive.swap import Swap, color_of, special_of
 from tests.swap.levels import random_level, with_specials
 from tilelab import Game, Level
 
@@ -26,16 +26,16 @@ def follow_chance(twin, turn):
     """Check that what the engine left to chance was allowed, and give the twin the same."""
     chance = {event.kind: event for event in turn.events}
 
-    def recolour(event):
+    def recolor(event):
         new = dict(zip(event.cells, event.tiles, strict=True))
         for cell, tile in new.items():
-            assert colour_of(twin.at[cell])
+            assert color_of(twin.at[cell])
             assert special_of(twin.at[cell]) == special_of(tile)
         twin.at.update(new)
 
     assert ("recolor" in chance) == bool(twin.groups())
     if "recolor" in chance:
-        recolour(chance["recolor"])
+        recolor(chance["recolor"])
     prey = twin.prey() if twin.chocolate_spreads else set()
     assert ("spread" in chance) == bool(prey)
     if prey:
@@ -46,7 +46,7 @@ def follow_chance(twin, turn):
         assert twin.outcome == "playing"
         assert not twin.legal_moves()
         assert set(chance["shuffle"].cells) == set(filter(twin.loose_plain, twin.at))
-        recolour(chance["shuffle"])
+        recolor(chance["shuffle"])
     assert not twin.groups()
 
 

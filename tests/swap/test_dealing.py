@@ -57,7 +57,7 @@ def test_a_board_too_small_for_a_move_is_stuck(size):
     assert Game(Level(rules="line", size=size)).outcome == "stuck"
 
 
-def test_one_colour_cannot_be_dealt():
+def test_one_color_cannot_be_dealt():
     with pytest.raises(LevelError, match="more colours"):
         Game(Level(rules="region", size=(32, 32), colors=1))
 
@@ -79,7 +79,7 @@ def test_a_dead_board_is_permuted(rules, side):
         assert Counter(chain(*game.board)) == Counter(map(str, chain(*board)))
 
 
-def test_a_dead_board_is_recoloured_if_no_permutation_lives():
+def test_a_dead_board_is_recolored_if_no_permutation_lives():
     assert is_live(Game(Level(["1 2 3", "4 5 6", "7 8 9"], rules="line")))
 
 
@@ -100,7 +100,7 @@ def test_an_endless_cascade_is_capped_and_leaves_no_group(rules, colors):
     assert game.max_combo == 5
 
 
-def test_refills_of_one_colour_end_too():
+def test_refills_of_one_color_end_too():
     game = Game(Level(["1 1 2 1"], rules="line", colors=1))
     turn = game.play(((0, 2), (0, 3)))
     assert (turn.waves, turn.capped, game.outcome) == (1000, True, "stuck")

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from tilelab import Game, Level
-from tilelab._core.machine import EXPANSION, PLAYING
-from tilelab._core.records import Record
+from tilelab._core.kernel_table import EXPANSION, PLAYING
+from tilelab._core.structs import Struct
 from tilelab._game.game import position_of
 from tilelab._tap import judge, kernels
 from tilelab._tap.network import PARTS
@@ -13,8 +13,8 @@ from tilelab._tap.network import PARTS
 def test_children_are_ranked_as_if_read_afresh(size, colors):
     engine, state = position_of(Game(Level(rules="popstar", size=size, colors=colors)))
     while state["outcome"] == PLAYING:
-        expansion = Record(EXPANSION)
-        expansion["bars"] = -(2**60)
+        expansion = Struct(EXPANSION)
+        expansion["cutoffs"] = -(2**60)
         children = expansion["children"][: judge.expand(engine.rules, state, expansion)]
         assert sorted(map(engine.decode, children["move"])) == engine.legal_moves(state)
         for child in children[:5]:
@@ -38,10 +38,10 @@ def test_a_beam_is_offered_a_board_once_and_pays_for_crowding():
         found = judge.expand(engine.rules, state, expansion)
         return {int(child["move"]): int(child["rank"]) for child in expansion["children"][:found]}
 
-    plain, varied = Record(EXPANSION), Record(EXPANSION)
+    plain, varied = Struct(EXPANSION), Struct(EXPANSION)
     for expansion in plain, varied:
-        expansion["bars"], expansion["style"] = -(2**60), engine.styles(state)[0]
-    varied["rooms"] = 100
+        expansion["cutoffs"], expansion["style"] = -(2**60), engine.styles(state)[0]
+    varied["capacities"] = 100
     expected, crowded = ranks(plain), ranks(varied)
     penalties = [expected[move] - rank for move, rank in crowded.items()]
     assert min(penalties) == penalties[0] == 0 < max(penalties)

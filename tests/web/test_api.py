@@ -155,7 +155,7 @@ def test_no_request_names_a_file(api, url, tmp_path):
         assert refusal(api.get(url + outside), 404)
 
 
-def test_names_keep_their_colours(api):
+def test_names_keep_their_colors(api):
     legend = answer(api, "_legend", level={"rules": "line", "board": ["B red 2 cat"]})["legend"]
     faces = {name: legend[name]["face"] for name in ("red", "2", "B", "cat")}
     assert faces == {"red": 0, "2": 1, "B": 2, "cat": 3}

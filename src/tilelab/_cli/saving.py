@@ -115,12 +115,8 @@ def encoder_for(path: Path, origin: Entry, files: Sequence[str] = ()) -> Callabl
         return lambda level: dumps(level, format).encode()
     from tilelab._formats.rewriting import rewrite  # slow to load
 
-    encoding = origin.encoding or "utf-8"
-    text = source.read_bytes().decode(encoding).rstrip("\x1a")
-    # An encoding may have been guessed wrongly, so a file that is rewritten keeps its bytes.
-    if encoding.lower().startswith("utf") or real_path(source) != real_path(path):
-        encoding = "utf-8"
-    return lambda level: rewrite(text, level).encode(encoding)
+    text = source.read_bytes().decode(origin.encoding or "utf-8").rstrip("\x1a")
+    return lambda level: rewrite(text, level).encode()
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from tilelab._cli.starting import never_shuffled
 from tilelab._engine.results import Solution
 from tilelab._game.game import Game, seed_for
 from tilelab._level.cells import EMPTY, HOLE, RANDOM
-from tilelab._level.model import Level, Move
+from tilelab._level.model import Level, Move, resolved
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +71,7 @@ def show_in_full(where: str, solved: Solved) -> None:
     uncleared = level.family == "link" and solved.solution.status != "solved"
     # A link board that is all written out needs no game, whose kernels a first run must compile.
     as_given = level.family == "link" and not (solved.resume or solved.shuffles)
-    written = as_given and RANDOM not in chain(*level._cells)
+    written = as_given and RANDOM not in chain(*resolved(level).cells)
     scene = scene_as_written(level) if written else scene_of(solved.start())
     show_scene(level, scene)
     if uncleared:

@@ -1,6 +1,6 @@
 """How Python functions become machine code.
 
-`@entry` marks a kernel that Python calls; `@inline`, `@kernel` and `@rare` mark its parts. `njit`
+`@entry` marks a kernel that Python calls; `@inline`, `@noinline` and `@cold` mark its parts. `njit`
 would optimise and assemble every part again at each level of the call tree, and once more for each
 literal argument. Here a part is only translated, and its entry optimises the whole once.
 
@@ -138,12 +138,12 @@ def inline(function: F) -> F:
     return _part(function, "alwaysinline")
 
 
-def kernel(function: F) -> F:
+def noinline(function: F) -> F:
     """A part that stays one function: for large work with several callers."""
     return _part(function, "noinline")
 
 
-def rare(function: F) -> F:
+def cold(function: F) -> F:
     """A part that is seldom called, so its callers keep their registers for the usual path."""
     return _part(function, "noinline", "cold")
 

@@ -64,6 +64,15 @@ def read_grid(field: NDArray[Any], rows: int, cols: int) -> NDArray[np.int64]:
     return numbers
 
 
+def count_cells(fields: NDArray[Any], rows: int, cols: int) -> NDArray[np.int64]:
+    """For each cell, in how many of these `Planes` fields its number is not zero."""
+    lanes = np.bitwise_or.reduce(fields, axis=1)[:, :cols]
+    octets = np.ascontiguousarray(lanes, lanes.dtype.newbyteorder("<")).view(np.uint8)
+    counts = np.unpackbits(octets, axis=1, bitorder="little").sum(axis=0, dtype=np.uint32)
+    grid: NDArray[np.int64] = counts.reshape(cols, -1)[:, rows - 1 :: -1].T.astype(np.int64)
+    return grid
+
+
 @register_model(Planes)
 class _PlanesModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: Planes) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from tilelab._core.jit import inline
-from tilelab._core.records import Ref
+from tilelab._core.structs import Ref
 
 _STEP = np.uint64(0x9E3779B97F4A7C15)
 _FIRST_FACTOR = np.uint64(0xBF58476D1CE4E5B9)

@@ -3,22 +3,33 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from operator import index
-from typing import Any, ClassVar, Literal, cast
+from typing import Any, ClassVar, NamedTuple, cast
 
-from tilelab._core.machine import MACHINE, connect
-from tilelab._core.records import Layout, Record
+import numpy as np
+from numpy.typing import NDArray
+
+from tilelab._core.kernel_table import KERNEL_TABLE, connect
+from tilelab._core.structs import Layout, Struct
 from tilelab._engine.results import Event, Goal
 from tilelab._errors import IllegalMoveError
-from tilelab._level.model import Cell, Level, Move
+from tilelab._level.model import Cell, Level, Move, resolved
+from tilelab._level.pieces import Placed, Slot
+
+
+class Undone(NamedTuple):
+    #: For each goal, what each game still lacked.
+    short: list[NDArray[np.int64]]
+    #: For each cell, how many games left it uncleared.
+    cells: NDArray[np.int64]
 
 
 class Engine(ABC):
     """Holds nothing that play changes, so any number of games and threads can share one."""
 
-    #: The family's entry for each slot of `_core.machine`.
+    #: The family's entry for each slot of `_core.kernel_table`.
     kernels: ClassVar[Mapping[str, Any]]
 
-    def __init__(self, level: Level, rules: Record, layout: Layout) -> None:
+    def __init__(self, level: Level, rules: Struct, layout: Layout) -> None:
         self.level = level
         self.rules = rules
         #: Of a state, which begins with `HEAD_FIELDS`.
@@ -39,56 +50,77 @@ class Engine(ABC):
         """A buffer of this many codes holds the legal moves of any position."""
 
     @property
-    def _machine(self) -> Record:
+    def _kernel_table(self) -> Struct:
         """Made on first use. Unlike `cached_property`, this gives racing threads the same one."""
-        kept: dict[str, Record] = vars(self)
-        return kept.get("_kernels") or kept.setdefault("_kernels", Record(MACHINE))
+        kept: dict[str, Struct] = vars(self)
+        return kept.get("_kernels") or kept.setdefault("_kernels", Struct(KERNEL_TABLE))
 
-    def machine(self, *slots: str) -> Record:
+    def kernel_table(self, *slots: str) -> Struct:
         """The machine, with at least these kernels compiled. It is valid while the engine lives."""
-        self._machine["rules"] = self.rules.address
-        self._machine["state_size"] = self.state_size
+        self._kernel_table["rules"] = self.rules.address
+        self._kernel_table["state_size"] = self.state_size
         for slot in slots:
-            if not self._machine[slot]:
-                connect(self._machine, slot, self.kernels[slot], self.rules.layout, self.layout)
-        return self._machine
+            if not self._kernel_table[slot]:
+                connect(
+                    self._kernel_table, slot, self.kernels[slot], self.rules.layout, self.layout
+                )
+        return self._kernel_table
 
     @abstractmethod
-    def start(self, seed: int) -> Record:
+    def start(self, seed: int) -> Struct:
         """The state before the first move. Raises `LevelError` if it cannot be dealt."""
 
     @abstractmethod
-    def legal_moves(self, state: Record) -> list[Move]:
+    def legal_moves(self, state: Struct) -> list[Move]:
         """The legal moves of a game that is being played, sorted."""
 
     @abstractmethod
-    def encode(self, state: Record, move: object) -> int:
+    def encode(self, state: Struct, move: object) -> int:
         """The code of a user's move. Raises `IllegalMoveError`, saying why, if it is not legal."""
 
     @abstractmethod
     def decode(self, code: int) -> Move:
         """The move that a code stands for."""
 
-    def play(self, state: Record, code: int) -> None:
+    def play(self, state: Struct, code: int) -> None:
         """Play a legal move, changing `state`."""
         self.kernels["play"](self.rules, state, code, 0)
 
     @abstractmethod
-    def events(self, state: Record, code: int) -> tuple[Event, ...]:
+    def events(self, state: Struct, code: int) -> tuple[Event, ...]:
         """What playing a legal move would do. `state` stays as it is."""
 
     @abstractmethod
-    def board(self, state: Record) -> list[list[str]]:
+    def board(self, state: Struct) -> list[list[str]]:
         """The cells, spelled as in a level file."""
 
-    def layers(self, state: Record, name: Literal["jelly", "locks"]) -> list[list[int]]:
-        rows, cols = self.level.shape
-        return [[0] * cols for _ in range(rows)]
+    def placed(self, state: Struct, slot: Slot) -> dict[Cell, Placed]:
+        """The pieces that lie in one slot."""
+        return {}
 
-    def goals(self, state: Record) -> list[Goal]:
+    def layers(self, state: Struct, name: str) -> list[list[int]]:
+        """The layers of the floor or cover that a level writes under this key."""
+        rows, cols = self.level.shape
+        grid = [[0] * cols for _ in range(rows)]
+        for piece in resolved(self.level).pieces:
+            for (row, col), placed in (
+                self.placed(state, piece.slot).items() if piece.spelling == name else ()
+            ):
+                grid[row][col] = placed.layers * (placed.piece is piece)
+        return grid
+
+    def shuffles_left(self, state: Struct) -> int | None:
+        """How many shuffles the player has in hand; None if the level gives none."""
+        return None
+
+    def undone(self, states: NDArray[np.void]) -> Undone:
+        """What some lost games left undone. `states` have the fields of `layout`."""
+        raise NotImplementedError
+
+    def goals(self, state: Struct) -> list[Goal]:
         return []
 
-    def styles(self, state: Record) -> list[int]:
+    def styles(self, state: Struct) -> list[int]:
         """The varieties of `expand` that are worth a beam's while, the most promising first."""
         return [0]
 

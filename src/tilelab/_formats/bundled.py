@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from tilelab._errors import LevelError
-from tilelab._level.refusals import shown, suggestion
+from tilelab._level.field_errors import short_repr, suggestion
 
 _FOLDER = Path(__file__).parent.parent / "levels"
 
@@ -15,5 +15,7 @@ def names() -> list[str]:
 def path(name: str) -> Path:
     """The file of one of `names()`."""
     if name not in names():
-        raise LevelError(f"no bundled level is named {shown(name)}; {suggestion(name, names())}")
+        raise LevelError(
+            f"no bundled level is named {short_repr(name)}; {suggestion(name, names())}"
+        )
     return _FOLDER / f"{name}.toml"

@@ -10,6 +10,7 @@ from tilelab._formats.drafts import Draft
 from tilelab._level import Level
 from tilelab._level.cells import EMPTY, HOLE, RANDOM, read_swap_cell
 from tilelab._level.grid import Grid, read_grid
+from tilelab._level.model import resolved
 from tilelab._level.rows import WORD, counts_up
 
 #: The row that is in doubt, and the warning.
@@ -26,7 +27,7 @@ def _kind(level: Level, cell: str) -> str:
 
 def _odd_name(level: Level, bare: bool) -> tuple[str, str] | None:
     """A kind of tile that looks like something else, and what to do about it."""
-    cells = chain(*level._cells)
+    cells = chain(*resolved(level).cells)
     counts = Counter(map(partial(_kind, level), cells) if level.family == "swap" else cells)
     meant = {EMPTY, HOLE, RANDOM, *chain(*level.options.get("alike", ()))}
     meant.update(level.colors if isinstance(level.colors, tuple) else ())
@@ -75,7 +76,7 @@ def _spelling_doubts(level: Level, draft: Draft) -> Iterator[Doubt]:
         advice = f'give `--empty {token}` (in Python or a level file, empty = "{token}")'
         problem = f"the {zeros} zeros were read as empty cells, but look like one more kind of tile"
         yield 0, f"{problem}; if they are tiles, {advice}"
-    elif level.family == "link" and EMPTY not in chain(*level._cells):
+    elif level.family == "link" and EMPTY not in chain(*resolved(level).cells):
         border = {*written[0], *written[-1], *(row[end] for row in written for end in (0, -1))}
         if (draft.bare or border == {HOLE}) and "-1" in str(draft.keys["board"]):
             advice = "if it is an empty cell, give `--empty -1`; if a wall, `--wall -1`"
@@ -96,7 +97,7 @@ def _hidden_blanks(lines: Sequence[str]) -> Iterator[Doubt]:
 
 
 def _labels(level: Level) -> Iterator[Doubt]:
-    board = level._cells
+    board = resolved(level).cells
     for noun, cells in ("row", board[0]), ("column", [row[0] for row in board]):
         if len(cells) > 2 and counts_up([cell.replace(EMPTY, "0") for cell in cells]):
             copies = sum(row.count(cells[-1]) for row in board)

@@ -10,8 +10,8 @@ from typing import Any
 from tilelab._errors import LevelError
 from tilelab._formats.drafts import TOO_DEEP, Draft, Unreadable
 from tilelab._formats.locating import line_of
+from tilelab._level.field_errors import short_repr
 from tilelab._level.model import KEYS
-from tilelab._level.refusals import shown
 
 _CONTENT = re.compile(r"\S")
 _BEFORE_ITEM = re.compile(r"\s*+[\[,]\s*+")
@@ -25,7 +25,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     table = dict(pairs)
     if len(table) < len(pairs):
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
-        raise LevelError(f"the key {shown(key)} is given twice")
+        raise LevelError(f"the key {short_repr(key)} is given twice")
     return table
 
 
@@ -65,7 +65,7 @@ def _from_json(value: Any, line: int | None) -> Draft | Unreadable:
     if isinstance(value, list):
         return Draft({"board": value}, line, bare=True)
     if not isinstance(value, dict):
-        return Unreadable(f"expected a level, {{...}}, not {shown(value)}", line)
+        return Unreadable(f"expected a level, {{...}}, not {short_repr(value)}", line)
     if value.keys() == {"error"}:
         return Unreadable(f"an earlier command left an error here: {value['error']!r:.300}", line)
     # Test cases and the output of `tune` wrap a level in other keys.

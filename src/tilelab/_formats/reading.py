@@ -18,9 +18,9 @@ from tilelab._formats.drafts import Draft, Unreadable
 from tilelab._formats.sniffing import read_drafts
 from tilelab._formats.text import MISDECODED, as_text
 from tilelab._level import Level
+from tilelab._level.field_errors import place_of, short_repr
 from tilelab._level.grid import with_walls
 from tilelab._level.options import PRESETS
-from tilelab._level.refusals import place_of, shown
 
 Source = str | os.PathLike[str] | IO[str] | IO[bytes]
 
@@ -55,7 +55,7 @@ class _Reader(NamedTuple):
         name = str(path)
         if "\n" in name and not os.path.exists(name):  # noqa: PTH110 (it never raises)
             problem = "no such file; in Python, tilelab.Level takes a board's own text"
-            yield _failure(shown(name), None, problem)
+            yield _failure(short_repr(name), None, problem)
             return
         try:
             if name in bundled.names() and not path.is_file():

@@ -7,8 +7,8 @@ from itertools import chain, islice, pairwise
 
 from tilelab._formats.drafts import Draft, Unreadable, bare_grid
 from tilelab._level.cells import EMPTY, MAX_NAME_LENGTH, characters
+from tilelab._level.field_errors import place_of, short_repr
 from tilelab._level.grid import MAX_SIDE
-from tilelab._level.refusals import place_of, shown
 from tilelab._level.rows import WORD, counts_up, filled_width, is_unseparated, split_line, tidy_rows
 
 Row = list[str]
@@ -112,7 +112,7 @@ def _rows_among(lines: Lines, text: list[str], notes: Notes) -> Lines:
     captions = dict(_captions(lines))
     for number in filter(captions.get, captions):
         noun = "comment" if lines[number][0][:1] == "#" else "title"
-        notes.append((number, f"{shown(text[number - 1])} was taken for a {noun}, not a row"))
+        notes.append((number, f"{short_repr(text[number - 1])} was taken for a {noun}, not a row"))
     rows = {number: row for number, row in lines.items() if number not in captions} or lines
     first = next(number for number, row in rows.items() if any(row))
     if captions and min(captions) < first:  # a spreadsheet's blank rows around its title

@@ -6,8 +6,8 @@ from itertools import islice
 from urllib.parse import unquote
 
 from tilelab._formats.drafts import Draft, Unreadable
+from tilelab._level.field_errors import short_repr
 from tilelab._level.grid import check_size
-from tilelab._level.refusals import shown
 
 _NUMBER = "([0-9]{1,9})"
 #: H defaults to W, and S to 2. An ID stands alone, or after the `#` of a web address.
@@ -39,7 +39,7 @@ def _read_id(text: str, line: int) -> Draft | Unreadable:
         return Unreadable(problem, line)
     for index, cell in enumerate(cells):
         if not re.fullmatch("[0-9]{1,9}", cell) or int(cell) > colors:
-            problem = f"cell {divmod(index, cols)}: expected 0 to {colors}, not {shown(cell)}"
+            problem = f"cell {divmod(index, cols)}: expected 0 to {colors}, not {short_repr(cell)}"
             return Unreadable(problem, line)
     board = [cells[start : start + cols] for start in range(0, len(cells), cols)]
     return Draft(

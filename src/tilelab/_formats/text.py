@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import IO, Any
 
 from tilelab._errors import LevelError
-from tilelab._level.refusals import shown
+from tilelab._level.field_errors import short_repr
 
 MAX_BYTES = 16 * 2**20
 TOO_LONG = f"a level has at most {MAX_BYTES // 2**20} MB"
@@ -62,7 +62,9 @@ def as_text(stream: IO[Any], encoding: str | None) -> IO[str]:
     try:
         return io.TextIOWrapper(buffered, encoding, errors="surrogateescape")
     except (LookupError, ValueError):
-        raise LevelError(f"{shown(encoding)} is no encoding; try utf-8, gbk or cp1252") from None
+        raise LevelError(
+            f"{short_repr(encoding)} is no encoding; try utf-8, gbk or cp1252"
+        ) from None
 
 
 def checked(text: str) -> str:

@@ -7,6 +7,7 @@ from tilelab._errors import TilelabError
 from tilelab._game.game import Game, seed_for
 from tilelab._level import Level
 from tilelab._level.cells import RANDOM
+from tilelab._level.model import resolved
 
 Difficulty = Literal["easy", "medium", "hard"]
 
@@ -33,7 +34,7 @@ def deal_with_progress(
         return generate(level, seed, difficulty, progress)
     if difficulty is not None:
         raise TilelabError(f"difficulty is for link boards, and this is a {level.family} level")
-    if not any(RANDOM in row for row in level._cells):
+    if not any(RANDOM in row for row in resolved(level).cells):
         return level.replace(seed=seed, moves=None)
     game = Game(level, seed)
     if level.family == "swap" and game.outcome == "stuck":
@@ -42,7 +43,7 @@ def deal_with_progress(
         board=game.board,
         size=None,
         # Without this, refills would draw only from the colours that happened to be dealt.
-        colors=level.colors or len(level._drawn_colors),
+        colors=level.colors or len(resolved(level).drawn_colors),
         seed=seed,
         moves=None,
     )

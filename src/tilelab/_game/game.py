@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from tilelab._core.records import Record
+from tilelab._core.structs import Struct
 from tilelab._engine.base import Engine
 from tilelab._engine.results import OUTCOMES, Event, Goal, Outcome
 from tilelab._errors import IllegalMoveError, LevelError, TilelabError
@@ -28,7 +28,7 @@ def seed_for(level: Level, seed: int | None) -> int:
 class Turn:
     """What one move did."""
 
-    def __init__(self, engine: Engine, before: Record, code: int, after: Record) -> None:
+    def __init__(self, engine: Engine, before: Struct, code: int, after: Struct) -> None:
         self._engine, self._before, self._code, self._after = engine, before, code, after
 
     def _gain(self, field: str) -> int:
@@ -94,7 +94,7 @@ class Game:
             except IllegalMoveError as error:
                 raise IllegalMoveError(f"move {number}: {error}") from None
 
-    def _begin(self, engine: Engine, state: Record, seed: int, *, dealt: bool) -> None:
+    def _begin(self, engine: Engine, state: Struct, seed: int, *, dealt: bool) -> None:
         """`dealt` says that `state` is known to be what the seed deals."""
         self._engine, self._seed, self._dealt = engine, seed, dealt
         # A state is never changed once it is here, so turns and copies of the game share it.
@@ -244,7 +244,7 @@ def _resumed(level: Level, seed: int, moves: list[Move], start: Any = None) -> G
         engine, game, (fields, content) = engine_for(level), object.__new__(Game), start
         if fields != engine.layout.dtype:
             raise TilelabError("a game without a record loads only in the tilelab that pickled it")
-        state = Record(engine.layout)
+        state = Struct(engine.layout)
         state.bytes[:] = np.frombuffer(content, np.uint8)
         game._begin(engine, state, seed, dealt=False)
     for move in moves:
@@ -257,7 +257,7 @@ def refuse_if_over(game: Game) -> None:
         raise IllegalMoveError(f"the game is over: {game.outcome.replace('_', ' ')}")
 
 
-def position_of(game: Game) -> tuple[Engine, Record]:
+def position_of(game: Game) -> tuple[Engine, Struct]:
     """For the layers above: the game's engine and its state, which must be copied to be changed."""
     if not isinstance(game, Game):
         raise TypeError(
@@ -266,7 +266,7 @@ def position_of(game: Game) -> tuple[Engine, Record]:
     return game._engine, game._state
 
 
-def states_of(game: Game) -> list[Record]:
+def states_of(game: Game) -> list[Struct]:
     """For the layers above: the state before each turn, and the present one."""
     with game._lock:
         return [*(turn._before for turn in game._turns), game._state]

@@ -7,7 +7,7 @@ from typing import Any
 from tilelab._errors import TilelabError
 from tilelab._lab.trial import Bot
 from tilelab._level import Level
-from tilelab._level.refusals import suggestion
+from tilelab._level.field_errors import suggestion
 from tilelab._level.values import MAX_COUNT
 from tilelab._search.bots import BOTS
 

@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tilelab._core.records import Record
+from tilelab._core.structs import Struct
 from tilelab._engine.base import Engine
 from tilelab._engine.results import Goal
 from tilelab._lab.histogram import Numbers
 from tilelab._level.cells import EMPTY, HOLE
+from tilelab._level.model import resolved
 
 States = NDArray[np.void]
 Choice = NDArray[np.bool_]
@@ -26,8 +27,8 @@ class Undone(NamedTuple):
 def goals_of(engine: Engine) -> list[Goal]:
     """The level's goals. Tap and link have just one: to clear the tiles."""
     if engine.level.family == "swap":
-        return engine.goals(Record(engine.layout))
-    tiles = sum(cell not in (EMPTY, HOLE) for row in engine.level._cells for cell in row)
+        return engine.goals(Struct(engine.layout))
+    tiles = sum(cell not in (EMPTY, HOLE) for row in resolved(engine.level).cells for cell in row)
     return [Goal("tiles", 0, tiles)]
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from tilelab._level import Level
 from tilelab._level.cells import EMPTY, HOLE
-from tilelab._level.model import Cell
+from tilelab._level.model import Cell, resolved
 
 #: How far a check searches: positions and not seconds, so that its findings repeat.
 SEARCH_NODES = 200_000
@@ -58,8 +58,10 @@ def finding(
 
 def drawn_colors(level: Level) -> set[str]:
     """The colours that chance can bring."""
-    weights = level.weights or [1] * len(level._drawn_colors)
-    return {name for name, weight in zip(level._drawn_colors, weights, strict=True) if weight}
+    weights = level.weights or [1] * len(resolved(level).drawn_colors)
+    return {
+        name for name, weight in zip(resolved(level).drawn_colors, weights, strict=True) if weight
+    }
 
 
 def places_of(board: Sequence[Sequence[str]]) -> dict[str, list[Cell]]:

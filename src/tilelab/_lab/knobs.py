@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 from tilelab._level import Level
 from tilelab._level.cells import RANDOM
-from tilelab._level.model import MAX_COLORS
+from tilelab._level.model import MAX_COLORS, resolved
 from tilelab._level.values import MAX_COUNT
 
 MoveRange = tuple[int, int]
 
 #: Fewer colours than this make a swap board cascade without end.
-_FEWEST_COLOURS = {"swap": 4, "tap": 2, "link": 1}
+_FEWEST_COLORS = {"swap": 4, "tap": 2, "link": 1}
 _MOST_SHUFFLES = 20
 _MOVES_TO_TRY_FIRST = 25
 
@@ -72,30 +72,34 @@ def _score(level: Level, _: MoveRange) -> Knob:
 def _goal_amounts(level: Level, _: MoveRange) -> Knob:
     """The setting is the largest amount, and the others keep their proportion to it."""
     goals = _goals_of(level)
-    colours = goals.get("colors", {})
+    colors = goals.get("colors", {})
     counts = {name: n for name, n in goals.items() if name != "score" and isinstance(n, int)}
-    if not (counts or colours):
+    if not (counts or colors):
         advice = "vary the score" if "score" in goals else 'write a number in place of "all"'
         raise NoSuchKnob(f"no goal has an amount to change; {advice}")
-    largest = max([*counts.values(), *colours.values()])
+    largest = max([*counts.values(), *colors.values()])
 
     def turned(setting: int) -> Level:
         def scaled(amounts: dict[str, int]) -> dict[str, int]:
             return {k: max(1, (n * setting + largest // 2) // largest) for k, n in amounts.items()}
 
-        return level.replace(goals=goals | scaled(counts) | {"colors": scaled(colours) or None})
+        return level.replace(goals=goals | scaled(counts) | {"colors": scaled(colors) or None})
 
     return _amount_knob(largest, turned)
 
 
-def _colours(level: Level, _: MoveRange) -> Knob:
-    randoms = sum(row.count(RANDOM) for row in level._cells)
+def _colors(level: Level, _: MoveRange) -> Knob:
+    randoms = sum(row.count(RANDOM) for row in resolved(level).cells)
     if level.family != "swap" and not randoms:
         raise NoSuchKnob("every tile is written out, so the colours decide nothing; use ? cells")
-    drawn = level._drawn_colors
+    drawn = resolved(level).drawn_colors
     numbered = drawn == tuple(map(str, range(1, len(drawn) + 1)))
     # With fewer than four tiles of a kind there are no wrong pairs, so link gets easier again.
-    most = randoms // 4 if level.family == "link" else MAX_COLORS - len(level._palette) + len(drawn)
+    most = (
+        randoms // 4
+        if level.family == "link"
+        else MAX_COLORS - len(resolved(level).palette) + len(drawn)
+    )
     most = max(most, len(drawn)) if numbered else len(drawn)  # no names are made up
 
     def turned(count: int) -> Level:
@@ -104,14 +108,14 @@ def _colours(level: Level, _: MoveRange) -> Knob:
         weights = level.weights and [*level.weights, *[max(level.weights)] * count][:count]
         return level.replace(colors=count if numbered else drawn[:count], weights=weights)
 
-    fewest = min(_FEWEST_COLOURS[level.family], len(drawn))
+    fewest = min(_FEWEST_COLORS[level.family], len(drawn))
     return Knob(range(most, fewest - 1, -1), most - len(drawn), turned)
 
 
 def _shuffles(level: Level, _: MoveRange) -> Knob:
     if level.family != "link":
         raise NoSuchKnob("only link levels have a number of shuffles")
-    own = level._settings.shuffles
+    own = resolved(level).settings.shuffles
 
     def turned(count: int) -> Level:
         return level if count == own else level.replace(options=level.options | {"shuffles": count})
@@ -123,6 +127,6 @@ KNOBS: dict[str, Callable[[Level, MoveRange], Knob]] = {
     "moves": _moves,
     "goals": _goal_amounts,
     "score": _score,
-    "colors": _colours,
+    "colors": _colors,
     "shuffles": _shuffles,
 }

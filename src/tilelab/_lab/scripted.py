@@ -5,15 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from tilelab._core.machine import OUT_OF_MOVES, PLAYING, WON
-from tilelab._core.records import Record
+from tilelab._core.kernel_table import OUT_OF_MOVES, PLAYING, WON
 from tilelab._core.rng import derive
+from tilelab._core.structs import Struct
 from tilelab._engine.base import Engine
 from tilelab._errors import IllegalMoveError
 from tilelab._game.families import engine_for
 from tilelab._game.game import Game
 from tilelab._game.positions import game_at
 from tilelab._level import Level
+from tilelab._level.model import resolved
 from tilelab._search.playouts import NO_OVERTIME, NOT_WON, Batch, bot_seed, game_seed, is_sampled
 
 #: Takes a game, and returns a move.
@@ -42,7 +43,7 @@ def _without_secrets(level: Level, move_limit: int | None) -> Level:
     return level.replace(
         seed=None,
         moves=None,
-        refill=sorted(set(level.refill) - set(level._drawn_colors)) or None,
+        refill=sorted(set(level.refill) - set(resolved(level).drawn_colors)) or None,
         meta={key: value for key, value in level.meta.items() if key != "solution"},
         move_limit=move_limit,
     )
@@ -59,15 +60,15 @@ class ScriptedPlayouts:
         limits = {engine.level.move_limit or 0, overtime_limit}
         self._shown = {n: engine_for(_without_secrets(engine.level, n or None)) for n in limits}
 
-    def _view(self, state: Record, number: int) -> Game:
+    def _view(self, state: Struct, number: int) -> Game:
         """A game in this position with no past, whose future is drawn from the bot's own chance."""
         with np.errstate(over="ignore"):
             seed = derive(bot_seed(self._seed, number), int(state["moves_played"])) >> np.uint64(11)
         engine, blinded = self._shown[int(state["move_limit"])], state.copy()
-        engine.kernels["blind"](engine.rules, blinded, seed)
+        engine.kernels["resample_hidden"](engine.rules, blinded, seed)
         return game_at(engine, blinded, int(seed))
 
-    def choose(self, state: Record, number: int) -> int:
+    def choose(self, state: Struct, number: int) -> int:
         """The code of the function's move in game `number`."""
         move = self._bot(self._view(state, number))
         try:
@@ -77,14 +78,14 @@ class ScriptedPlayouts:
                 f"game {number}, move {state['moves_played']}: the bot chose {move!r}: {error}"
             ) from None
 
-    def _turns(self, state: Record, number: int) -> Iterator[tuple[Record, int]]:
+    def _turns(self, state: Struct, number: int) -> Iterator[tuple[Struct, int]]:
         """Play `state` out, giving each move with the position before it."""
         while state["outcome"] == PLAYING and state["moves_played"] < self._cap:
             before, code = state.copy(), self.choose(state, number)
             self._engine.play(state, code)
             yield before, code
 
-    def _game(self, number: int, stopped: Callable[[], bool]) -> tuple[Record, int, bytes] | None:
+    def _game(self, number: int, stopped: Callable[[], bool]) -> tuple[Struct, int, bytes] | None:
         """A game's last state, its entry in `Batch.late`, and its moves before any overtime."""
         state, codes = self._engine.start(seeds_of(self._seed, number)[0]), []
         for turn in self._turns(state, number):

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from tilelab._core.machine import STUCK
+from tilelab._core.kernel_table import STUCK
 from tilelab._engine.results import Goal
 from tilelab._lab.endings import goals_of
 from tilelab._lab.histogram import Histogram

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from tilelab._core.machine import OUT_OF_MOVES, PLAYING, STUCK, WON
+from tilelab._core.kernel_table import OUT_OF_MOVES, PLAYING, STUCK, WON
 from tilelab._engine.base import Engine
 from tilelab._lab.endings import goals_of, undone
 from tilelab._lab.histogram import Histogram, three_figures

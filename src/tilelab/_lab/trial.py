@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
 
-from tilelab._core.records import Record
+from tilelab._core.structs import Struct
 from tilelab._engine.base import Engine
 from tilelab._game.families import engine_for
 from tilelab._game.game import Game, position_of
@@ -80,7 +80,7 @@ class Trial:
             if first + tally.games == end or stopped():
                 return tally
 
-    def _chooser(self, number: int) -> Callable[[Record], int]:
+    def _chooser(self, number: int) -> Callable[[Struct], int]:
         """From each state of one game, in turn, to the code of the bot's move."""
         if isinstance(self.bot, str):
             player = Player(self.engine, self.bot)

@@ -16,7 +16,7 @@ from tilelab._lab.trial import Bot, name_of
 from tilelab._lab.tuner import TOLERANCE, Tuner, changes_between
 from tilelab._lab.workers import workers_for
 from tilelab._level import Level
-from tilelab._level.refusals import suggestion
+from tilelab._level.field_errors import suggestion
 
 _GAMES, _SLOW_GAMES = 10_000, 500
 

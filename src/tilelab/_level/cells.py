@@ -4,37 +4,27 @@ import math
 import re
 import unicodedata
 from functools import lru_cache
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
-from tilelab._level.refusals import shown
+from tilelab._level.field_errors import short_repr
+from tilelab._level.pieces import PIECES, Piece
+from tilelab._level.specials import SPECIALS, Special
 from tilelab._level.values import as_integer, as_text, unwrapped
 
 EMPTY, RANDOM, HOLE = ".", "?", "#"
-RAINBOW, CHOCOLATE, INGREDIENT = "*", "~", "$"
+_SYMBOLS = {EMPTY: "empty", RANDOM: "random", HOLE: "hole"}
+# To go, once nothing names them.
+RAINBOW, CHOCOLATE, INGREDIENT, MAX_CRATE_LAYERS = "*", "~", "$", 5
+Occupant = str
 
-Occupant = Literal[
-    "empty", "random", "hole", "plain", "h", "v", "b", "rainbow", "crate", "chocolate", "ingredient"
-]
-
-_SYMBOLS: dict[str, Occupant] = {
-    EMPTY: "empty",
-    RANDOM: "random",
-    HOLE: "hole",
-    RAINBOW: "rainbow",
-    CHOCOLATE: "chocolate",
-    INGREDIENT: "ingredient",
-}
-_SUFFIXES: dict[str, Occupant] = {"h": "h", "v": "v", "b": "b"}
 # One character as a reader sees it: a flag, or a letter or emoji with its marks and joined parts.
 _FLAG = "\U0001f1e6-\U0001f1ff"
 _MARK = "\u0300-\u036f\u20e3\ufe0e\ufe0f\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f"
 _CHARACTER = re.compile(f"[{_FLAG}]{{2}}|.(?:[{_MARK}]|\u200d.)*+")
 _COMPOUND = re.compile(f"[{_FLAG}{_MARK}\u200d]")
-_SPECIAL = re.compile(f"([0-9]+|{_CHARACTER.pattern})([hvb])")
-_CRATE = re.compile(r"x([0-9]+)")
+_COLOR = f"([0-9]+|{_CHARACTER.pattern})"
 _WHOLE = re.compile(r"(-?[0-9]+)(?:\.0*)?")
 _SCIENTIFIC = re.compile(r"-?[0-9]+(?:\.[0-9]*)?[eE][-+][0-9]{1,2}")
-MAX_CRATE_LAYERS = 5
 MAX_NAME_LENGTH = 100
 
 _PLAIN_FORMS = {
@@ -44,11 +34,12 @@ _PLAIN_FORMS = {
 
 
 class SwapCell(NamedTuple):
-    """A swap cell. `h`, `v` and `b` are the row laser, the column laser and the bomb."""
-
-    occupant: Occupant
+    #: `empty`, `random`, `hole`, `plain`, or the name of its special or block.
+    occupant: str
     color: str | None = None
     layers: int = 0
+    special: Special | None = None
+    piece: Piece | None = None
 
 
 def plain_text(text: str) -> str:
@@ -71,7 +62,7 @@ def as_name(value: Any) -> str:
             return str(value)
         name = plain_text(as_text(value)).strip()
         if len(name) > MAX_NAME_LENGTH:
-            raise ValueError(f"a name has at most {MAX_NAME_LENGTH} characters: {shown(name)}")
+            raise ValueError(f"a name has at most {MAX_NAME_LENGTH} characters: {short_repr(name)}")
         if whole := _WHOLE.fullmatch(name):
             return str(int(whole[1]))
         if not (_SCIENTIFIC.fullmatch(name) and float(name).is_integer()):
@@ -79,7 +70,7 @@ def as_name(value: Any) -> str:
         value = float(name)
     number = as_integer(value)
     if number is None or number.bit_length() > 256:
-        raise ValueError(f"expected a whole number or a name, not {shown(value)}")
+        raise ValueError(f"expected a whole number or a name, not {short_repr(value)}")
     return str(number)
 
 
@@ -98,19 +89,28 @@ def read_cell(value: Any, empty: str | None) -> str:
     return canonical(as_name(value), empty)
 
 
+def _spells(name: str, spelling: str, blank: str) -> re.Match[str] | None:
+    return re.fullmatch(blank.join(map(re.escape, spelling.split("{}"))), name)
+
+
 @lru_cache(maxsize=1024)
 def read_swap_cell(name: str) -> SwapCell:
     """Read a canonical cell of a swap board."""
     if name in _SYMBOLS:
         return SwapCell(_SYMBOLS[name])
-    if crate := _CRATE.fullmatch(name):
-        if not 1 <= int(crate[1]) <= MAX_CRATE_LAYERS:
-            raise ValueError(f"{name!r}: a crate has 1 to {MAX_CRATE_LAYERS} layers")
-        return SwapCell("crate", layers=int(crate[1]))
-    if special := _SPECIAL.fullmatch(name):
-        if special[1] in _SYMBOLS or special[1].isspace():
-            raise ValueError(f"{name!r}: a laser or bomb needs a colour, as in 3{special[2]}")
-        return SwapCell(_SUFFIXES[special[2]], as_name(special[1]))
+    for piece in PIECES:
+        if piece.slot == "block" and (found := _spells(name, piece.spelling, "([0-9]+)")):
+            layers = int(found[1]) if found.groups() else 1
+            if not 1 <= layers <= piece.max_layers:
+                raise ValueError(f"{name!r}: a {piece.name} has 1 to {piece.max_layers} layers")
+            return SwapCell(piece.name, layers=layers, piece=piece)
+    for special in SPECIALS:
+        if found := _spells(name, special.spelling, _COLOR):
+            color = found[1] if special.has_color else None
+            if color and (color.isspace() or read_swap_cell(color).occupant != "plain"):
+                example = special.spelling.format(3)
+                raise ValueError(f"{name!r}: a laser or bomb needs a colour, as in {example}")
+            return SwapCell(special.name, color and as_name(color), special=special)
     return SwapCell("plain", name)
 
 

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
+from tilelab._level.field_errors import short_repr
 from tilelab._level.frozen import FrozenDict, FrozenList, frozen_dict, frozen_list, frozen_rows
-from tilelab._level.refusals import shown
 from tilelab._level.values import (
     as_text,
     is_long_and_flat,
@@ -69,7 +69,7 @@ def as_data(value: Any, depth: int = 0) -> Any:
         return value.isoformat()
     if isinstance(value, float) and math.isfinite(value):
         return value
-    raise ValueError(f"{shown(value)} cannot be stored as JSON")
+    raise ValueError(f"{short_repr(value)} cannot be stored as JSON")
 
 
 def thawed(value: Any) -> Any:

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
 from tilelab._level.cells import as_name
+from tilelab._level.field_errors import short_repr
 from tilelab._level.frozen import frozen_dict
-from tilelab._level.refusals import shown
 from tilelab._level.sections import read_section
 from tilelab._level.values import MAX_COUNT, as_table, as_whole, whole
 
@@ -18,11 +18,11 @@ def _color_counts(given: Any) -> dict[str, int] | None:
     for color, count in as_table(given).items():
         name = as_name(color)
         if name in counts:
-            raise ValueError(f"colour {shown(name)} is given twice")
+            raise ValueError(f"colour {short_repr(name)} is given twice")
         try:
             counts[name] = as_whole(count, 1, MAX_COUNT)
         except ValueError as error:
-            raise ValueError(f"colour {shown(name)}: {error}") from None
+            raise ValueError(f"colour {short_repr(name)}: {error}") from None
     return frozen_dict(counts) or None
 
 

@@ -9,8 +9,8 @@ from types import NoneType
 from typing import Any, TypeVar
 
 from tilelab._level.cells import EMPTY, HOLE, RANDOM, read_cell
+from tilelab._level.field_errors import field_error
 from tilelab._level.options import Family
-from tilelab._level.refusals import refusal
 from tilelab._level.rows import split_line, tidy_rows
 from tilelab._level.values import as_list
 
@@ -57,7 +57,7 @@ def _check_shape(rows: Sequence[Sequence[Any]], family: Family) -> None:
         odd = next(index for index, row in enumerate(rows) if len(row) != usual)
         model = next(index for index, row in enumerate(rows) if len(row) == usual)
         count = f"{len(rows[odd])} cell" + "s" * (len(rows[odd]) != 1)
-        raise refusal("", f"row {odd} has {count}, but row {model} has {usual}", odd)
+        raise field_error("", f"row {odd} has {count}, but row {model} has {usual}", odd)
 
 
 def _made_of(rows: Sequence[Sequence[Any]], types: set[type]) -> bool:
@@ -81,7 +81,7 @@ def map_cells(
             values.append(read(cell))
         except ValueError as error:
             row, col = divmod(index, width)
-            raise refusal("", f"cell ({row}, {col}): {error}", row) from None
+            raise field_error("", f"cell ({row}, {col}): {error}", row) from None
     return tuple(zip(*[iter(values)] * width, strict=False))
 
 

@@ -5,9 +5,9 @@ from itertools import chain
 from typing import Any
 
 from tilelab._level.cells import EMPTY, HOLE, RANDOM, as_name, plain_text, read_cell, read_swap_cell
+from tilelab._level.field_errors import field_error, short_repr
 from tilelab._level.grid import Grid, check_size, map_cells, read_grid
 from tilelab._level.options import Family
-from tilelab._level.refusals import refusal, shown
 from tilelab._level.values import (
     as_integer,
     as_list,
@@ -36,7 +36,7 @@ def read_size(given: Any, family: Family) -> tuple[int, int]:
     sides = re.split("[xX×]", plain_text(given)) if isinstance(given, str) else given
     numbers = [as_integer(side) or 0 for side in as_list(sides, expected)]
     if len(numbers) != 2 or not all(0 < number < 2**64 for number in numbers):
-        raise ValueError(f"expected {expected}, not {shown(given)}")
+        raise ValueError(f"expected {expected}, not {short_repr(given)}")
     check_size(numbers[0], numbers[1], family)
     return numbers[0], numbers[1]
 
@@ -53,7 +53,7 @@ def read_colors(given: Any, family: Family, empty: str | None) -> int | tuple[st
     count = as_integer(given)
     listed = () if count is not None else as_list(given, "a count or a list of names")
     if not 1 <= (count or len(listed)) <= most:
-        found = shown(count or len(listed))
+        found = short_repr(count or len(listed))
         raise ValueError(f"a {family} level has 1 to {most:,} {noun}, not {found}")
     if count is not None:
         if 1 <= (as_integer(empty) or 0) <= count:
@@ -101,7 +101,7 @@ def read_refill(given: Any, empty: str | None) -> tuple[str, ...]:
     def spawned(value: Any) -> str:
         name = _swap_cell(read_cell(value, empty), empty)
         if read_swap_cell(name).occupant in ("empty", "random", "hole", "crate", "chocolate"):
-            raise ValueError(f"{shown(value)} cannot spawn; only tiles, specials and $ can")
+            raise ValueError(f"{short_repr(value)} cannot spawn; only tiles, specials and $ can")
         return name
 
     values = given.replace(",", " ").split() if isinstance(given, str) else as_list(given)
@@ -127,7 +127,7 @@ def read_layers(given: Any, board: Grid, key: str) -> Layers:
             elif count and key == "locks" and not _can_be_locked(below):
                 problem = f"only a tile or a random cell can be locked, not {below!r}"
             if problem:
-                raise refusal("", f"cell ({row}, {col}): {problem}", row)
+                raise field_error("", f"cell ({row}, {col}): {problem}", row)
     return counts
 
 

@@ -1,14 +1,17 @@
 """`Level`: one validated, unchangeable description of any game."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from itertools import chain
 from typing import Any
 
-from tilelab._level.cells import EMPTY, HOLE, RANDOM, name_order, read_swap_cell
+from tilelab._level.cells import EMPTY, HOLE, RANDOM, SwapCell, name_order, read_swap_cell
+from tilelab._level.chains import chains_of
 from tilelab._level.data import as_data, thawed
+from tilelab._level.families import TRAITS
+from tilelab._level.field_errors import field_error, refuse_unknown, short_repr, with_prefix
 from tilelab._level.goals import Goals, Ingredients, read_goals
 from tilelab._level.grid import MAX_SIDE as MAX_SIDE
 from tilelab._level.grid import Grid
@@ -28,8 +31,9 @@ from tilelab._level.moves import Cell as Cell
 from tilelab._level.moves import Move as Move
 from tilelab._level.moves import read_moves
 from tilelab._level.options import OPTION_MODELS, PRESETS, Family, settings_of
-from tilelab._level.refusals import refusal, refuse_unknown, shown, under
+from tilelab._level.pieces import PIECES, Piece, Placed, Slot
 from tilelab._level.sections import read_section, readers_of, section_data
+from tilelab._level.specials import SPECIALS, Special
 from tilelab._level.values import (
     MAX_COUNT,
     as_choice,
@@ -83,15 +87,16 @@ class Level:
 
     def __init__(self, /, board: Any = None, **keys: Any) -> None:
         keys["board"] = board
+        known: dict[str, Any] = {"options": _NOTHING, "meta": _NOTHING}
 
         def take(key: str, read: _Reader, *context: Any) -> None:
             if (given := keys.get(key)) is not None:
                 try:
-                    vars(self)[key] = read(given, *context)
+                    vars(self)[key] = known[key] = read(given, *context)
                 except ValueError as error:
-                    raise under(key, error) from None
+                    raise with_prefix(key, error) from None
 
-        vars(self).update(options=_NOTHING, meta=_NOTHING)
+        vars(self).update(known)
         take("version", _read_version)  # first, since a newer level may have newer keys
         if not _PLAIN_KEYS.issuperset(keys):
             keys.pop("$schema", None)  # for editors
@@ -99,11 +104,12 @@ class Level:
             refuse_unknown(keys, KEYS)
         take("rules", as_choice, PRESETS)
         if not self.rules:
-            raise refusal("rules", "this key is needed; choose from " + ", ".join(PRESETS))
+            raise field_error("rules", "this key is needed; choose from " + ", ".join(PRESETS))
         family = self.family
+        vars(self)["_resolved"] = Resolved(known)
         take("options", lambda given: {k: v for k, v in as_table(given).items() if v is not None})
         if self.options is not _NOTHING:
-            checked = vars(self._settings)
+            checked = vars(resolved(self).settings)
             vars(self)["options"] = as_data({key: checked[key] for key in self.options})
         take("empty", read_empty)
         take("size", read_size, family)
@@ -121,7 +127,7 @@ class Level:
             take("ingredients", read_section, Ingredients)
             take("refill", read_refill, self.empty)
             for key in LAYER_KEYS:
-                take(key, read_layers, self._cells, key)
+                take(key, read_layers, resolved(self).cells, key)
         else:
             for key in sorted(_SWAP_KEYS.intersection(keys)):
                 take(key, _refuse_outside_swap, family)
@@ -129,31 +135,33 @@ class Level:
 
     def _check_shape(self) -> None:
         if self.board is None and self.size is None:
-            raise refusal("", "a level needs a board, or a size such as [8, 8]")
+            raise field_error("", "a level needs a board, or a size such as [8, 8]")
         if self.board is not None and self.size is not None:
             rows, cols = len(self.board), len(self.board[0])
             if self.size != (rows, cols):
-                raise refusal("size", f"the board is {rows}x{cols}; give a board or a size")
+                raise field_error("size", f"the board is {rows}x{cols}; give a board or a size")
             del vars(self)["size"]
 
     def _check_colors(self) -> None:
-        if self.family != "link" and len(self._palette) > MAX_COLORS:
-            raise refusal(
-                "board" if len(self._colors_in(chain(*self._cells))) > MAX_COLORS else "colors",
+        if self.family != "link" and len(resolved(self).palette) > MAX_COLORS:
+            raise field_error(
+                "board"
+                if len(resolved(self).colors_in(chain(*resolved(self).cells))) > MAX_COLORS
+                else "colors",
                 f"a {self.family} level has at most {MAX_COLORS} colours, but this one has "
-                f"{len(self._palette)}: {_listed(self._palette)}",
+                f"{len(resolved(self).palette)}: {_listed(resolved(self).palette)}",
             )
         if self.weights is not None:
-            if len(self.weights) != len(self._drawn_colors):
-                colors = _listed(self._drawn_colors)
+            if len(self.weights) != len(resolved(self).drawn_colors):
+                colors = _listed(resolved(self).drawn_colors)
                 problem = f"expected one for each of the colours {colors}, not {len(self.weights)}"
-                raise refusal("weights", problem)
+                raise field_error("weights", problem)
             if not any(self.weights):
-                raise refusal("weights", "at least one must be above 0")
+                raise field_error("weights", "at least one must be above 0")
         for color in (self.goals and self.goals.colors) or ():
-            if color not in self._palette:
-                problem = f"no colour {color!r} in this level, which has {_listed(self._palette)}"
-                raise refusal("goals.colors", problem)
+            if color not in resolved(self).palette:
+                problem = f"no colour {color!r} in this level, which has {_listed(resolved(self).palette)}"
+                raise field_error("goals.colors", problem)
 
     @property
     def family(self) -> Family:
@@ -163,7 +171,7 @@ class Level:
     @property
     def shape(self) -> tuple[int, int]:
         """(rows, columns)."""
-        return self.size or (len(self._cells), len(self._cells[0]))
+        return self.size or (len(resolved(self).cells), len(resolved(self).cells[0]))
 
     def replace(self, /, **changes: Any) -> "Level":
         """A copy with some keys changed, validated anew. None removes a key."""
@@ -197,52 +205,111 @@ class Level:
         for key, freeze in ("options", as_data), ("goals", read_goals), ("meta", as_data):
             with suppress(ValueError):  # in an old pickle, they may have been changed to anything
                 vars(self)[key] = None if state.get(key) is None else freeze(state[key])
+        vars(self)["_resolved"] = Resolved(dict(vars(self)))
 
     def __repr__(self) -> str:
         return (
             "Level(" + ", ".join(f"{key}={value!r}" for key, value in self._given().items()) + ")"
         )
 
-    # The rest is what the engines read.
 
-    @property
-    def _cells(self) -> Grid:
-        """The board, also where only a size was given."""
-        if self.board is not None:
-            return self.board
-        rows, cols = self.shape
-        return ((RANDOM,) * cols,) * rows
+class Resolved:
+    """What follows from a level's keys: the interface through which the rest of tilelab reads it."""
+
+    def __init__(self, keys: Mapping[str, Any]) -> None:
+        self._keys = keys  # not the level: a cycle would keep a batch's levels in memory
+        self.traits = TRAITS[PRESETS[keys["rules"]].family]
 
     @cached_property
-    def _settings(self) -> Any:
-        """The preset's options with this level's overrides, as the family's options model."""
-        return settings_of(self.rules, self.options)
+    def cells(self) -> Grid:
+        """The board, also where only a size was given."""
+        rows, cols = self._keys.get("size") or (0, 0)
+        board: Grid = self._keys.get("board") or ((RANDOM,) * cols,) * rows
+        return board
 
-    def _colors_in(self, cells: Iterable[str]) -> list[str]:
+    @cached_property
+    def settings(self) -> Any:
+        """The preset's options with this level's overrides, as the family's options model."""
+        return settings_of(self._keys["rules"], self._keys["options"])
+
+    def colors_in(self, cells: Iterable[str]) -> list[str]:
         names = set(cells) - {EMPTY, HOLE, RANDOM}
-        if self.family == "swap":
-            names = {color for name in names if (color := read_swap_cell(name).color)}
+        if self.traits.has_pieces:
+            names = {color for name in names if (color := self.read(name).color)}
         return sorted(names, key=name_order)
 
     @cached_property
-    def _drawn_colors(self) -> tuple[str, ...]:
+    def drawn_colors(self) -> tuple[str, ...]:
         """The colours, or kinds, that random cells draw from, in the order of `weights`."""
-        if isinstance(self.colors, tuple):
-            return self.colors
-        count = self.colors
+        count = self._keys.get("colors")
+        if isinstance(count, tuple):
+            return count
         if count is None:
-            randoms = sum(row.count(RANDOM) for row in self._cells)
-            if not randoms and (found := self._colors_in(chain(*self._cells))):
+            randoms = sum(row.count(RANDOM) for row in self.cells)
+            if not randoms and (found := self.colors_in(chain(*self.cells))):
                 return tuple(found)
-            count = PRESETS[self.rules].colors or max(1, -(-randoms // 4))
+            count = PRESETS[self._keys["rules"]].colors or max(1, -(-randoms // 4))
         names = (str(number) for number in range(1, count + 2))
-        return tuple(name for name in names if name != self.empty)[:count]
+        return tuple(name for name in names if name != self._keys.get("empty"))[:count]
 
     @cached_property
-    def _palette(self) -> tuple[str, ...]:
+    def palette(self) -> tuple[str, ...]:
         """Every colour or kind that can appear: the drawn ones, then those only authored."""
-        others = set(chain(*self._cells, self.refill)).difference(self._drawn_colors)
-        return tuple(dict.fromkeys([*self._drawn_colors, *self._colors_in(others)]))
+        others = set(chain(*self.cells, self._keys.get("refill", ()))).difference(self.drawn_colors)
+        return tuple(dict.fromkeys([*self.drawn_colors, *self.colors_in(others)]))
+
+    # The rest is for families with pieces.
+
+    @property
+    def pieces(self) -> tuple[Piece, ...]:
+        """Every piece that the level may name."""
+        return PIECES if self.traits.has_pieces else ()
+
+    @property
+    def specials(self) -> tuple[Special, ...]:
+        return SPECIALS if self.traits.has_pieces else ()
+
+    def read(self, name: str) -> SwapCell:
+        """What a cell of this level's boards or events holds."""
+        return read_swap_cell(name)
+
+    def placed(self, slot: Slot) -> dict[Cell, Placed]:
+        """The pieces that are written in one slot."""
+        if slot == "block":
+            read = {at: self.read(name) for at, name in _by_cell(self.cells).items() if self.pieces}
+            return {at: Placed(cell.piece, cell.layers) for at, cell in read.items() if cell.piece}
+        return {
+            at: Placed(piece, layers)
+            for piece in self.pieces
+            if piece.slot == slot
+            for at, layers in _by_cell(self._keys.get(piece.spelling)).items()
+        }
+
+    @cached_property
+    def chains(self) -> list[list[Cell]]:
+        """The playable cells, in the sequences along which occupants fall."""
+        playable = [at for at, name in _by_cell(self.cells).items() if name != HOLE]
+        return chains_of(playable, self.settings.holes == "solid")
+
+    @property
+    def spawners(self) -> set[Cell]:
+        grid = self._keys.get("spawners")
+        return set(_by_cell(grid)) if grid else {cells[0] for cells in self.chains}
+
+    @property
+    def exits(self) -> set[Cell]:
+        grid = self._keys.get("exits")
+        return set(_by_cell(grid)) if grid else {cells[-1] for cells in self.chains}
+
+
+def _by_cell(grid: Iterable[Iterable[Any]] | None) -> dict[Cell, Any]:
+    """A grid's values, without its zeros."""
+    return {(r, c): n for r, line in enumerate(grid or ()) for c, n in enumerate(line) if n}
+
+
+def resolved(level: Level) -> Resolved:
+    found: Resolved = vars(level)["_resolved"]
+    return found
 
 
 KEYS = dict.fromkeys(key.name for key in fields(Level)).keys()
@@ -253,10 +320,10 @@ _SET_YET_FALSE = [("name", ""), ("seed", 0), ("moves", ())]
 def _read_version(given: Any) -> int:
     version = as_integer(given)
     if version is None or version < 1:
-        raise ValueError(f"expected {VERSION}, not {shown(given)}")
+        raise ValueError(f"expected {VERSION}, not {short_repr(given)}")
     if version > VERSION:
         raise ValueError(
-            f"this level is version {shown(version)}, but this tilelab reads only up to "
+            f"this level is version {short_repr(version)}, but this tilelab reads only up to "
             f"version {VERSION}; upgrade tilelab"
         )
     return version
@@ -266,11 +333,11 @@ def _refuse_misplaced(keys: dict[str, Any]) -> None:
     """Say where a key belongs that is known, but stands in the wrong table."""
     for table, own in _TABLES.items():
         if strays := own.intersection(keys).difference(KEYS):
-            raise refusal(min(strays), f"this key belongs in the table {table!r}")
+            raise field_error(min(strays), f"this key belongs in the table {table!r}")
         if isinstance(given := keys.get(table), dict) and (strays := (KEYS & given.keys()) - own):
             problem = f"this key belongs to the level itself, not to its {table}"
             advice = "in TOML, it goes above the first [heading]"
-            raise refusal(f"{table}.{min(strays)}", f"{problem}; {advice}")
+            raise field_error(f"{table}.{min(strays)}", f"{problem}; {advice}")
 
 
 def _read_move_limit(given: Any, family: Family) -> int:
@@ -284,4 +351,4 @@ def _refuse_outside_swap(given: Any, family: Family) -> None:
 
 
 def _listed(names: tuple[str, ...]) -> str:
-    return ", ".join(map(shown, names[:12])) + ", ..." * (len(names) > 12)
+    return ", ".join(map(short_repr, names[:12])) + ", ..." * (len(names) > 12)

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any, Literal
 
+from tilelab._level.field_errors import short_repr
 from tilelab._level.options import Family
-from tilelab._level.refusals import shown
 from tilelab._level.values import as_integer, as_list, each, is_plain_moves, unwrapped
 
 Cell = tuple[int, int]
@@ -42,7 +42,7 @@ def read_move(given: Any, family: Family) -> Move:
     move: Move | None = _cell(given) if family == "tap" else _two(given, _cell)
     if move is None:
         form = "[row, col]" if family == "tap" else "[[row, col], [row, col]]"
-        raise ValueError(f"a {family} move is {form}, not {shown(given)}")
+        raise ValueError(f"a {family} move is {form}, not {short_repr(given)}")
     return move
 
 

@@ -6,11 +6,11 @@ from functools import cache
 from typing import Annotated, Any, Literal, NamedTuple, get_args
 
 from tilelab._level.cells import as_name
-from tilelab._level.refusals import refusal, under
+from tilelab._level.families import Family as Family
+from tilelab._level.field_errors import field_error, with_prefix
 from tilelab._level.sections import read_section, readers_of
 from tilelab._level.values import as_choice, as_flag, each, whole
 
-Family = Literal["swap", "tap", "link"]
 Match = Literal["region", "line"]
 Chain = Literal["breadth", "depth"]
 Holes = Literal["open", "solid"]
@@ -52,7 +52,7 @@ class SwapOptions:
 
     def __post_init__(self) -> None:
         if self.specials and self.min_match != 3:
-            raise refusal("min_match", "must be 3 when specials is on")
+            raise field_error("min_match", "must be 3 when specials is on")
 
 
 @dataclass(frozen=True)
@@ -107,8 +107,8 @@ def settings_of(rules: str, options: dict[str, Any]) -> Any:
     for family, model in OPTION_MODELS.items():
         if family != preset.family and (foreign := options.keys() & readers_of(model).keys()):
             problem = f"an option of {family} games, but {rules!r} is a {preset.family} game"
-            raise refusal(f"options.{min(foreign)}", problem)
+            raise field_error(f"options.{min(foreign)}", problem)
     try:
         return read_section({**preset.options, **options}, OPTION_MODELS[preset.family])
     except ValueError as error:
-        raise under("options", error) from None
+        raise with_prefix("options", error) from None

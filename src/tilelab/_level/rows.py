@@ -5,7 +5,7 @@ import re
 from string import ascii_uppercase
 
 from tilelab._level.cells import characters, plain_text
-from tilelab._level.refusals import refusal, shown
+from tilelab._level.field_errors import field_error, short_repr
 
 WORD = re.compile(r"[^\W\d_]{2}")
 _LOOSE = " \t,;"
@@ -74,6 +74,8 @@ def tidy_rows(rows: list[list[str]]) -> list[list[str]]:
             continue
         for column, cell in enumerate(row):
             if _TWO_CELLS.search(cell) and not WORD.search(cell):
-                problem = f"{shown(cell)} could be one cell or several; use one kind of separator"
-                raise refusal("", f"cell ({index}, {column}): {problem}", index)
+                problem = (
+                    f"{short_repr(cell)} could be one cell or several; use one kind of separator"
+                )
+                raise field_error("", f"cell ({index}, {column}): {problem}", index)
     return [row[:width] for row in rows]

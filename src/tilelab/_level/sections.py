@@ -8,7 +8,7 @@ from dataclasses import MISSING, fields
 from typing import Any, TypeVar
 
 from tilelab._level.data import thawed
-from tilelab._level.refusals import refusal, refuse_unknown, under
+from tilelab._level.field_errors import field_error, refuse_unknown, with_prefix
 from tilelab._level.values import as_table
 
 Section = TypeVar("Section")
@@ -33,9 +33,9 @@ def read_section(given: Any, kind: type[Section]) -> Section:
             try:
                 values[key] = readers[key](value)
             except ValueError as error:
-                raise under(key, error) from None
+                raise with_prefix(key, error) from None
         elif default is MISSING:
-            raise refusal(key, "this key is needed")
+            raise field_error(key, "this key is needed")
     return kind(**values)
 
 

@@ -6,8 +6,8 @@ from itertools import chain
 from numbers import Integral
 from typing import Any
 
+from tilelab._level.field_errors import short_repr, suggestion
 from tilelab._level.frozen import FrozenList
-from tilelab._level.refusals import shown, suggestion
 
 MAX_COUNT = 1_000_000_000  # counts are 32-bit in the kernels
 _LISTS = frozenset((list, tuple, FrozenList))
@@ -26,23 +26,23 @@ def as_list(value: Any, expected: str = "a list") -> list[Any] | tuple[Any, ...]
     if isinstance(items, range) and not items[1_000_000:]:
         return list(items)
     if not isinstance(items, list | tuple):
-        raise ValueError(f"expected {expected}, not {shown(value)}")
+        raise ValueError(f"expected {expected}, not {short_repr(value)}")
     return items
 
 
 def as_table(value: Any) -> Mapping[Any, Any]:
     if not isinstance(value, Mapping):
-        raise ValueError(f"expected a table of keys and values, not {shown(value)}")
+        raise ValueError(f"expected a table of keys and values, not {short_repr(value)}")
     return value
 
 
 def as_text(value: Any) -> str:
     if not isinstance(value, str):
-        raise ValueError(f"expected text in quotes, not {shown(value)}")
+        raise ValueError(f"expected text in quotes, not {short_repr(value)}")
     try:
         value.encode()
     except UnicodeError:
-        raise ValueError(f"{shown(value)} is not valid Unicode") from None
+        raise ValueError(f"{short_repr(value)} is not valid Unicode") from None
     return str(value)
 
 
@@ -63,7 +63,7 @@ def as_whole(value: Any, low: int, high: int, word: str = "") -> int:
     if number is None or not low <= number <= high:
         other = f" or {word!r}" if word else ""
         raise ValueError(
-            f"expected a whole number from {low} to {high:,}{other}, not {shown(value)}"
+            f"expected a whole number from {low} to {high:,}{other}, not {short_repr(value)}"
         )
     return number
 
@@ -81,7 +81,7 @@ def whole(low: int, high: int = MAX_COUNT, *, word: str = "") -> Callable[[Any],
 
 def as_choice(value: Any, known: Collection[str]) -> str:
     if not isinstance(value, str) or value not in known:
-        raise ValueError(f"{shown(value)} is unknown; {suggestion(value, known)}")
+        raise ValueError(f"{short_repr(value)} is unknown; {suggestion(value, known)}")
     return str(value)
 
 
@@ -89,14 +89,14 @@ def as_flag(value: Any) -> bool:
     value = unwrapped(value)
     spelled = str(value).lower() if isinstance(value, bool | str) else ""
     if spelled not in ("true", "false"):
-        raise ValueError(f"expected true or false, not {shown(value)}")
+        raise ValueError(f"expected true or false, not {short_repr(value)}")
     return spelled == "true"
 
 
 def as_weight(value: Any) -> float:
     value = unwrapped(value)
     if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= MAX_COUNT:
-        raise ValueError(f"expected a number from 0 to {MAX_COUNT:,}, not {shown(value)}")
+        raise ValueError(f"expected a number from 0 to {MAX_COUNT:,}, not {short_repr(value)}")
     return float(value)
 
 

@@ -5,8 +5,8 @@ from threading import Lock
 from typing import cast
 from weakref import WeakKeyDictionary
 
-from tilelab._core.machine import PLAYING, WON
-from tilelab._core.records import Record
+from tilelab._core.kernel_table import PLAYING, WON
+from tilelab._core.structs import Struct
 from tilelab._engine.base import Engine
 from tilelab._engine.budget import Budget
 from tilelab._engine.results import Status
@@ -25,14 +25,14 @@ _caches: WeakKeyDictionary[Engine, PositionCache[Advice]] = WeakKeyDictionary()
 _lock = Lock()
 
 
-def hint(engine: Engine, state: Record, budget: Budget) -> Move | None:
+def hint(engine: Engine, state: Struct, budget: Budget) -> Move | None:
     """A move that keeps the game winnable, which may be "shuffle"; else one on a long line."""
     if state["outcome"] != PLAYING:
         return None
     return _advise(cast(LinkEngine, engine), state, budget)[1] or engine.legal_moves(state)[0]
 
 
-def last_winnable(engine: Engine, states: Sequence[Record], budget: Budget) -> int | None:
+def last_winnable(engine: Engine, states: Sequence[Struct], budget: Budget) -> int | None:
     """The index of the last of a game's `states` that is not proved lost; None if all are.
 
     So None is a proof that the game could never be won, and any index short of the last is a proof
@@ -52,7 +52,7 @@ def last_winnable(engine: Engine, states: Sequence[Record], budget: Budget) -> i
     return low if low >= 0 else None
 
 
-def _advise(engine: LinkEngine, state: Record, budget: Budget) -> Advice:
+def _advise(engine: LinkEngine, state: Struct, budget: Budget) -> Advice:
     if state["outcome"] != PLAYING:
         return "solved" if state["outcome"] == WON else "unsolvable", None
     key = kernels.key(engine.rules, state)

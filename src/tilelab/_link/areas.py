@@ -6,9 +6,9 @@ or else its parent, coded below `EMPTY`. Roots are ranked by a hash of their spo
 O(log n) deep with no sizes to store, and paths are never compressed, so one write undoes a union.
 """
 
-from tilelab._core.jit import entry, inline, kernel
-from tilelab._core.records import Ref
+from tilelab._core.jit import entry, inline, noinline
 from tilelab._core.rng import mix
+from tilelab._core.structs import Ref
 
 WALL = -1
 EMPTY = -2
@@ -33,7 +33,7 @@ def area_of(cells: Ref, spot: int) -> int:
     return spot
 
 
-@kernel
+@noinline
 def _unite(cells: Ref, first: int, second: int) -> int:
     """Join two cells' areas, if both are empty. Returns the root that was absorbed, if any."""
     kept, absorbed = area_of(cells, first), area_of(cells, second)
@@ -71,7 +71,7 @@ def unmerge(cells: Ref, absorbed: Ref) -> None:
             cells[absorbed[side]] = EMPTY
 
 
-@kernel
+@noinline
 def share_area(cells: Ref, first: int, second: int, stride: int) -> bool:
     """Whether some path, with any number of turns, joins two cells."""
     for side in range(4):

@@ -8,9 +8,9 @@ bit scans away, and removing a tile clears two bits.
 import numpy as np
 
 from tilelab._core.bits import highest_bit, lowest_bit, without_lowest
-from tilelab._core.jit import inline, kernel
-from tilelab._core.records import Layout, Ref, local
+from tilelab._core.jit import inline, noinline
 from tilelab._core.rng import mix
+from tilelab._core.structs import Layout, Ref, local
 from tilelab._link.areas import EMPTY, find_areas, merge_around, share_area, unmerge
 from tilelab._link.gravity import close_gap, settle, upper_first
 
@@ -70,7 +70,7 @@ def zobrist(spot: int, suit: int) -> np.uint64:
     return mix(spot << 24 | suit)
 
 
-@kernel
+@noinline
 def index_board(board: Ref) -> None:
     """Rebuild the words and the areas from the cells."""
     for line in range(STRIDE):
@@ -107,7 +107,7 @@ def occupy(board: Ref, spot: int, absorbed: Ref) -> None:
         unmerge(board.cells, absorbed)
 
 
-@kernel
+@noinline
 def remove_pair(board: Ref, upstream: Ref, move: int) -> None:
     """Take two tiles off the board, and let gravity act."""
     first, second = spots_of(move)
@@ -187,7 +187,7 @@ def sees(board: Ref, outlook: Ref, spot: int) -> bool:
     return bool(board.max_turns > 2 and _sees_far(board, outlook, spot))
 
 
-@kernel
+@noinline
 def _sees_far(board: Ref, outlook: Ref, spot: int) -> bool:
     if outlook.surveyed != outlook.spot:
         if not share_area(board.cells, outlook.spot, spot, STRIDE):
@@ -212,7 +212,7 @@ def _spread(cells: int, empty: int) -> int:
     return rightward | leftward
 
 
-@kernel
+@noinline
 def survey(board: Ref, outlook: Ref) -> None:
     """Fill `outlook.seen`, by rows, with every cell that a path within the turn limit can enter.
 

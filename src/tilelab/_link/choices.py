@@ -5,8 +5,8 @@ A choice is a *guess*, or is *forced* by earlier choices about some suits, its *
 
 import numpy as np
 
-from tilelab._core.jit import inline, kernel
-from tilelab._core.records import Layout, Ref
+from tilelab._core.jit import inline, noinline
+from tilelab._core.structs import Layout, Ref
 from tilelab._link.board import SPOTS
 from tilelab._link.plan import NONE, allowed, retract, toggle_ban, twins
 
@@ -37,7 +37,7 @@ def suit_bit(plan: Ref, tile: int) -> int:
     return int(1 << (plan.suit_of[tile] & 63))
 
 
-@kernel
+@noinline
 def commit(choices: Ref, plan: Ref, tile: int, other: int, culprits: int) -> None:
     """Make two tiles mates. With no culprits, that is a guess."""
     choice = choices.stack[choices.depth]
@@ -63,7 +63,7 @@ def _toggle_bans(plan: Ref, choice: Ref) -> None:
         toggle_ban(plan, choice.third, choice.fourth)
 
 
-@kernel
+@noinline
 def _drop(choices: Ref, plan: Ref, depth: int) -> None:
     """Keep only the first `depth` choices. Allowing more pairs leaves the plan valid."""
     while choices.depth > depth:

@@ -8,9 +8,9 @@ so that gravity needs no inverse. docs/link.md lists the draws in order.
 import numpy as np
 
 from tilelab._core.bits import lowest_bit, without_lowest
-from tilelab._core.jit import inline, kernel
-from tilelab._core.records import Layout, Ref, copy, local
+from tilelab._core.jit import inline, noinline
 from tilelab._core.rng import below
+from tilelab._core.structs import Layout, Ref, copy, local
 from tilelab._link.areas import EMPTY, neighbour
 from tilelab._link.board import (
     BOARD,
@@ -223,7 +223,7 @@ def _suits_are_even(rules: Ref, deal: Ref) -> bool:
     return not odd
 
 
-@kernel
+@noinline
 def deal_solvable(rules: Ref, generator: Ref, deal: Ref) -> bool:
     """Deal `deal.bag` onto `deal.start` so that `deal.line` clears it, if a way can be found."""
     _lay_out(rules, deal)
@@ -259,7 +259,7 @@ def deal_start(rules: Ref, state: Ref, deal: Ref) -> bool:
     return solvable
 
 
-@kernel
+@noinline
 def shuffle_board(rules: Ref, state: Ref) -> bool:
     """Spend a shuffle, unless none is left or none would help. Then nothing changes."""
     if state.shuffles >= rules.shuffles:

@@ -7,9 +7,9 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
-from tilelab._core.records import Record
+from tilelab._core.structs import Struct
 from tilelab._errors import LevelError, TilelabError
-from tilelab._level.model import Cell, Move
+from tilelab._level.model import Cell, Move, resolved
 from tilelab._link import kernels, layouts
 from tilelab._link.board import STRIDE
 from tilelab._link.engine import LinkEngine, decode_pairs
@@ -47,11 +47,11 @@ class _Trial(NamedTuple):
 
 def with_difficulty(
     engine: LinkEngine,
-    state: Record,
+    state: Struct,
     line: list[Move],
     difficulty: str,
     progress: Callable[[str], None],
-) -> tuple[Record, list[Move]]:
+) -> tuple[Struct, list[Move]]:
     """Rearrange the dealt tiles of a board that `line` clears. Returns the new board and line."""
     if difficulty not in _BANDS:
         raise TilelabError(f"difficulty must be easy, medium or hard, not {difficulty!r}")
@@ -71,14 +71,14 @@ class _Search:
     """Starts from the nearest of a few layouts, and swaps tiles while that brings it nearer."""
 
     def __init__(
-        self, engine: LinkEngine, state: Record, band: _Band, progress: Callable[[str], None]
+        self, engine: LinkEngine, state: Struct, band: _Band, progress: Callable[[str], None]
     ) -> None:
         self.engine, self.state, self.band, self.progress = engine, state, band, progress
         self.random = Random(int(state["rng"]))
         self.cells: list[Cell] = [
             (r, c) for r, c in np.argwhere(engine.tiles.grid == UNDEALT).tolist()
         ]
-        self.gravity: str = engine.level._settings.gravity
+        self.gravity: str = resolved(engine.level).settings.gravity
         self.moves = int(state["tiles"]) // 2
         self.steps = max(60, 30_000 // self.moves) if self.cells else 0
         self.tried, self.most_tries = 0, 2 + 3 * _ROUNDS + 2 * self.steps
@@ -103,13 +103,13 @@ class _Search:
                 best = min(best, self._confirm(self._climb(clumps)), key=self._miss)
         return best
 
-    def state_of(self, layout: Layout) -> Record:
+    def state_of(self, layout: Layout) -> Struct:
         state = self.state.copy()
         spots = [(row + 1) * STRIDE + col + 1 for row, col in layout]
         state["board"]["cells"][spots] = list(layout.values())
         return state
 
-    def _layout_of(self, state: Record) -> Layout:
+    def _layout_of(self, state: Struct) -> Layout:
         grid = self.engine.grid(state).tolist()
         return {(row, col): grid[row][col] for row, col in self.cells}
 

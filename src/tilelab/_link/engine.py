@@ -7,13 +7,13 @@ from typing import Any, ClassVar, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from tilelab._core.machine import connect
-from tilelab._core.records import Record
+from tilelab._core.kernel_table import connect
+from tilelab._core.structs import Struct
 from tilelab._engine.base import Engine
 from tilelab._engine.results import Event
 from tilelab._errors import IllegalMoveError, LevelError
 from tilelab._level import Level, cells
-from tilelab._level.model import Cell, Move
+from tilelab._level.model import Cell, Move, resolved
 from tilelab._link import kernels, observing
 from tilelab._link.areas import EMPTY, WALL
 from tilelab._link.board import MAX_SIDE, SPOTS, STRIDE
@@ -37,7 +37,16 @@ def decode_pairs(codes: NDArray[np.int32]) -> list[Move]:
 class LinkEngine(Engine):
     kernels: ClassVar[Mapping[str, Any]] = {
         slot: getattr(kernels, slot)
-        for slot in ("start", "legal", "play", "random_move", "blind", "rate", "value", "key")
+        for slot in (
+            "start",
+            "legal",
+            "play",
+            "random_move",
+            "resample_hidden",
+            "rate",
+            "value",
+            "key",
+        )
     } | {"observe": observing.observe, "action": observing.action}
 
     def __init__(self, level: Level) -> None:
@@ -48,7 +57,7 @@ class LinkEngine(Engine):
                 f"and this one is {rows}x{cols}"
             )
         self.tiles = tiles = read_tiles(level)
-        options, rules = level._settings, Record(RULES)
+        options, rules = resolved(level).settings, Struct(RULES)
         rules["rows"], rules["cols"], rules["ring"] = rows, cols, options.ring
         rules["max_turns"], rules["shuffles"] = turn_limit(level), options.shuffles
         rules["move_limit"] = level.move_limit or 0
@@ -70,31 +79,31 @@ class LinkEngine(Engine):
     def max_moves(self) -> int:
         return max(1, self.tiles.count_pairs())
 
-    def machine(self, *slots: str) -> Record:
+    def kernel_table(self, *slots: str) -> Struct:
         for slot, chosen in (("start", self._start), ("play", self._play)):
-            if slot in slots and not self._machine[slot]:
-                connect(self._machine, slot, chosen, RULES, STATE)
-        return super().machine(*slots)
+            if slot in slots and not self._kernel_table[slot]:
+                connect(self._kernel_table, slot, chosen, RULES, STATE)
+        return super().kernel_table(*slots)
 
-    def start(self, seed: int) -> Record:
-        state = Record(STATE)
+    def start(self, seed: int) -> Struct:
+        state = Struct(STATE)
         self._start(self.rules, state, np.uint64(seed))
         return state
 
-    def as_given(self, seed: int) -> tuple[Record, list[Move] | None]:
+    def as_given(self, seed: int) -> tuple[Struct, list[Move] | None]:
         """The board before any shuffle, and the line that clears it if the dealer made one."""
-        state = Record(STATE)
+        state = Struct(STATE)
         kernels.set_up(self.rules, state, np.uint64(seed))
-        if self.tiles.bag and kernels.deal_cells(self.rules, state, deal := Record(DEAL)):
+        if self.tiles.bag and kernels.deal_cells(self.rules, state, deal := Struct(DEAL)):
             return state, decode_pairs(deal["line"][: deal["played"]])
         return state, None
 
-    def line_after_shuffle(self, state: Record) -> list[Move] | None:
+    def line_after_shuffle(self, state: Struct) -> list[Move] | None:
         """The dealer's line for the board that a shuffle would now make, if it would make one.
 
         A shuffle draws just as a deal does, whose bag holds the tiles in reading order.
         """
-        rules, face_down, deal = self.rules.copy(), state.copy(), Record(DEAL)
+        rules, face_down, deal = self.rules.copy(), state.copy(), Struct(DEAL)
         kinds = self._cells(face_down)
         bag = kinds[kinds >= 0]
         rules["bag_size"], rules["bag"][: len(bag)] = len(bag), bag
@@ -102,20 +111,23 @@ class LinkEngine(Engine):
         made = kernels.deal_cells(rules, face_down, deal)
         return decode_pairs(deal["line"][: deal["played"]]) if made else None
 
-    def legal_moves(self, state: Record) -> list[Move]:
+    def shuffles_left(self, state: Struct) -> int | None:
+        return int(self.rules["shuffles"] - state["shuffles"]) if self.rules["shuffles"] else None
+
+    def legal_moves(self, state: Struct) -> list[Move]:
         codes = np.empty(self.max_moves, np.int32)
         return decode_pairs(np.sort(codes[: kernels.legal(self.rules, state, codes)]))
 
-    def links(self, state: Record) -> list[Link]:
+    def links(self, state: Struct) -> list[Link]:
         """The legal moves with their paths, sorted."""
         return self._index(state).pairs()
 
-    def can_shuffle(self, state: Record) -> bool:
+    def can_shuffle(self, state: Struct) -> bool:
         """Whether the move "shuffle" is legal in a game that is being played."""
         in_hand = state["shuffles"] < self.rules["shuffles"]
         return bool(in_hand) and not self._play(self.rules, state.copy(), SHUFFLE, 0)
 
-    def encode(self, state: Record, move: object) -> int:
+    def encode(self, state: Struct, move: object) -> int:
         if isinstance(move, str) and move == "shuffle":
             if self.can_shuffle(state):
                 return SHUFFLE
@@ -139,10 +151,10 @@ class LinkEngine(Engine):
     def decode(self, code: int) -> Move:
         return "shuffle" if code == SHUFFLE else (_CELL_AT[code // SPOTS], _CELL_AT[code % SPOTS])
 
-    def play(self, state: Record, code: int) -> None:
+    def play(self, state: Struct, code: int) -> None:
         self._play(self.rules, state, code, 0)
 
-    def events(self, state: Record, code: int) -> tuple[Event, ...]:
+    def events(self, state: Struct, code: int) -> tuple[Event, ...]:
         events = []
         if code != SHUFFLE:
             pair = cast(tuple[Cell, Cell], self.decode(code))
@@ -160,24 +172,24 @@ class LinkEngine(Engine):
             events.append(Event("shuffle", 0, tuple(_CELL_AT[s] for s in spots), tiles=names))
         return tuple(events)
 
-    def board(self, state: Record) -> list[list[str]]:
+    def board(self, state: Struct) -> list[list[str]]:
         names = [*self.tiles.names, cells.EMPTY, cells.HOLE]  # where EMPTY and WALL index
         return [[names[kind] for kind in row] for row in self.grid(state).tolist()]
 
-    def grid(self, state: Record) -> NDArray[np.int32]:
+    def grid(self, state: Struct) -> NDArray[np.int32]:
         """A kind, `EMPTY` or `WALL` for each cell."""
         rows, cols = self.level.shape
         inner = self._cells(state).reshape(-1, STRIDE)[1 : rows + 1, 1 : cols + 1]
         return np.maximum(inner, EMPTY, dtype=np.int32)
 
-    def _cells(self, state: Record) -> NDArray[np.int16]:
+    def _cells(self, state: Struct) -> NDArray[np.int16]:
         kinds: NDArray[np.int16] = state["board"]["cells"]
         return kinds[: (self.level.shape[0] + 2) * STRIDE]
 
-    def _index(self, state: Record) -> LinkIndex:
+    def _index(self, state: Struct) -> LinkIndex:
         return index_over(self.level, self.tiles._replace(grid=self.grid(state)))
 
-    def _falls(self, state: Record, pair: tuple[Cell, Cell]) -> list[Event]:
+    def _falls(self, state: Struct, pair: tuple[Cell, Cell]) -> list[Event]:
         if not self.rules["has_gravity"]:
             return []
         kinds = self._cells(state)

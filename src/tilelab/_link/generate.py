@@ -9,6 +9,7 @@ from tilelab._engine.budget import Budget
 from tilelab._engine.results import plain
 from tilelab._errors import LevelError
 from tilelab._level import Level
+from tilelab._level.model import resolved
 from tilelab._link.areas import EMPTY, WALL, label_areas
 from tilelab._link.engine import LinkEngine
 from tilelab._link.solve import solve_link
@@ -59,7 +60,7 @@ def _check_counts(engine: LinkEngine) -> None:
             f"kind {tiles.names[odd[0]]!r} has an odd number of tiles, "
             "and no ? cell is left for its twin"
         )
-    asked = level._drawn_colors if level.colors and not level.weights else ()
+    asked = resolved(level).drawn_colors if level.colors and not level.weights else ()
     if tiles.bag and not set(asked) <= set(tiles.names):
         raise LevelError(
             f"{len(asked)} kinds do not fit: each needs two tiles, "
@@ -68,11 +69,11 @@ def _check_counts(engine: LinkEngine) -> None:
 
 
 def _why_undealable(engine: LinkEngine) -> str:
-    grid, options = engine.tiles.grid, engine.level._settings
+    grid, options = engine.tiles.grid, resolved(engine.level).settings
     walls = np.where(grid == WALL, WALL, EMPTY).astype(np.int32)
     padded = np.pad(walls, 1, constant_values=EMPTY if options.ring else WALL)
-    label_areas(padded.ravel(), padded.shape[1], rooms := np.empty(padded.size, np.int32))
-    room_of = rooms.reshape(padded.shape)[1:-1, 1:-1][grid >= 0]
+    label_areas(padded.ravel(), padded.shape[1], capacities := np.empty(padded.size, np.int32))
+    room_of = capacities.reshape(padded.shape)[1:-1, 1:-1][grid >= 0]
     for cell, count in zip(np.argwhere(grid >= 0), np.bincount(room_of)[room_of], strict=True):
         if count % 2:
             return (

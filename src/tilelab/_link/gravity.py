@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilelab._core.jit import entry, inline
-from tilelab._core.records import Ref
+from tilelab._core.structs import Ref
 from tilelab._link.areas import EMPTY, WALL
 
 #: For each mode: whether it acts along rows, and where upstream lies in each half of a line.

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tilelab._core.records import Record
+from tilelab._core.structs import Struct
 from tilelab._errors import IllegalMoveError, LevelError
 from tilelab._level import Level
 from tilelab._level.cells import RANDOM
-from tilelab._level.model import Cell
+from tilelab._level.model import Cell, resolved
 from tilelab._link import routes
 from tilelab._link.areas import EMPTY, WALL
 from tilelab._link.board import ANY_TURNS
@@ -70,7 +70,7 @@ class LinkIndex:
         self._load(level, _dealt(level, level.seed or 0))
 
     def _load(self, level: Level, tiles: Tiles) -> None:
-        options = level._settings
+        options = resolved(level).settings
         self._rows, self._cols = level.shape
         self._stride = self._cols + 2
         self._names, self._max_turns = tiles.names, turn_limit(level)
@@ -81,7 +81,7 @@ class LinkIndex:
         self._tiles = int(np.count_nonzero(tiles.grid >= 0))
         self._upstream = upstream_table(tiles.grid, options.gravity, self._stride)
         self._has_gravity = options.gravity != "none"
-        self._shape = Record(routes.SHAPE)
+        self._shape = Struct(routes.SHAPE)
         self._shape["height"], self._shape["stride"] = kinds.shape
         self._shape["max_turns"] = self._max_turns
         self._marks = np.zeros((routes.MARK_ROWS, kinds.size), np.int32)
@@ -279,7 +279,7 @@ class LinkIndex:
                 at += 1 + numbers[at]
             yield from sorted(links)
 
-    def _movable(self) -> tuple[Record, Any, Any, Any, Any]:
+    def _movable(self) -> tuple[Struct, Any, Any, Any, Any]:
         return self._shape, self._cells, self._kinds, self._lines, self._upstream
 
     def _take(self, spots: list[int]) -> Any:
@@ -303,14 +303,14 @@ class LinkIndex:
 def _unshared(state: dict[str, Any]) -> dict[str, Any]:
     """An index's attributes, without its lock and cache, and with all that can change copied."""
     return {
-        name: value.copy() if isinstance(value, np.ndarray | Record | list) else value
+        name: value.copy() if isinstance(value, np.ndarray | Struct | list) else value
         for name, value in state.items()
         if name not in ("_lock", "_cache")
     }
 
 
 def _dealt(level: Level, seed: int) -> Tiles:
-    if level.family != "link" or not any(RANDOM in row for row in level._cells):
+    if level.family != "link" or not any(RANDOM in row for row in resolved(level).cells):
         return read_tiles(level)
     from tilelab._link.engine import LinkEngine  # which is built on this module
 

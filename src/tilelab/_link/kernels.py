@@ -1,4 +1,4 @@
-"""The link family's kernels for the slots of `_core.machine`.
+"""The link family's kernels for the slots of `_core.kernel_table`.
 
 `start` and `play` come in two forms, so that a level with no `?` and no shuffles never has to
 compile the dealer.
@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilelab._core.jit import entry, inline
-from tilelab._core.machine import OUT_OF_MOVES, PLAYING, STUCK, WON
-from tilelab._core.records import Layout, Ref, copy, local
+from tilelab._core.kernel_table import OUT_OF_MOVES, PLAYING, STUCK, WON
 from tilelab._core.rng import derive, mix, scale
+from tilelab._core.structs import Layout, Ref, copy, local
 from tilelab._link.areas import EMPTY, NO_AREA, WALL, area_of, neighbour
 from tilelab._link.board import (
     BOARD,
@@ -188,7 +188,7 @@ def play_randomly(rules: Ref, state: Ref, seed: Any, line: NDArray[np.int32]) ->
 
 
 @entry
-def blind(rules: Ref, state: Ref, seed: Any) -> int:
+def resample_hidden(rules: Ref, state: Ref, seed: Any) -> int:
     state.rng = seed
     return 0
 

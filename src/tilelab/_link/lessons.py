@@ -7,7 +7,7 @@ all of them in the way. A *lesson* lists those links: every solution has at leas
 import numpy as np
 
 from tilelab._core.jit import inline
-from tilelab._core.records import Layout, Ref
+from tilelab._core.structs import Layout, Ref
 from tilelab._link.choices import commit, suit_bit
 from tilelab._link.plan import allowed, joined, twins
 

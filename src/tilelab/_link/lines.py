@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilelab._core.bits import highest_bit, lowest_bit
-from tilelab._core.jit import inline, kernel
+from tilelab._core.jit import inline, noinline
 
 ROWS, COLS = 0, 1
 
@@ -46,7 +46,7 @@ def flip(lines: Any, row: int, col: int) -> None:
     _flip_bit(lines, COLS, col, row)
 
 
-@kernel
+@noinline
 def blocker_after(lines: Any, axis: int, line: int, at: int) -> int:
     """The first blocked position of a line after `at`."""
     word = at >> 6
@@ -57,7 +57,7 @@ def blocker_after(lines: Any, axis: int, line: int, at: int) -> int:
     return int(word * 64 + lowest_bit(bits))
 
 
-@kernel
+@noinline
 def blocker_before(lines: Any, axis: int, line: int, at: int) -> int:
     """The last blocked position of a line before `at`, or -1."""
     word = at >> 6

@@ -3,8 +3,8 @@
 import numpy as np
 
 from tilelab._core.bits import lowest_bit, without_lowest
-from tilelab._core.jit import inline, kernel
-from tilelab._core.records import Layout, Ref, local
+from tilelab._core.jit import inline, noinline
+from tilelab._core.structs import Layout, Ref, local
 from tilelab._link.board import OUTLOOK, SPOTS, STRIDE, look, sees
 
 ALL = 2**31
@@ -27,7 +27,7 @@ def _note(out: Ref, room: int, place: int, first: int, second: int) -> int:
     return 1
 
 
-@kernel
+@noinline
 def list_moves(
     board: Ref, suit_of: Ref, suits: int, out: Ref, room: int, skip: int, enough: int
 ) -> int:

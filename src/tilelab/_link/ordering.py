@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from tilelab._core.jit import entry, inline, kernel
-from tilelab._core.records import Layout, Ref, copy
+from tilelab._core.jit import entry, inline, noinline
 from tilelab._core.rng import below
+from tilelab._core.structs import Layout, Ref, copy
 from tilelab._link.board import (
     BOARD,
     SPOTS,
@@ -81,7 +81,7 @@ def _slot(table: Any, key: Any) -> int:
     return int(np.int64(key) & (len(table) - 1))
 
 
-@kernel
+@noinline
 def _key_of(work: Ref) -> np.uint64:
     key = np.uint64(1)  # the table's empty slots hold 0
     for spot in range(work.board.height * STRIDE):
@@ -132,7 +132,7 @@ def _play(rules: Ref, work: Ref, move: int) -> None:
     work.nodes += 1
 
 
-@kernel
+@noinline
 def _take_back(rules: Ref, work: Ref) -> None:
     work.depth -= 1
     board, frame = work.board, work.frames[work.depth]

@@ -9,9 +9,9 @@ commit to that pair, or ban it. Where the relaxed game sticks, it learns a lesso
 
 import numpy as np
 
-from tilelab._core.jit import entry, inline, kernel
-from tilelab._core.records import Layout, Ref
+from tilelab._core.jit import entry, inline, noinline
 from tilelab._core.rng import below
+from tilelab._core.structs import Layout, Ref
 from tilelab._link.board import SPOTS, pair_code
 from tilelab._link.choices import CHOICES, back_up, commit, nearly_full, start_over
 from tilelab._link.lessons import LESSONS, apply_lessons, learn
@@ -83,7 +83,7 @@ def _play_safe_moves(work: Ref) -> None:
         end += plan.place[tile] == PRESENT
 
 
-@kernel
+@noinline
 def _keep_if_longest(work: Ref) -> None:
     """The plan must have no ghost."""
     plan = work.plan

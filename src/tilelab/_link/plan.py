@@ -11,8 +11,8 @@ from one node of the search to the next, and redone only from the first step tha
 
 import numpy as np
 
-from tilelab._core.jit import inline, kernel
-from tilelab._core.records import Layout, Ref
+from tilelab._core.jit import inline, noinline
+from tilelab._core.structs import Layout, Ref
 from tilelab._link.board import BOARD, OUTLOOK, SPOTS, aim, occupy, sees, vacate
 from tilelab._link.sieve import PAIR, SIEVE, enter, leave, may_link, name_lines, on_board
 from tilelab._link.state import ROSTER
@@ -92,7 +92,7 @@ def _joined(plan: Ref, tile: int, other: int) -> bool:
     return sees(plan.board, plan.outlook, plan.roster.spots[other])
 
 
-@kernel
+@noinline
 def joined(plan: Ref, tile: int, other: int) -> bool:
     """Whether a path joins the cells of two tiles."""
     plan.outlook.surveyed = 0
@@ -107,7 +107,7 @@ def take(plan: Ref, tile: int, witness: int) -> None:
     plan.outlook.surveyed = 0
 
 
-@kernel
+@noinline
 def put_back(plan: Ref, gone: int) -> None:
     """Return tiles to the board, latest first, until at most `gone` are off it."""
     while plan.gone > gone:
@@ -223,7 +223,7 @@ def _play_ghosts(plan: Ref) -> bool:
     return bool(plan.gone > gone)
 
 
-@kernel
+@noinline
 def extend(plan: Ref, with_ghosts: bool) -> bool:
     """Play on as far as possible, with ghosts only when stuck. Returns whether the board clears."""
     count = plan.tiles - plan.gone

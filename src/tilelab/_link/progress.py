@@ -3,7 +3,7 @@
 import numpy as np
 
 from tilelab._core.jit import inline
-from tilelab._core.records import Ref, copy
+from tilelab._core.structs import Ref, copy
 from tilelab._link.board import SPOTS
 from tilelab._link.state import board_bytes, call_roll
 

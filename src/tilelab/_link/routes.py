@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from tilelab._core.jit import entry, inline, kernel
-from tilelab._core.records import Layout, Ref
+from tilelab._core.jit import entry, inline, noinline
+from tilelab._core.structs import Layout, Ref
 from tilelab._link.areas import EMPTY, find_areas, merge_around, neighbour, share_area, unmerge
 from tilelab._link.board import ANY_TURNS, zobrist
 from tilelab._link.gravity import close_gap, reopen_gap
@@ -82,7 +82,7 @@ def _best_bridge(
     return -1
 
 
-@kernel
+@noinline
 def _short_route(
     shape: Ref, lines: Any, first: int, second: int, max_turns: int, out: Any, at: int
 ) -> bool:
@@ -135,7 +135,7 @@ def _extend(shape: Ref, cells: Any, marks: Any, corner: int, side: int) -> None:
             return
 
 
-@kernel
+@noinline
 def _explore(shape: Ref, cells: Any, marks: Any, origin: int, max_turns: int, target: int) -> None:
     """Mark all that paths from `origin` reach, by breadth-first search over whole legs."""
     if shape.search == _LAST_SEARCH:

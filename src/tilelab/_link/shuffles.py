@@ -9,8 +9,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from tilelab._core.machine import PLAYING, WON
-from tilelab._core.records import Record
+from tilelab._core.kernel_table import PLAYING, WON
+from tilelab._core.structs import Struct
 from tilelab._engine.budget import Budget
 from tilelab._engine.results import Solution
 from tilelab._level.model import Move
@@ -19,17 +19,17 @@ from tilelab._link.engine import LinkEngine
 from tilelab._link.state import spare_moves
 
 
-def has_shuffle(engine: LinkEngine, state: Record) -> bool:
+def has_shuffle(engine: LinkEngine, state: Struct) -> bool:
     """Whether a shuffle is in hand, and the move limit allows for every pair."""
     return bool(state["shuffles"] < engine.rules["shuffles"]) and spare_moves(state) >= 0
 
 
-def _some_move(engine: LinkEngine, state: Record) -> int:
+def _some_move(engine: LinkEngine, state: Struct) -> int:
     """A legal move's code, or 0."""
     return kernels.random_move(engine.rules, state, np.uint64(0))
 
 
-def _shuffling_now(engine: LinkEngine, state: Record) -> list[Move] | None:
+def _shuffling_now(engine: LinkEngine, state: Struct) -> list[Move] | None:
     """The line that shuffles at this very position, and then clears the board."""
     if state["outcome"] == WON:
         return []
@@ -40,7 +40,7 @@ def _shuffling_now(engine: LinkEngine, state: Record) -> list[Move] | None:
     return None if rest is None else asked + rest
 
 
-def line_with_shuffle(engine: LinkEngine, state: Record, opening: list[Move]) -> list[Move] | None:
+def line_with_shuffle(engine: LinkEngine, state: Struct, opening: list[Move]) -> list[Move] | None:
     """A winning line that shuffles at once, or else where play runs out after `opening`."""
     if not has_shuffle(engine, state):
         return None
@@ -56,11 +56,11 @@ def line_with_shuffle(engine: LinkEngine, state: Record, opening: list[Move]) ->
     return None if rest is None else played + rest
 
 
-def search_shuffles(engine: LinkEngine, state: Record, budget: Budget, known: Solution) -> Solution:
+def search_shuffles(engine: LinkEngine, state: Struct, budget: Budget, known: Solution) -> Solution:
     """Try a shuffle at every later position, depth first. `known` is the result without one."""
     codes = np.empty(engine.max_moves, np.int32)
 
-    def moves_at(position: Record) -> Iterator[int]:
+    def moves_at(position: Struct) -> Iterator[int]:
         return map(int, codes[: kernels.legal(engine.rules, position, codes)].copy())
 
     stack, nodes = [(state, moves_at(state), 0)], known.nodes

@@ -10,7 +10,7 @@ import numpy as np
 
 from tilelab._core.bits import highest_bit, lowest_bit
 from tilelab._core.jit import inline
-from tilelab._core.records import Layout, Ref
+from tilelab._core.structs import Layout, Ref
 from tilelab._link.board import NO_LINE, SPOTS, STRIDE, interval
 
 _REACH = Layout("LinkReach", {"across": np.int64, "along": np.int64})

@@ -6,10 +6,11 @@ from typing import cast
 
 import numpy as np
 
-from tilelab._core.records import Layout, Record
+from tilelab._core.structs import Layout, Struct
 from tilelab._engine.base import Engine
 from tilelab._engine.budget import Budget
 from tilelab._engine.results import Solution, Status
+from tilelab._level.model import resolved
 from tilelab._link import ordering, pairing
 from tilelab._link.engine import decode_pairs
 from tilelab._link.progress import RUNNING, SOLVED, UNSOLVABLE
@@ -25,9 +26,9 @@ _STATUS: dict[int, Status] = {RUNNING: "unknown", SOLVED: "solved", UNSOLVABLE: 
 _this_thread = threading.local()
 
 
-def solve_link(engine: Engine, state: Record, budget: Budget) -> Solution:
+def solve_link(engine: Engine, state: Struct, budget: Budget) -> Solution:
     """Clear the board without shuffling, or prove that it cannot be done. `state` is only read."""
-    falls = engine.level._settings.gravity != "none"
+    falls = resolved(engine.level).settings.gravity != "none"
     work = _workspace(ordering.ORDERING if falls else pairing.PAIRING)
     search = _search_orders if falls else _search_pairings
     steps = search(engine.rules, state, work, budget.nodes or _NO_LIMIT)
@@ -46,21 +47,21 @@ def solve_link(engine: Engine, state: Record, budget: Budget) -> Solution:
     return Solution(_STATUS[verdict], [], 0, nodes, budget.elapsed, line)
 
 
-def _workspace(layout: Layout) -> Record:
+def _workspace(layout: Layout) -> Struct:
     """Each thread keeps its solvers' memory, since fresh pages cost more than most searches."""
-    kept = cast(dict[str, Record], vars(_this_thread))
+    kept = cast(dict[str, Struct], vars(_this_thread))
     if layout.name not in kept:
-        kept[layout.name] = Record(layout)
+        kept[layout.name] = Struct(layout)
     return kept[layout.name]
 
 
-def _search_pairings(rules: Record, state: Record, work: Record, nodes: int) -> Iterator[int]:
+def _search_pairings(rules: Struct, state: Struct, work: Struct, nodes: int) -> Iterator[int]:
     yield pairing.search(rules, state, work, True, 0, 0)
     while True:
         yield pairing.search(rules, state, work, False, nodes, _EFFORT)
 
 
-def _search_orders(rules: Record, state: Record, work: Record, nodes: int) -> Iterator[int]:
+def _search_orders(rules: Struct, state: Struct, work: Struct, nodes: int) -> Iterator[int]:
     table = np.zeros(_FIRST_SLOTS, np.uint64)
     yield ordering.search(rules, state, work, True, 0, 0, table)
     while True:

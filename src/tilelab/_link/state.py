@@ -8,9 +8,9 @@ from math import inf
 
 import numpy as np
 
-from tilelab._core.jit import inline, kernel
-from tilelab._core.machine import HEAD_FIELDS
-from tilelab._core.records import Layout, Record, Ref
+from tilelab._core.jit import inline, noinline
+from tilelab._core.kernel_table import HEAD_FIELDS
+from tilelab._core.structs import Layout, Ref, Struct
 from tilelab._link.board import BOARD, SPOTS, STRIDE
 
 #: The kind in a `?` cell. It is beyond every real kind, since each of those needs a cell.
@@ -54,7 +54,7 @@ def state_size(rows: int) -> int:
     return STATE.offsets["board"] + BOARD.offsets["cells"] + (rows + 2) * STRIDE * 2
 
 
-def spare_moves(state: Record) -> float:
+def spare_moves(state: Struct) -> float:
     """How many moves the limit leaves over, after one for each pair."""
     limit = state["move_limit"]
     return int(limit - state["moves_played"] - state["tiles"] // 2) if limit else inf
@@ -69,7 +69,7 @@ def board_bytes(board: Ref) -> int:
 _CELLS_OFFSET = BOARD.offsets["cells"]
 
 
-@kernel
+@noinline
 def call_roll(rules: Ref, board: Ref, roster: Ref) -> None:
     """Fill the roster, by a counting sort."""
     first = roster.first

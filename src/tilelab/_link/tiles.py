@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from tilelab._errors import LevelError
 from tilelab._level import Level, cells
+from tilelab._level.model import resolved
 from tilelab._link.areas import EMPTY, WALL
 from tilelab._link.board import ANY_TURNS
 from tilelab._link.state import UNDEALT
@@ -38,12 +39,12 @@ def read_tiles(level: Level) -> Tiles:
     if level.family != "link":
         raise LevelError(f"this needs a link level, not one with the rules {level.rules!r}")
     rows, cols = level.shape
-    leaders = {name: names[0] for names in level._settings.alike for name in names}
+    leaders = {name: names[0] for names in resolved(level).settings.alike for name in names}
     numbers = defaultdict(count().__next__, _SYMBOLS)  # a new name takes the next number
-    numbered = map(numbers.__getitem__, chain.from_iterable(level._cells))
+    numbered = map(numbers.__getitem__, chain.from_iterable(resolved(level).cells))
     grid = np.fromiter(numbered, np.int32, rows * cols)
     bag = []
-    if any(cells.RANDOM in row for row in level._cells):
+    if any(cells.RANDOM in row for row in resolved(level).cells):
         bag = [numbers[name] for name in _bag(level, leaders)]
     names = list(numbers)[len(_SYMBOLS) :]
     suit_of = list(range(len(names)))
@@ -54,13 +55,13 @@ def read_tiles(level: Level) -> Tiles:
 
 
 def turn_limit(level: Level) -> int:
-    limit = level._settings.max_turns
+    limit = resolved(level).settings.max_turns
     return ANY_TURNS if limit == "any" else min(int(limit), ANY_TURNS)
 
 
 def _bag(level: Level, leaders: dict[str, str]) -> list[str]:
     """A twin for each odd suit; then pairs, each of the kind that is furthest below its share."""
-    written = list(chain.from_iterable(level._cells))
+    written = list(chain.from_iterable(resolved(level).cells))
     wanted = written.count(cells.RANDOM)
     counts = Counter(name for name in written if name not in _SYMBOLS)
     totals: Counter[str] = Counter()
@@ -70,10 +71,12 @@ def _bag(level: Level, leaders: dict[str, str]) -> list[str]:
         examples.setdefault(leaders.get(name, name), name)
     bag = [examples[suit] for suit, total in totals.items() if total % 2]
     counts.update(bag)
-    weights = level.weights or (1.0,) * len(level._drawn_colors)
+    weights = level.weights or (1.0,) * len(resolved(level).drawn_colors)
     queue = [
         (counts[name] / weight, order, name, weight)
-        for order, (name, weight) in enumerate(zip(level._drawn_colors, weights, strict=True))
+        for order, (name, weight) in enumerate(
+            zip(resolved(level).drawn_colors, weights, strict=True)
+        )
         if weight
     ]
     heapq.heapify(queue)

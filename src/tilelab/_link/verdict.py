@@ -6,11 +6,12 @@ from typing import Any, cast
 
 import numpy as np
 
-from tilelab._core.records import Record
+from tilelab._core.structs import Struct
 from tilelab._engine.base import Engine
 from tilelab._engine.budget import Budget
 from tilelab._engine.results import Solution
 from tilelab._level import Level
+from tilelab._level.model import resolved
 from tilelab._link.engine import LinkEngine
 from tilelab._link.shuffles import has_shuffle, line_with_shuffle, search_shuffles
 from tilelab._link.solve import solve_link
@@ -29,7 +30,7 @@ def solve_level(level: Level, seed: int, budget: Budget, shuffles: bool) -> Solu
     return Solution("solved", line, 0, 0, budget.elapsed)
 
 
-def solve_position(engine: Engine, state: Record, budget: Budget, shuffles: bool) -> Solution:
+def solve_position(engine: Engine, state: Struct, budget: Budget, shuffles: bool) -> Solution:
     """With `shuffles`, the line may spend one, if no line is found that does not."""
     engine = cast(LinkEngine, engine)
     found = solve_link(engine, state, budget)
@@ -56,13 +57,13 @@ def solve_position(engine: Engine, state: Record, budget: Budget, shuffles: bool
     return replace(found, seconds=budget.elapsed, needs_shuffle=proved and found.status == "solved")
 
 
-def _odd_suits(engine: LinkEngine, state: Record) -> list[dict[str, Any]]:
+def _odd_suits(engine: LinkEngine, state: Struct) -> list[dict[str, Any]]:
     """Each kind, or `alike` list, that has an odd number of tiles, in the order of the level."""
     kinds, tiles = engine.grid(state), engine.tiles
     counts = np.bincount(kinds[kinds >= 0])
     if not (counts & 1).any():
         return []
-    lists = {name: names for names in engine.level._settings.alike for name in names}
+    lists = {name: names for names in resolved(engine.level).settings.alike for name in names}
     totals: Counter[tuple[str, ...]] = Counter()
     for name, count in zip(tiles.names, counts.tolist(), strict=False):
         totals[lists.get(name, (name,))] += count

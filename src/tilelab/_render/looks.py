@@ -2,7 +2,7 @@
 
 from itertools import count
 
-from tilelab._level.model import MAX_COLORS, Level
+from tilelab._level.model import MAX_COLORS, Level, resolved
 
 #: Every set of artwork has its colours in this order, so that a tile named R or red is drawn red.
 _COLORS = ("red", "yellow", "blue", "green", "purple", "orange", "cyan", "magenta", "white")
@@ -20,11 +20,11 @@ def color_numbers(level: Level) -> dict[str, int]:
     wishes, most = ({}, _MOST_NUMBERED_KINDS) if link else (_LOOK_BY_NAME, MAX_COLORS)
     looks: dict[str, int] = {}
     taken = set()
-    for name in level._palette:
+    for name in resolved(level).palette:
         numbered = name.isascii() and name.isdigit() and int(name) > 0
         look = int(name) - 1 if numbered else wishes.get(name.lower())
         if look is not None and look not in taken and look < most:
             looks[name] = look
             taken.add(look)
     free = (look for look in count() if look not in taken)
-    return {name: looks[name] if name in looks else next(free) for name in level._palette}
+    return {name: looks[name] if name in looks else next(free) for name in resolved(level).palette}

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tilelab._engine.results import Event
 from tilelab._game.game import Game, position_of
 from tilelab._level.cells import EMPTY, HOLE, read_swap_cell
-from tilelab._level.model import Cell, Level, Move
+from tilelab._level.model import Cell, Level, Move, resolved
 from tilelab._level.options import Family
 
 #: How events spell the fuses, which no level holds.
@@ -53,12 +53,13 @@ def read_occupant(name: str, family: Family, colors: Mapping[str, int]) -> Occup
         return Occupant("wall") if name == HOLE else Occupant("plain", name)
     if name in FUSES:
         return Occupant("fuse", size=int(name[1]))
-    return Occupant(*read_swap_cell(name))
+    kind, color, layers, *_ = read_swap_cell(name)
+    return Occupant(kind, color, layers if kind == "crate" else 0)
 
 
 def shuffles_left(game: Game) -> int:
     """How many shuffles the player of a link game has in hand."""
-    return int(game.level._settings.shuffles - position_of(game)[1]["shuffles"])
+    return int(resolved(game.level).settings.shuffles - position_of(game)[1]["shuffles"])
 
 
 def scene_of(game: Game) -> Scene:
@@ -68,7 +69,7 @@ def scene_of(game: Game) -> Scene:
 def scene_as_written(level: Level) -> Scene:
     rows, cols = level.shape
     none = ((0,) * cols,) * rows
-    return Scene(level._cells, level.jelly or none, level.locks or none)
+    return Scene(resolved(level).cells, level.jelly or none, level.locks or none)
 
 
 def cells_of(move: Move) -> tuple[Cell, ...]:

@@ -9,7 +9,7 @@ from rich.text import Text
 from tilelab._engine.results import Goal
 from tilelab._game.game import Game
 from tilelab._level.cells import EMPTY
-from tilelab._level.model import Cell, Level
+from tilelab._level.model import Cell, Level, resolved
 from tilelab._render.looks import color_numbers
 from tilelab._render.scene import Occupant, Scene, path_cells, read_occupant, shuffles_left
 from tilelab._text import printable
@@ -140,7 +140,7 @@ class TerminalView:
     def board(self, scene: Scene, *, ring: bool = False) -> Text:
         """The board under its column numbers. `ring` leaves room for paths around it."""
         rows, cols = self._level.shape
-        margin = int(self._level.family == "link" and self._level._settings.ring and ring)
+        margin = int(self._level.family == "link" and resolved(self._level).settings.ring and ring)
         sides = _path_sides(scene.path)
         label_width = len(str(rows - 1))
         after_name = " " * (self._sign_width + self._notes_width)
@@ -198,7 +198,7 @@ class TerminalView:
             facts.append(("tiles left", sum(name in self._numbers for name in chain(*game.board))))
         if game.moves_left is not None:
             facts.append(("moves left", game.moves_left))
-        if level.family == "link" and level._settings.shuffles:
+        if level.family == "link" and resolved(level).settings.shuffles:
             facts.append(("shuffles left", shuffles_left(game)))
         goals = game.goals
         if any(goal.name == "score" for goal in goals):

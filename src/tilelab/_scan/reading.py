@@ -10,7 +10,7 @@ from tilelab._errors import LevelError
 from tilelab._extras import require_extra
 from tilelab._level import Level
 from tilelab._level.cells import EMPTY, HOLE
-from tilelab._level.refusals import shown
+from tilelab._level.field_errors import short_repr
 from tilelab._level.values import as_integer, unwrapped
 from tilelab._scan.picture import Picture, open_picture
 
@@ -28,7 +28,7 @@ def _crop_box(crop: Sequence[int] | None, picture: Image.Image) -> tuple[int, in
     numbers = [as_integer(part) for part in given] if isinstance(given, list | tuple) else []
     whole = [number for number in numbers if number is not None and number >= 0]
     if len(numbers) != 4 or whole != numbers or 0 in whole[2:]:
-        raise LevelError(f"crop: expected x, y, width and height in pixels, not {shown(crop)}")
+        raise LevelError(f"crop: expected x, y, width and height in pixels, not {short_repr(crop)}")
     x, y, width, height = whole
     if x >= picture.width or y >= picture.height:
         raise LevelError(f"crop: it starts outside the {picture.width}x{picture.height} image")

@@ -13,11 +13,11 @@ from typing import Any
 
 import numpy as np
 
-from tilelab._core import machine as slots
-from tilelab._core.jit import entry, inline, kernel
-from tilelab._core.machine import EXPANSION, HEAD, LAST_STAGE, PLAYING, WON
-from tilelab._core.records import Layout, Record, Ref, aligned_rows, copy, local, row
+from tilelab._core import kernel_table as slots
+from tilelab._core.jit import entry, inline, noinline
+from tilelab._core.kernel_table import EXPANSION, HEAD, LAST_STAGE, PLAYING, WON
 from tilelab._core.rng import derive
+from tilelab._core.structs import Layout, Ref, Struct, aligned_rows, copy, local, row
 from tilelab._search.positions import place
 from tilelab._search.problem import LOWEST, Line, Problem, Task
 
@@ -92,7 +92,7 @@ def _is_new(seen: Any, key: int, detail: int) -> bool:
     return bool(new)
 
 
-@kernel
+@noinline
 def _offer(work: Ref, expansion: Ref, entries: Any, sizes: Any, seen: Any, child: Ref) -> None:
     """Note a child of the current entry: as the best line's end, or in its bucket."""
     stage = child.stage
@@ -115,7 +115,7 @@ def _offer(work: Ref, expansion: Ref, entries: Any, sizes: Any, seen: Any, child
         sizes[stage, _HELD] += 1
     if sizes[stage, _HELD] == sizes[stage, _ROOM]:
         work.overflowed = True
-        expansion.bars[min(stage, LAST_STAGE)] = row(entries, first, _ENTRY).rank
+        expansion.cutoffs[min(stage, LAST_STAGE)] = row(entries, first, _ENTRY).rank
 
 
 @inline
@@ -134,7 +134,7 @@ def _state_of(work: Ref, states: Any, at: int) -> Ref:
 
 
 @inline
-def _rebuild(machine: Ref, work: Ref, entries: Any, states: Any, path: Any) -> None:
+def _rebuild(kernel_table: Ref, work: Ref, entries: Any, states: Any, path: Any) -> None:
     """Make the current entry's state, from its parent's or else from the root."""
     at, length = work.current, 0
     while at and (length == 0 or work.stage - at // work.width >= work.kept_stages):
@@ -143,10 +143,10 @@ def _rebuild(machine: Ref, work: Ref, entries: Any, states: Any, path: Any) -> N
         at = row(entries, at, _ENTRY).parent
     state = _state_of(work, states, work.current)
     slots.copy_state(
-        machine, state, _state_of(work, states, at) if at else row(states, _ROOT, HEAD)
+        kernel_table, state, _state_of(work, states, at) if at else row(states, _ROOT, HEAD)
     )
     for step in range(length - 1, -1, -1):
-        slots.play(machine, state, path[step], 0)
+        slots.play(kernel_table, state, path[step], 0)
 
 
 @inline
@@ -165,16 +165,16 @@ def _next_entry(work: Ref, entries: Any, sizes: Any, seen: Any) -> bool:
 
 
 @inline
-def _try_move(machine: Ref, work: Ref, states: Any, move: int, last: int, child: Ref) -> None:
+def _try_move(kernel_table: Ref, work: Ref, states: Any, move: int, last: int, child: Ref) -> None:
     """Describe the current entry's child, for a family without `expand`."""
     state = row(states, _SPARE, HEAD)
-    slots.copy_state(machine, state, _state_of(work, states, work.current))
-    slots.play(machine, state, move, 0)
+    slots.copy_state(kernel_table, state, _state_of(work, states, work.current))
+    slots.play(kernel_table, state, move, 0)
     child.move, child.stage, child.outcome = move, work.stage + 1, state.outcome
     if state.outcome != PLAYING or child.stage == last:
         child.rank = state.score
     else:
-        child.rank, child.key = slots.value(machine, state), slots.key(machine, state)
+        child.rank, child.key = slots.value(kernel_table, state), slots.key(kernel_table, state)
 
 
 @inline
@@ -187,7 +187,7 @@ def _ignored(work: Ref, style: int, child: Ref) -> bool:
 
 @entry
 def _sweep(
-    machine: Ref,
+    kernel_table: Ref,
     work: Ref,
     expansion: Ref,
     entries: Any,
@@ -200,7 +200,7 @@ def _sweep(
     while work.nodes < until and not work.done:
         if work.next_move < work.move_count:
             child = expansion.children[0]
-            _try_move(machine, work, states, moves[work.next_move], len(sizes) - 1, child)
+            _try_move(kernel_table, work, states, moves[work.next_move], len(sizes) - 1, child)
             if not _ignored(work, expansion.style, child):
                 _offer(work, expansion, entries, sizes, seen, child)
             work.next_move += 1
@@ -208,14 +208,14 @@ def _sweep(
         elif not _next_entry(work, entries, sizes, seen):
             work.done = True
         else:
-            _rebuild(machine, work, entries, states, moves)
+            _rebuild(kernel_table, work, entries, states, moves)
             state = _state_of(work, states, work.current)
             if work.by_family:
-                for number in range(slots.expand(machine, state, expansion)):
+                for number in range(slots.expand(kernel_table, state, expansion)):
                     _offer(work, expansion, entries, sizes, seen, expansion.children[number])
                 work.nodes = expansion.examined
             else:
-                work.next_move, work.move_count = 0, slots.legal(machine, state, moves)
+                work.next_move, work.move_count = 0, slots.legal(kernel_table, state, moves)
 
 
 def _room(width: int, stages: int) -> Any:
@@ -239,16 +239,16 @@ class Beam(Task):
     """A beam of `width` that starts after the moves of `opening`."""
 
     def __init__(self, problem: Problem, width: int, style: int, opening: Sequence[int]) -> None:
-        super().__init__(Record(_WORK))
+        super().__init__(Struct(_WORK))
         engine, work = problem.engine, self.work
         self._opening = tuple(opening)
         work["to_win"], work["width"], work["current"] = problem.to_win, width, -1
         work["by_family"] = by_family = problem.has("expand")
         work["kept_stages"] = kept = _kept_stages(problem)
         needed = ["expand"] if by_family else ["legal", "value", "key"]
-        self._machine = engine.machine("play", *needed)
-        self._expansion = Record(EXPANSION)
-        self._expansion["style"], self._expansion["bars"] = style, LOWEST
+        self._kernel_table = engine.kernel_table("play", *needed)
+        self._expansion = Struct(EXPANSION)
+        self._expansion["style"], self._expansion["cutoffs"] = style, LOWEST
 
         stages = 1 + problem.horizon - (0 if by_family else len(opening))
         self._entries = np.empty((stages * width, _ENTRY.size), np.uint8)
@@ -257,7 +257,7 @@ class Beam(Task):
         self._sizes[0, _HELD] = 1
         self._sizes[:, _ROOM] = _room(width, stages) if by_family else width
         if by_family:
-            self._expansion["rooms"][:stages] = self._sizes[:, _ROOM]
+            self._expansion["capacities"][:stages] = self._sizes[:, _ROOM]
         self._seen = np.zeros(16 << width.bit_length(), np.uint64)
         self._states = aligned_rows(_KEPT + kept * width, engine.layout.size)
         place(self._states, problem.after(opening))
@@ -265,7 +265,7 @@ class Beam(Task):
 
     def advance(self, until: int) -> None:
         memory = self._entries, self._sizes, self._seen, self._states, self._moves
-        _sweep(self._machine, self.work, self._expansion, *memory, until)
+        _sweep(self._kernel_table, self.work, self._expansion, *memory, until)
 
     @property
     def overflowed(self) -> bool:

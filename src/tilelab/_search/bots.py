@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from tilelab._core.machine import HEAD
-from tilelab._core.records import Record
+from tilelab._core.kernel_table import HEAD
+from tilelab._core.structs import Struct
 from tilelab._engine.base import Engine
 from tilelab._errors import TilelabError
 from tilelab._game.game import Game, position_of, refuse_if_over
@@ -24,22 +24,24 @@ class Player:
         if bot not in BOTS:
             raise TilelabError(f"unknown bot {bot!r}; the bots are {', '.join(BOTS)}")
         self.engine = engine
-        self.bot = Record(BOT)
+        self.bot = Struct(BOT)
         self.bot["kind"] = BOTS.index(bot)
         self.bot["budget"], self.bot["horizon"] = _EXPERT[engine.level.family]
-        self._spares = Record(engine.layout), Record(engine.layout)
+        self._spares = Struct(engine.layout), Struct(engine.layout)
         self.bot["glance"], self.bot["trial"] = (spare.address for spare in self._spares)
         if self.bot["kind"] == RANDOM:
-            self.machine = engine.machine("random_move")
+            self.kernel_table = engine.kernel_table("random_move")
         else:
             own_rating = {"rate"} & set(engine.kernels)
-            self.machine = engine.machine("legal", "play", "blind", "value", *own_rating)
+            self.kernel_table = engine.kernel_table(
+                "legal", "play", "resample_hidden", "value", *own_rating
+            )
         self.codes = np.empty(engine.max_moves, np.int32)
 
-    def choose(self, state: Record, seed: int) -> int:
+    def choose(self, state: Struct, seed: int) -> int:
         """The code of the bot's move. It depends on what a player can see, and on `seed`."""
         self.bot["rng"] = seed
-        return choose_move(self.machine, self.bot, Record(HEAD, state.bytes), self.codes)
+        return choose_move(self.kernel_table, self.bot, Struct(HEAD, state.bytes), self.codes)
 
 
 def choose(game: Game, bot: str, seed: int = 0) -> Move:

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from tilelab._core import machine as family
-from tilelab._core.jit import entry, inline, kernel
-from tilelab._core.machine import HEAD, PLAYING, copy_state
-from tilelab._core.records import Layout, Ref, local, view
+from tilelab._core import kernel_table as family
+from tilelab._core.jit import entry, inline, noinline
+from tilelab._core.kernel_table import HEAD, PLAYING, copy_state
 from tilelab._core.rng import below, derive, draw
+from tilelab._core.structs import Layout, Ref, local, view
 
 RANDOM, GREEDY, EXPERT = range(3)
 
@@ -40,33 +40,33 @@ _CANDIDATES = Layout(
 
 
 @inline
-def _try(machine: Ref, bot: Ref, trial: Ref, move: int) -> None:
-    family.play(machine, trial, move, 0)
-    bot.work += trial.combo + trial.toil
+def _try(kernel_table: Ref, bot: Ref, trial: Ref, move: int) -> None:
+    family.play(kernel_table, trial, move, 0)
+    bot.work += trial.combo + trial.extra_work
 
 
-@kernel
-def _rating(machine: Ref, bot: Ref, state: Ref, move: int, chance: Any) -> int:
+@noinline
+def _rating(kernel_table: Ref, bot: Ref, state: Ref, move: int, chance: Any) -> int:
     """The family's own opinion of a move, or else the value of one sample of its result."""
-    if machine.rate:
+    if kernel_table.rate:
         bot.work += 1
-        return int(family.rate(machine, state, move, chance))
+        return int(family.rate(kernel_table, state, move, chance))
     glance = view(bot.glance, HEAD)
-    copy_state(machine, glance, state)
-    family.blind(machine, glance, chance)
-    _try(machine, bot, glance, move)
-    return int(family.value(machine, glance))
+    copy_state(kernel_table, glance, state)
+    family.resample_hidden(kernel_table, glance, chance)
+    _try(kernel_table, bot, glance, move)
+    return int(family.value(kernel_table, glance))
 
 
-@kernel
-def _greedy_move(machine: Ref, bot: Ref, state: Ref, codes: Any, chance: Any) -> int:
+@noinline
+def _greedy_move(kernel_table: Ref, bot: Ref, state: Ref, codes: Any, chance: Any) -> int:
     """The move with the best rating; among equals, one at random."""
     best = best_rating = equals = 0
     look_ends = bot.work + _LONGEST_LOOK
-    for index in range(family.legal(machine, state, codes)):
+    for index in range(family.legal(kernel_table, state, codes)):
         if bot.work > look_ends:
             break
-        rating = _rating(machine, bot, state, codes[index], chance)
+        rating = _rating(kernel_table, bot, state, codes[index], chance)
         if index == 0 or rating > best_rating:
             best, best_rating, equals = index, rating, 1
         elif rating == best_rating:
@@ -76,7 +76,7 @@ def _greedy_move(machine: Ref, bot: Ref, state: Ref, codes: Any, chance: Any) ->
     return int(codes[best])
 
 
-@kernel
+@noinline
 def _rank(candidates: Ref, at: int, move: int, total: float) -> None:
     """Insert a move among the first `at` candidates, which are best first."""
     while at > 0 and candidates.totals[at - 1] < total:
@@ -90,30 +90,35 @@ def _rank(candidates: Ref, at: int, move: int, total: float) -> None:
 
 @inline
 def _playout_value(
-    machine: Ref, bot: Ref, state: Ref, move: int, horizon: int, codes: Any, chance: Any
+    kernel_table: Ref, bot: Ref, state: Ref, move: int, horizon: int, codes: Any, chance: Any
 ) -> int:
     trial = view(bot.trial, HEAD)
-    copy_state(machine, trial, state)
-    family.blind(machine, trial, chance)
-    _try(machine, bot, trial, move)
+    copy_state(kernel_table, trial, state)
+    family.resample_hidden(kernel_table, trial, chance)
+    _try(kernel_table, bot, trial, move)
     for step in range(horizon):
         if trial.outcome != PLAYING:
             break
-        _try(machine, bot, trial, _greedy_move(machine, bot, trial, codes, derive(chance, step)))
-    return int(family.value(machine, trial))
+        _try(
+            kernel_table,
+            bot,
+            trial,
+            _greedy_move(kernel_table, bot, trial, codes, derive(chance, step)),
+        )
+    return int(family.value(kernel_table, trial))
 
 
 @inline
-def _expert_move(machine: Ref, bot: Ref, state: Ref, codes: Any) -> int:
+def _expert_move(kernel_table: Ref, bot: Ref, state: Ref, codes: Any) -> int:
     """Sequential halving: play out every candidate, drop the worse half, and repeat.
 
     All candidates meet the same samples of chance, so luck cancels out of their comparison.
     """
     candidates = local(_CANDIDATES)
-    legal, chance = family.legal(machine, state, codes), draw(bot)
+    legal, chance = family.legal(kernel_table, state, codes), draw(bot)
     count, began = 0, bot.work
     while count < legal and bot.work <= began + _LONGEST_LOOK:
-        rating = _rating(machine, bot, state, codes[count], chance)
+        rating = _rating(kernel_table, bot, state, codes[count], chance)
         _rank(candidates, min(count, _MOST_CANDIDATES), codes[count], float(rating))
         count += 1
     count = min(count, _MOST_CANDIDATES)
@@ -127,7 +132,7 @@ def _expert_move(machine: Ref, bot: Ref, state: Ref, codes: Any) -> int:
             chance = draw(bot)
             for index in range(count):
                 move = candidates.moves[index]
-                value = _playout_value(machine, bot, state, move, horizon, codes, chance)
+                value = _playout_value(kernel_table, bot, state, move, horizon, codes, chance)
                 candidates.totals[index] += value
         for index in range(1, count):
             _rank(candidates, index, candidates.moves[index], candidates.totals[index])
@@ -135,21 +140,21 @@ def _expert_move(machine: Ref, bot: Ref, state: Ref, codes: Any) -> int:
     return int(candidates.moves[0])
 
 
-@kernel
-def _considered_move(machine: Ref, bot: Ref, state: Ref, codes: Any) -> int:
+@noinline
+def _considered_move(kernel_table: Ref, bot: Ref, state: Ref, codes: Any) -> int:
     if bot.kind == GREEDY:
-        return _greedy_move(machine, bot, state, codes, draw(bot))
-    return _expert_move(machine, bot, state, codes)
+        return _greedy_move(kernel_table, bot, state, codes, draw(bot))
+    return _expert_move(kernel_table, bot, state, codes)
 
 
 @inline
-def bot_move(machine: Ref, bot: Ref, state: Ref, codes: Any) -> int:
+def bot_move(kernel_table: Ref, bot: Ref, state: Ref, codes: Any) -> int:
     """The bot's move in a game that is being played. `codes` is room for the legal moves."""
     if bot.kind == RANDOM:
-        return int(family.random_move(machine, state, draw(bot)))
-    return _considered_move(machine, bot, state, codes)
+        return int(family.random_move(kernel_table, state, draw(bot)))
+    return _considered_move(kernel_table, bot, state, codes)
 
 
 @entry
-def choose_move(machine: Ref, bot: Ref, state: Ref, codes: Any) -> int:
-    return bot_move(machine, bot, state, codes)
+def choose_move(kernel_table: Ref, bot: Ref, state: Ref, codes: Any) -> int:
+    return bot_move(kernel_table, bot, state, codes)

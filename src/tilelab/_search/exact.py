@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from tilelab._core import machine as slots
+from tilelab._core import kernel_table as slots
 from tilelab._core.jit import entry, inline
-from tilelab._core.machine import HEAD, PLAYING, WON
-from tilelab._core.records import Layout, Record, Ref, aligned_rows, row
+from tilelab._core.kernel_table import HEAD, PLAYING, WON
+from tilelab._core.structs import Layout, Ref, Struct, aligned_rows, row
 from tilelab._search.positions import IDENTITY, place, position_key, same_position, set_identity
 from tilelab._search.problem import LOWEST, MEMORY, Line, Problem, Task
 
@@ -51,20 +51,20 @@ def _banked(work: Ref, state: Ref) -> int:
 
 
 @inline
-def _ceiling(machine: Ref, work: Ref, state: Ref, key: int, table: Any, stored: Any) -> int:
-    ceiling = slots.bound(machine, state) if work.bounded else _HIGHEST
+def _ceiling(kernel_table: Ref, work: Ref, state: Ref, key: int, table: Any, stored: Any) -> int:
+    ceiling = slots.bound(kernel_table, state) if work.bounded else _HIGHEST
     if ceiling > work.best:
         pair = key & len(table) - 2
         for at in range(pair, pair + 2):
             slot = row(table, at, _SLOT)
             matches = slot.effort > 0 and slot.key == key
-            if matches and same_position(machine, work.identity, state, row(stored, at, HEAD)):
+            if matches and same_position(kernel_table, work.identity, state, row(stored, at, HEAD)):
                 ceiling = min(ceiling, _banked(work, state) + slot.gain)
     return int(ceiling)
 
 
 @inline
-def _store(machine: Ref, work: Ref, state: Ref, frame: Ref, table: Any, stored: Any) -> None:
+def _store(kernel_table: Ref, work: Ref, state: Ref, frame: Ref, table: Any, stored: Any) -> None:
     """Of each pair of slots, the first keeps the costliest position and the second the latest."""
     effort = work.nodes - frame.nodes_before
     at = frame.key & len(table) - 2
@@ -72,18 +72,18 @@ def _store(machine: Ref, work: Ref, state: Ref, frame: Ref, table: Any, stored: 
         at += 1
     slot = row(table, at, _SLOT)
     slot.key, slot.gain, slot.effort = frame.key, frame.ceiling - _banked(work, state), effort
-    slots.copy_state(machine, row(stored, at, HEAD), state)
+    slots.copy_state(kernel_table, row(stored, at, HEAD), state)
 
 
 @inline
-def _open(machine: Ref, work: Ref, state: Ref, frame: Ref, moves: Any, first: int) -> None:
-    frame.next, frame.end = first, first + slots.legal(machine, state, moves[first:])
+def _open(kernel_table: Ref, work: Ref, state: Ref, frame: Ref, moves: Any, first: int) -> None:
+    frame.next, frame.end = first, first + slots.legal(kernel_table, state, moves[first:])
     frame.ceiling, frame.nodes_before = LOWEST, work.nodes
 
 
 @entry
 def _descend(
-    machine: Ref,
+    kernel_table: Ref,
     work: Ref,
     states: Any,
     frames: Any,
@@ -94,14 +94,14 @@ def _descend(
     until: int,
 ) -> None:
     if work.nodes == 0:
-        _open(machine, work, row(states, 0, HEAD), row(frames, 0, _FRAME), moves, 0)
+        _open(kernel_table, work, row(states, 0, HEAD), row(frames, 0, _FRAME), moves, 0)
     while not work.done:
         state, frame = row(states, work.ply, HEAD), row(frames, work.ply, _FRAME)
         if frame.next == frame.end:
             if work.ply == 0:
                 work.done = True
                 return
-            _store(machine, work, state, frame, table, stored)
+            _store(kernel_table, work, state, frame, table, stored)
             work.ply -= 1
             parent = row(frames, work.ply, _FRAME)
             parent.ceiling = max(parent.ceiling, frame.ceiling)
@@ -110,8 +110,8 @@ def _descend(
             return
 
         child = row(states, work.ply + 1, HEAD)
-        slots.copy_state(machine, child, state)
-        slots.play(machine, child, moves[frame.next], 0)
+        slots.copy_state(kernel_table, child, state)
+        slots.play(kernel_table, child, moves[frame.next], 0)
         frame.next += 1
         work.nodes += 1
         if child.outcome != PLAYING or work.ply + 1 == work.horizon:
@@ -122,12 +122,12 @@ def _descend(
                 for ply in range(work.line_length):
                     line[ply] = moves[row(frames, ply, _FRAME).next - 1]
         else:
-            key = position_key(machine, work.identity, child)
-            ceiling = _ceiling(machine, work, child, key, table, stored)
+            key = position_key(kernel_table, work.identity, child)
+            ceiling = _ceiling(kernel_table, work, child, key, table, stored)
             if ceiling > work.best:
                 work.ply += 1
                 row(frames, work.ply, _FRAME).key = key
-                _open(machine, work, child, row(frames, work.ply, _FRAME), moves, frame.end)
+                _open(kernel_table, work, child, row(frames, work.ply, _FRAME), moves, frame.end)
                 continue
         frame.ceiling = max(frame.ceiling, ceiling)
 
@@ -139,14 +139,14 @@ class DepthFirst(Task):
     """
 
     def __init__(self, problem: Problem, nodes: float, *, to_beat: int = LOWEST) -> None:
-        super().__init__(Record(_WORK))
+        super().__init__(Struct(_WORK))
         engine, work, plies = problem.engine, self.work, problem.horizon + 1
         work["to_win"], work["horizon"] = problem.to_win, problem.horizon
         work["best"] = 0 if problem.to_win else to_beat
         work["bounded"] = bounded = problem.has("bound") and not problem.to_win
         set_identity(work["identity"], problem, horizon_binds=problem.to_win)
         self._problem = problem
-        self._machine = engine.machine("legal", "play", "key", *["bound"] * bounded)
+        self._kernel_table = engine.kernel_table("legal", "play", "key", *["bound"] * bounded)
 
         room = min(max(nodes / 2, 2), MEMORY / (engine.state_size + 64 + _SLOT.size))
         entries = 1 << int(room).bit_length() - 1
@@ -163,7 +163,7 @@ class DepthFirst(Task):
         )
 
     def advance(self, until: int) -> None:
-        _descend(self._machine, self.work, *self._memory, until)
+        _descend(self._kernel_table, self.work, *self._memory, until)
 
     @property
     def cut_short(self) -> bool:

@@ -5,8 +5,8 @@ from math import inf, prod
 
 import numpy as np
 
-from tilelab._core.machine import PLAYING, WON
-from tilelab._core.records import Record
+from tilelab._core.kernel_table import PLAYING, WON
+from tilelab._core.structs import Struct
 from tilelab._engine.base import Engine
 from tilelab._engine.budget import Budget
 from tilelab._engine.results import Solution, Status
@@ -27,7 +27,7 @@ Answer = tuple[Status, Line | None]
 
 def search(
     engine: Engine,
-    state: Record,
+    state: Struct,
     budget: Budget,
     *,
     depth: int | None,
@@ -59,7 +59,7 @@ def search(
     return Solution(status, moves, line.score, runner.nodes, budget.elapsed)
 
 
-def _horizon(engine: Engine, state: Record, depth: int | None, to_win: bool) -> int:
+def _horizon(engine: Engine, state: Struct, depth: int | None, to_win: bool) -> int:
     level = engine.level
     if level.family == "tap":
         return prod(level.shape)  # every move takes a tile
@@ -70,7 +70,7 @@ def _horizon(engine: Engine, state: Record, depth: int | None, to_win: bool) -> 
 
 def _compile(problem: Problem, method: str, shortest: bool) -> None:
     """Compile all that may be needed, before the clock starts."""
-    problem.engine.machine("legal")
+    problem.engine.kernel_table("legal")
     Beam(problem, 1, problem.engine.styles(problem.root)[0], ()).advance(0)
     if method != "beam":
         DepthFirst(problem, 0).advance(0)

@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tilelab._core import machine as family
+from tilelab._core import kernel_table as family
 from tilelab._core.jit import entry, inline
-from tilelab._core.machine import HEAD, OUT_OF_MOVES, PLAYING, WON, copy_state
-from tilelab._core.records import Layout, Record, Ref, aligned_rows, row
+from tilelab._core.kernel_table import HEAD, OUT_OF_MOVES, PLAYING, WON, copy_state
 from tilelab._core.rng import derive
+from tilelab._core.structs import Layout, Ref, Struct, aligned_rows, row
 from tilelab._engine.base import Engine
 from tilelab._errors import LevelError
 from tilelab._search.bots import Player
@@ -67,14 +67,21 @@ def is_sampled(game: Any) -> Any:
 
 @entry
 def _play_on(
-    machine: Ref, bot: Ref, codes: Any, run: Ref, endings: Any, late: Any, spare: Ref, pause: int
+    kernel_table: Ref,
+    bot: Ref,
+    codes: Any,
+    run: Ref,
+    endings: Any,
+    late: Any,
+    spare: Ref,
+    pause: int,
 ) -> bool:
     """Play until the batch is full or `bot.work` reaches `pause`. False if a deal fails."""
     while run.game < run.end:
         at = run.game - run.first
         state = spare if run.phase == _OVERTIME else row(endings, at, HEAD)
         if run.phase == _FRESH:
-            if family.start(machine, state, game_seed(run.seed, run.game)):
+            if family.start(kernel_table, state, game_seed(run.seed, run.game)):
                 return False
             bot.rng = bot_seed(run.seed, run.game)
             late[at] = NO_OVERTIME
@@ -83,15 +90,15 @@ def _play_on(
         while state.outcome == PLAYING and state.moves_played < run.cap:
             if bot.work >= pause:
                 return True
-            move = bot_move(machine, bot, state, codes)
+            move = bot_move(kernel_table, bot, state, codes)
             if may_overrun and state.moves_played + 1 == state.move_limit:
                 # A game that has ended cannot be reopened, so overtime repeats the last move.
-                copy_state(machine, spare, state)
+                copy_state(kernel_table, spare, state)
                 spare.move_limit, run.last_move = run.overtime_limit, move
-            family.play(machine, state, move, 0)
-            bot.work += state.combo + state.toil
+            family.play(kernel_table, state, move, 0)
+            bot.work += state.combo + state.extra_work
         if may_overrun and state.outcome == OUT_OF_MOVES:
-            family.play(machine, spare, run.last_move, 0)
+            family.play(kernel_table, spare, run.last_move, 0)
             run.phase = _OVERTIME
             continue
         if run.phase == _OVERTIME:
@@ -123,9 +130,9 @@ class Playouts:
         self, engine: Engine, bot: str, seed: int, cap: int = NO_CAP, overtime_limit: int = 0
     ) -> None:
         self._engine, self._player = engine, Player(engine, bot)
-        self._machine = engine.machine("start", "play")
-        self._spare = Record(HEAD, Record(engine.layout).bytes)
-        self._run = run = Record(_RUN)
+        self._kernel_table = engine.kernel_table("start", "play")
+        self._spare = Struct(HEAD, Struct(engine.layout).bytes)
+        self._run = run = Struct(_RUN)
         run["seed"], run["cap"], run["overtime_limit"] = seed, cap, overtime_limit
         self._endings, self._late = aligned_rows(1, engine.layout.size), np.empty(1, np.int64)
         self._waves_a_call = 1000
@@ -140,7 +147,7 @@ class Playouts:
         memory = self._player.codes, run, self._endings, self._late, self._spare
         while True:
             began = time.perf_counter()
-            if not _play_on(self._machine, bot, *memory, bot["work"] + self._waves_a_call):
+            if not _play_on(self._kernel_table, bot, *memory, bot["work"] + self._waves_a_call):
                 raise LevelError(
                     f"game {run['game']}: the random cells cannot be dealt without making a match; "
                     "allow more colours, or change the tiles around them"

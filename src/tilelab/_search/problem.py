@@ -8,7 +8,7 @@ from math import inf
 from threading import Event
 from time import perf_counter
 
-from tilelab._core.records import Record
+from tilelab._core.structs import Struct
 from tilelab._engine.base import Engine
 from tilelab._engine.budget import Budget
 
@@ -28,7 +28,7 @@ _PAUSE_SECONDS = 0.004
 class Problem:
     engine: Engine
     #: The position to search from, which is being played. It is never changed.
-    root: Record
+    root: Struct
     #: Whether a win is wanted; if not, the best score is.
     to_win: bool
     #: No line is followed for more moves.
@@ -37,7 +37,7 @@ class Problem:
     def has(self, slot: str) -> bool:
         return slot in self.engine.kernels
 
-    def after(self, moves: Sequence[int]) -> Record:
+    def after(self, moves: Sequence[int]) -> Struct:
         state = self.root.copy()
         for move in moves:
             self.engine.play(state, move)
@@ -55,7 +55,7 @@ class Line:
 class Task(ABC):
     """One run of a kernel that can pause. `work` has the fields `nodes`, `best` and `done`."""
 
-    def __init__(self, work: Record) -> None:
+    def __init__(self, work: Struct) -> None:
         self.work = work
         work["best"] = LOWEST
         self._stride = 1

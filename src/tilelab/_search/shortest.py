@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from tilelab._core import machine as slots
+from tilelab._core import kernel_table as slots
 from tilelab._core.jit import entry, inline
-from tilelab._core.machine import HEAD, PLAYING, WON
-from tilelab._core.records import Layout, Record, Ref, aligned_rows, row
+from tilelab._core.kernel_table import HEAD, PLAYING, WON
+from tilelab._core.structs import Layout, Ref, Struct, aligned_rows, row
 from tilelab._search.positions import IDENTITY, place, position_key, same_position, set_identity
 from tilelab._search.problem import MEMORY, Line, Problem, Task
 
@@ -31,11 +31,11 @@ _WORK = Layout(
 
 
 @inline
-def _place_of(machine: Ref, work: Ref, state: Ref, queue: Any, index: Any) -> int:
+def _place_of(kernel_table: Ref, work: Ref, state: Ref, queue: Any, index: Any) -> int:
     """Where `index` names this position, or else the free place for it, which holds 0."""
-    at = position_key(machine, work.identity, state) % len(index)
+    at = position_key(kernel_table, work.identity, state) % len(index)
     while index[at] and not same_position(
-        machine, work.identity, state, row(queue, index[at], HEAD)
+        kernel_table, work.identity, state, row(queue, index[at], HEAD)
     ):
         at = (at + 1) % len(index)
     return at
@@ -43,7 +43,7 @@ def _place_of(machine: Ref, work: Ref, state: Ref, queue: Any, index: Any) -> in
 
 @entry
 def _spread(
-    machine: Ref, work: Ref, queue: Any, links: Any, index: Any, moves: Any, until: int
+    kernel_table: Ref, work: Ref, queue: Any, links: Any, index: Any, moves: Any, until: int
 ) -> None:
     """`links` holds each queued position's parent and move."""
     while not work.done:
@@ -53,14 +53,14 @@ def _spread(
                 work.done = True
                 return
             work.next_move = 0
-            work.move_count = slots.legal(machine, row(queue, work.current, HEAD), moves)
+            work.move_count = slots.legal(kernel_table, row(queue, work.current, HEAD), moves)
         if work.nodes >= until:
             return
 
         child = row(queue, work.queued, HEAD)
         links[work.queued, 0], links[work.queued, 1] = work.current, moves[work.next_move]
-        slots.copy_state(machine, child, row(queue, work.current, HEAD))
-        slots.play(machine, child, moves[work.next_move], 0)
+        slots.copy_state(kernel_table, child, row(queue, work.current, HEAD))
+        slots.play(kernel_table, child, moves[work.next_move], 0)
         work.next_move += 1
         work.nodes += 1
         if child.outcome != PLAYING:
@@ -68,7 +68,7 @@ def _spread(
         elif child.moves_played - row(queue, 0, HEAD).moves_played == work.horizon:
             work.cut_short = True
         else:
-            at = _place_of(machine, work, child, queue, index)
+            at = _place_of(kernel_table, work, child, queue, index)
             if not index[at]:
                 index[at] = work.queued
                 work.queued += 1
@@ -79,12 +79,12 @@ class BreadthFirst(Task):
     """Ends at a shortest win, when there is none, or when its queue is `full`."""
 
     def __init__(self, problem: Problem, nodes: float) -> None:
-        super().__init__(Record(_WORK))
+        super().__init__(Struct(_WORK))
         engine, work = problem.engine, self.work
         work["horizon"], work["queued"], work["current"] = problem.horizon, 1, -1
         set_identity(work["identity"], problem)
         self._problem = problem
-        self._machine = engine.machine("legal", "play", "key")
+        self._kernel_table = engine.kernel_table("legal", "play", "key")
         room = 2 + int(min(nodes, MEMORY / (engine.layout.size + 80)))
         self._queue = aligned_rows(room, engine.layout.size)
         place(self._queue, problem.root)
@@ -93,7 +93,9 @@ class BreadthFirst(Task):
         self._moves = np.empty(engine.max_moves, np.int32)
 
     def advance(self, until: int) -> None:
-        _spread(self._machine, self.work, self._queue, self._links, self._index, self._moves, until)
+        _spread(
+            self._kernel_table, self.work, self._queue, self._links, self._index, self._moves, until
+        )
 
     @property
     def cut_short(self) -> bool:

@@ -3,9 +3,9 @@
 import numpy as np
 
 from tilelab._core.cells import assigned, cell_at, equal_to, first_spot
-from tilelab._core.jit import inline, kernel
+from tilelab._core.jit import inline, noinline
 from tilelab._core.planes import Plane, block, count, layer, nonzero, nothing, width
-from tilelab._core.records import Layout, Ref, local
+from tilelab._core.structs import Layout, Ref, local
 from tilelab._swap.layout import (
     BOMB,
     BOMBS,
@@ -18,7 +18,7 @@ from tilelab._swap.layout import (
     SMALL_FUSE,
     SPOT_BITS,
     SPOT_MASK,
-    coloured_specials,
+    colored_specials,
     fuses,
     loose_plain_tiles,
     loose_specials,
@@ -28,7 +28,7 @@ from tilelab._swap.log import CONVERT, FIRE, note_tiles, note_with
 
 # A blast is named by the kind that fires it, or is one of a swap's own.
 NO_BLAST = 0
-ONE_COLOUR, CROSS, WIDE_CROSS, LARGE_BOMB, EVERYTHING = range(8, 13)
+ONE_COLOR, CROSS, WIDE_CROSS, LARGE_BOMB, EVERYTHING = range(8, 13)
 BLAST_BITS = 4
 
 #: Blasts waiting their turn: `spot | (blast | depth << BLAST_BITS) << SPOT_BITS`. A cell fires at
@@ -54,16 +54,16 @@ def own_blast(state: Ref, swapped: Plane) -> int:
     if rainbows:
         if not swapped ^ rainbows:
             return EVERYTHING
-        return ONE_COLOUR if nonzero(state.colour) & swapped else NO_BLAST
+        return ONE_COLOR if nonzero(state.color) & swapped else NO_BLAST
     if special ^ swapped:
         return NO_BLAST
     return int(CROSS + count(swapped & equal_to(state.kind, BOMB)))
 
 
 @inline
-def _convert(state: Ref, partner: Plane, colour: int, log: Ref) -> None:
+def _convert(state: Ref, partner: Plane, color: int, log: Ref) -> None:
     """A rainbow has met a laser or bomb: the plain tiles of that colour become the same."""
-    converted = loose_plain_tiles(state) & equal_to(state.colour, colour)
+    converted = loose_plain_tiles(state) & equal_to(state.color, color)
     if partner & equal_to(state.kind, BOMB):
         state.kind = assigned(state.kind, converted, BOMB)
     else:
@@ -80,8 +80,8 @@ def _convert(state: Ref, partner: Plane, colour: int, log: Ref) -> None:
 def _commonest(rules: Ref, state: Ref, hit: Plane) -> Plane:
     """The tiles not yet hit, of the colour that has the most."""
     best, most = nothing(hit), 0
-    for rank in range(rules.colours):
-        cells = equal_to(state.colour, rules.tie_order[rank]) & ~hit
+    for rank in range(rules.colors):
+        cells = equal_to(state.color, rules.tie_order[rank]) & ~hit
         if count(cells) > most:
             best, most = cells, count(cells)
     return best
@@ -105,7 +105,7 @@ def _shape(like: Plane, blast: int, spot: int) -> Plane:
     )
 
 
-@kernel
+@noinline
 def _enqueue(rules: Ref, state: Ref, queue: Ref, cells: Plane, depth: int) -> None:
     """Add the blasts of `cells`, so that they will be taken in reading order."""
     start = queue.end
@@ -131,11 +131,11 @@ def _take(rules: Ref, queue: Ref) -> int:
 def _count_used(state: Ref, used: Plane) -> None:
     bombs = used & equal_to(state.kind, BOMB)
     state.tally[BOMBS] += count(bombs)
-    state.tally[LASERS] += count(used & coloured_specials(state.kind) & ~bombs)
+    state.tally[LASERS] += count(used & colored_specials(state.kind) & ~bombs)
     state.tally[RAINBOWS] += count(used & equal_to(state.kind, RAINBOW))
 
 
-@kernel
+@noinline
 def fire(
     rules: Ref, state: Ref, matched: Plane, swapped: Plane, to: int, log: Ref
 ) -> tuple[Plane, Plane, Plane, int]:
@@ -146,13 +146,13 @@ def fire(
     """
     blast = own_blast(state, swapped) if swapped else NO_BLAST
     spent = swapped if blast != NO_BLAST else nothing(matched)
-    colour = 0
-    if blast == ONE_COLOUR:
-        partner = swapped & nonzero(state.colour)
+    color = 0
+    if blast == ONE_COLOR:
+        partner = swapped & nonzero(state.color)
         spent ^= partner
-        colour = _number_in(state.colour, partner, 4)
+        color = _number_in(state.color, partner, 4)
         if partner & nonzero(state.kind):
-            _convert(state, partner, colour, log)
+            _convert(state, partner, color, log)
 
     hit, splashing = matched | spent, matched
     live = loose_specials(state) & ~spent if blast != EVERYTHING else nothing(matched)
@@ -170,11 +170,11 @@ def fire(
             waiting = _take(rules, queue)
             spot, depth = waiting & SPOT_MASK, waiting >> SPOT_BITS + BLAST_BITS
             blast = waiting >> SPOT_BITS & (1 << BLAST_BITS) - 1
-        if blast in (RAINBOW, ONE_COLOUR):
+        if blast in (RAINBOW, ONE_COLOR):
             fresh = (
                 _commonest(rules, state, hit)
                 if blast == RAINBOW
-                else equal_to(state.colour, colour) & ~hit
+                else equal_to(state.color, color) & ~hit
             )
             splashing |= fresh
         else:

@@ -6,11 +6,11 @@ Stored records depend on every draw made here. docs/randomness.md gives their or
 import numpy as np
 
 from tilelab._core.cells import around, assigned, cell_at, equal_to, first_by_columns, nth_spot
-from tilelab._core.jit import inline, kernel, rare
+from tilelab._core.jit import cold, inline, noinline
 from tilelab._core.planes import Plane, count, down, left, nonzero, nothing, right, up
-from tilelab._core.records import Layout, Ref, local
 from tilelab._core.rng import below
-from tilelab._swap.layout import COLOUR_SLOTS, movable
+from tilelab._core.structs import Layout, Ref, local
+from tilelab._swap.layout import COLOR_SLOTS, movable
 from tilelab._swap.matching import would_match
 from tilelab._swap.moves import find_swaps
 
@@ -24,66 +24,66 @@ _PLANTING_TRIES = 128
 _TOIL_A_CELL = 3
 
 #: The colours' weights. In a `finite` bag they are counts of tiles, and each is used once.
-_BAG = Layout("SwapBag", {"finite": np.int64, "weights": (np.int32, COLOUR_SLOTS)})
+_BAG = Layout("SwapBag", {"finite": np.int64, "weights": (np.int32, COLOR_SLOTS)})
 
 
 @inline
-def _weight(bag: Ref, colour: int, refused: int) -> int:
+def _weight(bag: Ref, color: int, refused: int) -> int:
     """A colour's weight, or 0 if its bit in `refused` is set."""
-    return int(bag.weights[colour] & (refused >> colour & 1) - 1)
+    return int(bag.weights[color] & (refused >> color & 1) - 1)
 
 
-@rare
-def _heaviest_colour(bag: Ref, refused: int) -> int:
+@cold
+def _heaviest_color(bag: Ref, refused: int) -> int:
     best = 0
-    for colour in range(1, COLOUR_SLOTS):
-        if _weight(bag, colour, refused) > bag.weights[best]:
-            best = colour
+    for color in range(1, COLOR_SLOTS):
+        if _weight(bag, color, refused) > bag.weights[best]:
+            best = color
     return best
 
 
 @inline
-def _pick_colour(state: Ref, bag: Ref, refused: int) -> int:
+def _pick_color(state: Ref, bag: Ref, refused: int) -> int:
     """A colour that is not refused, by weight; 0 if there is none."""
     total = 0
-    for colour in range(1, COLOUR_SLOTS):
-        total += _weight(bag, colour, refused)
+    for color in range(1, COLOR_SLOTS):
+        total += _weight(bag, color, refused)
     if total == 0:
         return 0
     chance, picked = below(state, total), 1
-    for colour in range(1, COLOUR_SLOTS):  # to the end: an early exit would be mispredicted
-        chance -= _weight(bag, colour, refused)
+    for color in range(1, COLOR_SLOTS):  # to the end: an early exit would be mispredicted
+        chance -= _weight(bag, color, refused)
         picked += chance >= 0
     return picked
 
 
 @inline
-def _put(rules: Ref, state: Ref, bag: Ref, cell: Plane, colour: int) -> bool:
+def _put(rules: Ref, state: Ref, bag: Ref, cell: Plane, color: int) -> bool:
     """Colour a blank cell, unless that makes a group or the bag has no such tile."""
-    if bag.weights[colour] == 0 or would_match(rules, equal_to(state.colour, colour), cell):
+    if bag.weights[color] == 0 or would_match(rules, equal_to(state.color, color), cell):
         return False
-    state.colour = assigned(state.colour, cell, colour)
-    bag.weights[colour] -= bag.finite
+    state.color = assigned(state.color, cell, color)
+    bag.weights[color] -= bag.finite
     return True
 
 
-@kernel
+@noinline
 def _take_back(state: Ref, bag: Ref, cells: Plane) -> None:
-    for colour in range(1, COLOUR_SLOTS if bag.finite else 0):
-        bag.weights[colour] += count(cells & equal_to(state.colour, colour))
-    state.colour &= ~cells
+    for color in range(1, COLOR_SLOTS if bag.finite else 0):
+        bag.weights[color] += count(cells & equal_to(state.color, color))
+    state.color &= ~cells
 
 
-@kernel
+@noinline
 def _random_cell(state: Ref, cells: Plane) -> Plane:
     return cell_at(cells, nth_spot(cells, below(state, count(cells)))) if cells else cells
 
 
-@rare
+@cold
 def _plant(rules: Ref, state: Ref, bag: Ref, free: Plane, loose: Plane) -> bool:
     """Try once to lay out a legal move: a group with a gap, and the missing tile beside the gap."""
-    colour = _pick_colour(state, bag, 0)
-    usable = free | equal_to(state.colour, colour)
+    color = _pick_color(state, bag, 0)
+    usable = free | equal_to(state.color, color)
     gap = _random_cell(state, loose & around(loose & usable))
     mover = _random_cell(state, around(gap) & loose & usable)
     upright = below(state, 2) == 0
@@ -100,7 +100,7 @@ def _plant(rules: Ref, state: Ref, bag: Ref, free: Plane, loose: Plane) -> bool:
     blank = (group ^ gap | mover) & free
     while blank:
         cell = first_by_columns(blank)
-        if not _put(rules, state, bag, cell, colour):
+        if not _put(rules, state, bag, cell, color):
             _take_back(state, bag, free)
             return False
         blank ^= cell
@@ -114,7 +114,7 @@ def _fill(rules: Ref, state: Ref, bag: Ref, free: Plane, chequered: bool) -> boo
     Two colours, or a bag that is mostly one, seldom work out by chance. A `chequered` fill gives
     alternate cells the heaviest colour first, since those cells never touch.
     """
-    blank = free & ~nonzero(state.colour)
+    blank = free & ~nonzero(state.color)
     repairs = 2 * count(free) + 16
     while blank:
         first = blank & rules.chequer if chequered and blank & rules.chequer else blank
@@ -122,10 +122,10 @@ def _fill(rules: Ref, state: Ref, bag: Ref, free: Plane, chequered: bool) -> boo
         refused = 0
         while True:
             if chequered:
-                colour = _heaviest_colour(bag, refused)
+                color = _heaviest_color(bag, refused)
             else:
-                colour = _pick_colour(state, bag, refused)
-            if colour == 0:
+                color = _pick_color(state, bag, refused)
+            if color == 0:
                 neighbours = around(cell) & free & ~blank
                 repairs -= 1
                 if repairs < 0 or not neighbours:
@@ -133,26 +133,26 @@ def _fill(rules: Ref, state: Ref, bag: Ref, free: Plane, chequered: bool) -> boo
                 _take_back(state, bag, neighbours)
                 blank |= neighbours
                 refused = 0
-            elif _put(rules, state, bag, cell, colour):
+            elif _put(rules, state, bag, cell, color):
                 break
             else:
-                refused |= 1 << colour
+                refused |= 1 << color
         blank ^= cell
     return True
 
 
-@kernel
+@noinline
 def deal(rules: Ref, state: Ref, free: Plane, permute: bool, needs_move: bool) -> int:
     """Colour `free` anew, by the level's weights or by permuting the colours that it holds.
 
     After NO_MOVE the board has no group, and no legal move. After FAILED it is as it was.
     """
     loose = movable(state) | (free & ~state.fixed)
-    kept, result = state.colour, FAILED
+    kept, result = state.color, FAILED
     bag = local(_BAG)
     bag.finite = permute
-    for colour in range(COLOUR_SLOTS):
-        bag.weights[colour] = 0 if permute else rules.weights[colour]
+    for color in range(COLOR_SLOTS):
+        bag.weights[color] = 0 if permute else rules.weights[color]
     for attempt in range(_ATTEMPTS):
         _take_back(state, bag, free)
         # Where moves are rare, waiting for one to appear by chance would take without bound.
@@ -160,14 +160,14 @@ def deal(rules: Ref, state: Ref, free: Plane, permute: bool, needs_move: bool) -
             tries = 0
             while tries < _PLANTING_TRIES and not _plant(rules, state, bag, free, loose):
                 tries += 1
-            state.toil += tries
+            state.extra_work += tries
             if tries == _PLANTING_TRIES:
                 continue
         if _fill(rules, state, bag, free, attempt % _UNPLANTED_ATTEMPTS == 3):
             if find_swaps(rules, state) or not needs_move:
                 return DEALT
-            kept, result = state.colour, NO_MOVE
-        state.toil += _TOIL_A_CELL * count(free)
-    state.colour = kept
+            kept, result = state.color, NO_MOVE
+        state.extra_work += _TOIL_A_CELL * count(free)
+    state.color = kept
     state.upright_swaps = state.level_swaps = nothing(free)
     return result

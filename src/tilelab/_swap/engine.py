@@ -1,18 +1,19 @@
 """The swap engine: the kernels, behind checks and names."""
 
 from math import prod
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar
 
 import numpy as np
 
-from tilelab._core.planes import read_grid
-from tilelab._core.records import Record
-from tilelab._engine.base import Engine
+from tilelab._core.planes import count_cells, read_grid
+from tilelab._core.structs import Struct
+from tilelab._engine.base import Engine, Undone
 from tilelab._engine.results import Event, Goal
 from tilelab._errors import IllegalMoveError, LevelError
 from tilelab._level import Level
 from tilelab._level.cells import CHOCOLATE, EMPTY, HOLE
-from tilelab._level.model import Cell, Move
+from tilelab._level.model import Cell, Move, resolved
+from tilelab._level.pieces import PIECES, Placed, Slot
 from tilelab._swap import judging, layout, moves, observing, turn
 from tilelab._swap.events import Narrator, Spots, logged, spell
 from tilelab._swap.groups import authored_groups
@@ -25,7 +26,7 @@ class SwapEngine(Engine):
         "legal": moves.legal,
         "play": turn.play,
         "random_move": moves.random_move,
-        "blind": turn.blind,
+        "resample_hidden": turn.resample_hidden,
         "value": judging.value,
         "key": judging.key,
         "observe": observing.observe,
@@ -37,7 +38,7 @@ class SwapEngine(Engine):
         self._spots = Spots(level)
         state_layout = layout.state_layout(self._setup.width)
         super().__init__(level, self._setup.rules, state_layout)
-        if self.rules["authored"]["colour"].any() and (found := authored_groups(level, self.rules)):
+        if self.rules["authored"]["color"].any() and (found := authored_groups(level, self.rules)):
             more = f" (and {len(found) - 1} more)" if len(found) > 1 else ""
             raise LevelError(
                 f"the board already holds a match: colour {found[0].color!r} at "
@@ -48,8 +49,8 @@ class SwapEngine(Engine):
     def max_moves(self) -> int:
         return 4 * prod(self.level.shape)
 
-    def start(self, seed: int) -> Record:
-        state = Record(self.layout)
+    def start(self, seed: int) -> Struct:
+        state = Struct(self.layout)
         if turn.start(self.rules, state, np.uint64(seed)):
             raise LevelError(
                 "the random cells cannot be dealt without making a match; "
@@ -57,7 +58,7 @@ class SwapEngine(Engine):
             )
         return state
 
-    def legal_moves(self, state: Record) -> list[Move]:
+    def legal_moves(self, state: Struct) -> list[Move]:
         codes = np.empty(self.max_moves, np.int32)
         found = moves.legal(self.rules, state, codes)
         return sorted(map(self.decode, codes[:found].tolist()))
@@ -65,7 +66,7 @@ class SwapEngine(Engine):
     def decode(self, code: int) -> tuple[Cell, Cell]:
         return self._spots.cell(code & layout.SPOT_MASK), self._spots.cell(code >> layout.SPOT_BITS)
 
-    def encode(self, state: Record, move: object) -> int:
+    def encode(self, state: Struct, move: object) -> int:
         first, second = self.read_pair(move)
         if abs(first[0] - second[0]) + abs(first[1] - second[1]) != 1:
             raise IllegalMoveError(f"{first} and {second} are not neighbours")
@@ -76,7 +77,7 @@ class SwapEngine(Engine):
             raise IllegalMoveError(self._why_not(state, first, second))
         return source | target << layout.SPOT_BITS
 
-    def _why_not(self, state: Record, *cells: Cell) -> str:
+    def _why_not(self, state: Struct, *cells: Cell) -> str:
         board = self.board(state)
         crates, locks = self._grid(state, "crates"), self._grid(state, "locks")
         names = {HOLE: "a hole", EMPTY: "empty", CHOCOLATE: "chocolate, which cannot move"}
@@ -89,37 +90,56 @@ class SwapEngine(Engine):
                 return f"{row, col} is locked"
         return f"swapping {cells[0]} and {cells[1]} makes no match"
 
-    def events(self, state: Record, code: int) -> tuple[Event, ...]:
+    def events(self, state: Struct, code: int) -> tuple[Event, ...]:
         entries = logged(self._spots, lambda log: turn.play(self.rules, state.copy(), code, log))
         return Narrator(self.level, self.board(state), self.decode(code)).tell(entries)
 
-    def _grid(self, state: Record, name: str) -> list[list[int]]:
+    def _grid(self, state: Struct, name: str) -> list[list[int]]:
         grid: list[list[int]] = read_grid(state[name], *self.level.shape).tolist()
         return grid
 
-    def board(self, state: Record) -> list[list[str]]:
-        grids = [self._grid(state, name) for name in ("colour", "kind", "crates", "chocolate")]
+    def board(self, state: Struct) -> list[list[str]]:
+        grids = [self._grid(state, name) for name in ("color", "kind", "crates", "chocolate")]
         return [
             [self._spell(*cell) for cell in zip(*row, strict=True)]
-            for row in zip(self.level._cells, *grids, strict=True)
+            for row in zip(resolved(self.level).cells, *grids, strict=True)
         ]
 
-    def _spell(self, authored: str, colour: int, kind: int, crates: int, chocolate: int) -> str:
+    def _spell(self, authored: str, color: int, kind: int, crates: int, chocolate: int) -> str:
         if authored == HOLE:
             return HOLE
         if crates:
             return f"x{crates}"
-        return CHOCOLATE if chocolate else spell(self.level, colour, kind)
+        return CHOCOLATE if chocolate else spell(self.level, color, kind)
 
-    def layers(self, state: Record, name: Literal["jelly", "locks"]) -> list[list[int]]:
-        return self._grid(state, name)
+    def placed(self, state: Struct, slot: Slot) -> dict[Cell, Placed]:
+        return {
+            (row, col): Placed(piece, layers)
+            for piece in PIECES
+            if piece.slot == slot != "block"
+            for row, line in enumerate(self._grid(state, piece.spelling))
+            for col, layers in enumerate(line)
+            if layers
+        }
 
-    def goals(self, state: Record) -> list[Goal]:
+    def undone(self, states: Any) -> Undone:
+        short = [
+            np.maximum(amount - (states["tally"][:, tally] if tally else states["score"]), 0)
+            for _, _, tally, amount, _ in self._setup.targets
+        ]
+        named = {target.name for target in self._setup.targets}
+        left = [states[name] for name in named & {"jelly", "crates", "locks", "chocolate"}]
+        if "ingredients" in named:
+            left.append(states["kind"][:, :1] & ~states["kind"][:, 1:2] & states["kind"][:, 2:])
+        planes = np.concatenate([0 * states["fixed"], *left], axis=1)
+        return Undone(short, count_cells(planes, *self.level.shape))
+
+    def goals(self, state: Struct) -> list[Goal]:
         goals = []
-        for name, colour, tally, amount, _ in self._setup.targets:
+        for name, color, tally, amount, _ in self._setup.targets:
             done = int(state["score"] if tally == layout.SCORE else state["tally"][tally])
             if tally == layout.CHOCOLATE_NET:  # show what has grown as more to do
                 removed = int(state["tally"][layout.CHOCOLATE])
                 done, amount = removed, amount + removed - done
-            goals.append(Goal(name, done, amount, colour))
+            goals.append(Goal(name, done, amount, color))
         return goals

@@ -9,7 +9,7 @@ from tilelab._core.planes import width_for
 from tilelab._engine.results import Event
 from tilelab._level import Level
 from tilelab._level.cells import CHOCOLATE, EMPTY, HOLE, INGREDIENT, RAINBOW, read_swap_cell
-from tilelab._level.model import Cell
+from tilelab._level.model import Cell, resolved
 from tilelab._swap import blasts, layout, log
 
 _BLASTS = {
@@ -19,7 +19,7 @@ _BLASTS = {
     layout.RAINBOW: "rainbow",
     layout.SMALL_FUSE: "fuse",
     layout.LARGE_FUSE: "fuse",
-    blasts.ONE_COLOUR: "rainbow",
+    blasts.ONE_COLOR: "rainbow",
     blasts.CROSS: "cross",
     blasts.WIDE_CROSS: "wide-cross",
     blasts.LARGE_BOMB: "big-bomb",
@@ -31,16 +31,16 @@ _NEW_TILES = {
     log.CONVERT: "convert",
     log.PLACE: "place",
     log.SPAWN: "spawn",
-    log.RECOLOUR: "recolor",
+    log.RECOLOR: "recolor",
     log.SHUFFLE: "shuffle",
 }
 #: By kind.
 _SPELLINGS = ("", "h", "v", "b", RAINBOW, INGREDIENT, "@3", "@5")
 
 
-def spell(level: Level, colour: int, kind: int) -> str:
+def spell(level: Level, color: int, kind: int) -> str:
     """An occupant that can move, as a level file writes it."""
-    return (level._palette[colour - 1] if colour else "") + _SPELLINGS[kind] or EMPTY
+    return (resolved(level).palette[color - 1] if color else "") + _SPELLINGS[kind] or EMPTY
 
 
 class Spots:
@@ -124,8 +124,8 @@ class Narrator:
     def _tell(self, entry: Entry, cells: tuple[Cell, ...]) -> None:
         what, wave = entry.what, self._wave
         if what == log.MATCH:
-            colour = read_swap_cell(self._at(cells[0])).color or ""
-            self._events.append(Event("match", wave, cells, name=colour))
+            color = read_swap_cell(self._at(cells[0])).color or ""
+            self._events.append(Event("match", wave, cells, name=color))
         elif what == log.FIRE:
             depth, blast = divmod(entry.second, 1 << blasts.BLAST_BITS)
             origin = (self._spots.cell(entry.first),)

@@ -1,7 +1,7 @@
 """Progress toward a level's goals."""
 
 from tilelab._core.jit import inline
-from tilelab._core.records import Ref
+from tilelab._core.structs import Ref
 from tilelab._swap.layout import SCORE
 
 

@@ -1,11 +1,12 @@
 """The groups on a board as it is written."""
 
 from tilelab._core.jit import entry
-from tilelab._core.records import Record, Ref, view
+from tilelab._core.structs import Ref, Struct, view
 from tilelab._engine.results import Group
 from tilelab._errors import LevelError
 from tilelab._level import Level
 from tilelab._level.cells import read_swap_cell
+from tilelab._level.model import resolved
 from tilelab._swap.events import Spots, logged
 from tilelab._swap.log import LOG
 from tilelab._swap.matching import in_groups, note_groups
@@ -14,17 +15,17 @@ from tilelab._swap.setup import Setup
 
 @entry
 def _note_authored_groups(rules: Ref, log_address: int) -> None:
-    colour = rules.authored.colour
-    note_groups(rules, colour, in_groups(rules, colour), view(log_address, LOG))
+    color = rules.authored.color
+    note_groups(rules, color, in_groups(rules, color), view(log_address, LOG))
 
 
-def authored_groups(level: Level, rules: Record) -> list[Group]:
+def authored_groups(level: Level, rules: Struct) -> list[Group]:
     spots = Spots(level)
     found = []
     for noted in logged(spots, lambda address: _note_authored_groups(rules, address)):
         cells = spots.cells(noted.plane)
         row, col = cells[0]
-        found.append(Group(read_swap_cell(level._cells[row][col]).color or "", cells))
+        found.append(Group(read_swap_cell(resolved(level).cells[row][col]).color or "", cells))
     return found
 
 

@@ -6,10 +6,10 @@ import numpy as np
 
 from tilelab._core.cells import around, equal_to
 from tilelab._core.jit import entry, inline
-from tilelab._core.machine import WON
+from tilelab._core.kernel_table import WON
 from tilelab._core.planes import Plane, columns, count, layer, lowest, width, word
-from tilelab._core.records import Ref
 from tilelab._core.rng import derive
+from tilelab._core.structs import Ref
 from tilelab._swap.goals import still_needed
 from tilelab._swap.layout import (
     CHOCOLATE,
@@ -19,7 +19,7 @@ from tilelab._swap.layout import (
     INGREDIENTS,
     LOCKS,
     RAINBOW,
-    coloured_specials,
+    colored_specials,
     loose_specials,
 )
 
@@ -70,7 +70,7 @@ def value(rules: Ref, state: Ref) -> int:
     promise = _BLOCKER_LAYER * opened
     if rules.has_kinds and state.moves_played != state.move_limit:
         special = loose_specials(state)
-        promise += _SPECIAL * count(special & coloured_specials(state.kind))
+        promise += _SPECIAL * count(special & colored_specials(state.kind))
         promise += _RAINBOW * count(special & equal_to(state.kind, RAINBOW))
         promise += _SPECIALS_SIDE_BY_SIDE * count(special & around(special))
     return int(promise - int(min(work, _WIN)))
@@ -88,7 +88,7 @@ def _hashed(numbers: Plane, digits: int, salt: int) -> Any:
 
 @entry
 def key(rules: Ref, state: Ref) -> int:
-    total = _hashed(state.colour, 4, 0) ^ _hashed(state.kind, 3, 1)
+    total = _hashed(state.color, 4, 0) ^ _hashed(state.kind, 3, 1)
     if rules.has_layers:
         total ^= _hashed(state.jelly, 4, 2) ^ _hashed(state.locks, 4, 3)
         total ^= _hashed(state.crates, 3, 4) ^ _hashed(state.chocolate, 1, 5)

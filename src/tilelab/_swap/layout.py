@@ -6,12 +6,12 @@ import numpy as np
 
 from tilelab._core.cells import equal_to
 from tilelab._core.jit import inline
-from tilelab._core.machine import HEAD_FIELDS
+from tilelab._core.kernel_table import HEAD_FIELDS
 from tilelab._core.planes import Plane, Planes, filled, layer, nonzero
-from tilelab._core.records import Layout, Ref
+from tilelab._core.structs import Layout, Ref
 
 #: Colours are numbered from 1; 0 is no colour.
-COLOUR_SLOTS = 10
+COLOR_SLOTS = 10
 
 # A cell's `kind`. The coloured ones come first, so they are those whose top digit is clear.
 PLAIN, ROW_LASER, COLUMN_LASER, BOMB, RAINBOW, INGREDIENT, SMALL_FUSE, LARGE_FUSE = range(8)
@@ -47,7 +47,7 @@ def rules_layout(width: int) -> Layout:
         "has_kinds": np.bool_,
         "has_layers": np.bool_,
         "has_ingredients": np.bool_,
-        "has_colour_goals": np.bool_,
+        "has_color_goals": np.bool_,
         "has_planned_spawns": np.bool_,
         "weighted": np.bool_,
         # Whether, but for fixed occupants, settling is just random tiles pushing in from the top.
@@ -55,8 +55,8 @@ def rules_layout(width: int) -> Layout:
         "min_match": np.int32,
         "max_waves": np.int32,
         "move_bonus": np.int32,
-        "drawn_colours": np.int32,
-        "colours": np.int32,
+        "drawn_colors": np.int32,
+        "colors": np.int32,
         "longest_gap": np.int32,  # the most open holes that one step of a fall passes
         "ingredient_total": np.int32,
         "ingredient_most": np.int32,
@@ -64,8 +64,8 @@ def rules_layout(width: int) -> Layout:
         "goal_count": np.int32,
         "script": np.int64,  # the address of a SCRIPT
         "script_length": np.int64,
-        "weights": (np.int32, COLOUR_SLOTS),  # out of 65,536
-        "tie_order": (np.int8, COLOUR_SLOTS),  # the colours, in the order of their names
+        "weights": (np.int32, COLOR_SLOTS),  # out of 65,536
+        "tie_order": (np.int8, COLOR_SLOTS),  # the colours, in the order of their names
         "goals": (GOAL, TALLIES),
         "playable": plane,
         "gaps": plane,  # open holes with playable cells both above and below
@@ -85,7 +85,7 @@ def state_layout(width: int) -> Layout:
     fields = {
         **HEAD_FIELDS,
         "script_at": np.int64,
-        "colour": Planes(width, 4),
+        "color": Planes(width, 4),
         # The legal swaps, each marked on its lower or its left cell.
         "upright_swaps": plane,
         "level_swaps": plane,
@@ -105,35 +105,35 @@ def state_layout(width: int) -> Layout:
 
 
 @inline
-def trimmed(rules: Ref, colour: Plane) -> Plane:
+def trimmed(rules: Ref, color: Plane) -> Plane:
     """The same colours. It shows the compiler that seven colours need only three digits."""
-    return colour & filled(colour, 7) if rules.colours <= 7 else colour
+    return color & filled(color, 7) if rules.colors <= 7 else color
 
 
 @inline
 def movable(state: Ref) -> Plane:
-    return (nonzero(state.colour) | nonzero(state.kind)) & ~state.fixed
+    return (nonzero(state.color) | nonzero(state.kind)) & ~state.fixed
 
 
 @inline
 def tiles(state: Ref) -> Plane:
-    return nonzero(state.colour) | equal_to(state.kind, RAINBOW)
+    return nonzero(state.color) | equal_to(state.kind, RAINBOW)
 
 
 @inline
 def loose_plain_tiles(state: Ref) -> Plane:
-    return nonzero(state.colour) & ~nonzero(state.kind) & ~state.fixed
+    return nonzero(state.color) & ~nonzero(state.kind) & ~state.fixed
 
 
 @inline
-def coloured_specials(kind: Plane) -> Plane:
+def colored_specials(kind: Plane) -> Plane:
     """Lasers and bombs."""
     return nonzero(kind) & ~layer(kind, 2)
 
 
 @inline
 def loose_specials(state: Ref) -> Plane:
-    return (coloured_specials(state.kind) | equal_to(state.kind, RAINBOW)) & ~state.fixed
+    return (colored_specials(state.kind) | equal_to(state.kind, RAINBOW)) & ~state.fixed
 
 
 @inline

@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from tilelab._core.jit import inline, rare
+from tilelab._core.jit import cold, inline
 from tilelab._core.planes import Plane, layer, width, word
-from tilelab._core.records import Layout, Ref, present
+from tilelab._core.structs import Layout, Ref, present
 
 # What an entry tells.
 WAVE, MATCH, FIRE, UNLOCK, JELLY_GONE, DAMAGE, CLEAR, BURN, SCORED = range(9)
 FALL, SLIDE, COLLECT, SPREAD = range(9, 13)
 # An entry that tells of new tiles follows seven DIGIT entries: the planes of colour, then of kind.
-DIGIT, CONVERT, PLACE, SPAWN, RECOLOUR, SHUFFLE = range(13, 19)
+DIGIT, CONVERT, PLACE, SPAWN, RECOLOR, SHUFFLE = range(13, 19)
 
 #: An entry is `what`, two numbers, and the words of a plane. `used` goes on counting past
 #: `capacity`, which tells the caller how much room to make.
@@ -18,7 +18,7 @@ LOG = Layout("SwapLog", {"used": np.int64, "capacity": np.int64, "words": (np.in
 ENTRY_HEAD = 3
 
 
-@rare
+@cold
 def _write(log: Ref, what: int, first: int, second: int, cells: Plane) -> None:
     at = log.used
     plane_words = width(cells) * width(cells) // 64
@@ -29,10 +29,10 @@ def _write(log: Ref, what: int, first: int, second: int, cells: Plane) -> None:
             log.words[at + ENTRY_HEAD + index] = word(cells, index)
 
 
-@rare
+@cold
 def _write_tiles(log: Ref, what: int, state: Ref, cells: Plane) -> None:
     for digit in range(7):
-        plane = layer(state.colour, digit) if digit < 4 else layer(state.kind, digit - 4)
+        plane = layer(state.color, digit) if digit < 4 else layer(state.kind, digit - 4)
         _write(log, DIGIT, 0, 0, plane)
     _write(log, what, 0, 0, cells)
 

@@ -1,22 +1,22 @@
 """Groups, under the region rule and the line rule."""
 
 from tilelab._core.cells import cell_at, first_spot, flood
-from tilelab._core.jit import inline, rare
+from tilelab._core.jit import cold, inline
 from tilelab._core.planes import Plane, count, down, left, nonzero, nothing, right, up
-from tilelab._core.records import Ref
+from tilelab._core.structs import Ref
 from tilelab._swap.log import MATCH, note
 
 
 @inline
-def alike(colour: Plane, other: Plane) -> Plane:
+def alike(color: Plane, other: Plane) -> Plane:
     """The cells that have a colour, and the same one in `other`."""
-    return nonzero(colour) & ~nonzero(colour ^ other)
+    return nonzero(color) & ~nonzero(color ^ other)
 
 
 @inline
-def like_neighbours(colour: Plane) -> tuple[Plane, Plane]:
+def like_neighbours(color: Plane) -> tuple[Plane, Plane]:
     """The tiles whose colour is that of the tile above; those like the one on their right."""
-    return alike(colour, down(colour)), alike(colour, left(colour))
+    return alike(color, down(color)), alike(color, left(color))
 
 
 @inline
@@ -55,7 +55,7 @@ def first_group(cells: Plane, joined_up: Plane, joined_right: Plane) -> Plane:
     return flood(cell_at(cells, first_spot(cells)), joined_up, joined_right)
 
 
-@rare
+@cold
 def _in_long_groups(rules: Ref, like_above: Plane, like_right: Plane) -> Plane:
     if not rules.region:
         upright, level = runs(like_above, like_right, rules.min_match)
@@ -71,9 +71,9 @@ def _in_long_groups(rules: Ref, like_above: Plane, like_right: Plane) -> Plane:
 
 
 @inline
-def in_groups(rules: Ref, colour: Plane) -> Plane:
+def in_groups(rules: Ref, color: Plane) -> Plane:
     """Every cell of every group."""
-    like_above, like_right = like_neighbours(colour)
+    like_above, like_right = like_neighbours(color)
     if rules.min_match > 3:
         return _in_long_groups(rules, like_above, like_right)
     if rules.region:
@@ -82,10 +82,10 @@ def in_groups(rules: Ref, colour: Plane) -> Plane:
 
 
 @inline
-def would_match(rules: Ref, same_colour: Plane, cell: Plane) -> bool:
+def would_match(rules: Ref, same_color: Plane, cell: Plane) -> bool:
     """Whether a tile in `cell` would be in a group with the tiles of its colour."""
-    same_colour |= cell
-    like_above, like_right = same_colour & down(same_colour), same_colour & left(same_colour)
+    same_color |= cell
+    like_above, like_right = same_color & down(same_color), same_color & left(same_color)
     if rules.region:
         return bool(count(flood(cell, like_above, like_right)) >= rules.min_match)
     if rules.min_match == 3:
@@ -94,10 +94,10 @@ def would_match(rules: Ref, same_colour: Plane, cell: Plane) -> bool:
     return bool((upright | level) & cell)
 
 
-@rare
-def note_groups(rules: Ref, colour: Plane, matched: Plane, log: Ref) -> None:
+@cold
+def note_groups(rules: Ref, color: Plane, matched: Plane, log: Ref) -> None:
     """Note each group by itself."""
-    joined_up, joined_right = like_neighbours(colour)
+    joined_up, joined_right = like_neighbours(color)
     if not rules.region:  # runs that only touch stay apart
         upright, level = runs(joined_up, joined_right, rules.min_match)
         joined_up &= upright

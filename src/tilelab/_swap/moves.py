@@ -6,14 +6,14 @@ import numpy as np
 
 from tilelab._core.bits import either, lowest_bit, without_lowest
 from tilelab._core.cells import cell_at, equal_to, first_spot, nth_spot
-from tilelab._core.jit import entry, inline, kernel, rare
+from tilelab._core.jit import cold, entry, inline, noinline
 from tilelab._core.planes import Plane, count, down, left, nothing, right, up, width, word
-from tilelab._core.records import Ref
 from tilelab._core.rng import scale
+from tilelab._core.structs import Ref
 from tilelab._swap.layout import (
     RAINBOW,
     SPOT_BITS,
-    coloured_specials,
+    colored_specials,
     loose_plain_tiles,
     loose_specials,
     movable,
@@ -37,22 +37,22 @@ def _joins_three(ahead: Plane, one_side: Plane, other_side: Plane, may_bend: Pla
 
 
 @inline
-def _swaps_making_three(region: bool, colour: Plane) -> tuple[Plane, Plane]:
+def _swaps_making_three(region: bool, color: Plane) -> tuple[Plane, Plane]:
     """A tile that steps to a neighbouring cell meets three others: one ahead and one each side.
 
     It makes three if two of those are like it, or if one is and already has a like neighbour.
     Under the line rule, only straight arrangements count.
     """
-    like_up, like_right = like_neighbours(colour)
+    like_up, like_right = like_neighbours(color)
     like_down, like_left = up(like_up), right(like_right)
     may_bend = nothing(like_up)
     if region:
         like_up = like_down = like_left = like_right = like_up | like_down | like_left | like_right
         may_bend = ~may_bend
 
-    beside = left(colour)
-    two_up, two_right = alike(colour, down(down(colour))), alike(colour, left(beside))
-    up_right, down_right = alike(colour, down(beside)), alike(colour, up(beside))
+    beside = left(color)
+    two_up, two_right = alike(color, down(down(color))), alike(color, left(beside))
+    up_right, down_right = alike(color, down(beside)), alike(color, up(beside))
     two_down, two_left = up(up(two_up)), right(right(two_right))
     down_left, up_left = up(right(up_right)), down(right(down_right))
 
@@ -72,15 +72,15 @@ def _swaps_making_three(region: bool, colour: Plane) -> tuple[Plane, Plane]:
     return rising | down(sinking), rightward | left(leftward)
 
 
-@rare
-def _confirmed(rules: Ref, colour: Plane, swaps: Plane, upright: bool) -> Plane:
+@cold
+def _confirmed(rules: Ref, color: Plane, swaps: Plane, upright: bool) -> Plane:
     """Those of `swaps` that make a group, found by trying each."""
     untried = swaps
     while untried:
         cell = cell_at(swaps, first_spot(untried))
         untried ^= cell
         pair = cell | (up(cell) if upright else right(cell))
-        if not in_groups(rules, exchanged(colour, pair)):
+        if not in_groups(rules, exchanged(color, pair)):
             swaps ^= cell
     return swaps
 
@@ -88,16 +88,16 @@ def _confirmed(rules: Ref, colour: Plane, swaps: Plane, upright: bool) -> Plane:
 @inline
 def find_swaps(rules: Ref, state: Ref) -> bool:
     """Store the legal swaps of a board with no group, and say whether there is one."""
-    if rules.colours <= 7 and not rules.region:  # the usual case gets a leaner copy
-        upright, level = _swaps_making_three(False, trimmed(rules, state.colour))
+    if rules.colors <= 7 and not rules.region:  # the usual case gets a leaner copy
+        upright, level = _swaps_making_three(False, trimmed(rules, state.color))
     else:
-        upright, level = _swaps_making_three(rules.region, state.colour)
+        upright, level = _swaps_making_three(rules.region, state.color)
     loose = movable(state)
     upright &= loose & down(loose)
     level &= loose & left(loose)
     if rules.min_match > 3:
-        upright = _confirmed(rules, state.colour, upright, True)
-        level = _confirmed(rules, state.colour, level, False)
+        upright = _confirmed(rules, state.color, upright, True)
+        level = _confirmed(rules, state.color, level, False)
     if rules.has_kinds:
         special = loose_specials(state)
         rainbow, plain = special & equal_to(state.kind, RAINBOW), loose_plain_tiles(state)
@@ -110,7 +110,7 @@ def find_swaps(rules: Ref, state: Ref) -> bool:
 @inline
 def _reversible(state: Ref) -> tuple[Plane, Plane]:
     """The swaps of two lasers or bombs, which differ by direction."""
-    both = coloured_specials(state.kind) & ~state.fixed
+    both = colored_specials(state.kind) & ~state.fixed
     return both & down(both), both & left(both)
 
 
@@ -121,7 +121,7 @@ def _code(spot: int, upright: bool, reverse: bool, plane_width: int) -> int:
     return second | first << SPOT_BITS if reverse else first | second << SPOT_BITS
 
 
-@kernel
+@noinline
 def _list(swaps: Plane, upright: bool, reverse: bool, out: Any, used: int) -> int:
     for at in range(width(swaps) * width(swaps) // 64):
         spots = word(swaps, at)

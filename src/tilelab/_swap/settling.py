@@ -3,10 +3,10 @@
 from tilelab._core.cells import bottom_left_spot, cell_at, equal_to
 from tilelab._core.jit import inline
 from tilelab._core.planes import Plane, below_lowest, count, down, left, lowest, nonzero, right, up
-from tilelab._core.records import Ref, present
+from tilelab._core.structs import Ref, present
 from tilelab._swap.layout import INGREDIENT, INGREDIENTS, movable, trimmed
 from tilelab._swap.log import COLLECT, FALL, SLIDE, note, note_with
-from tilelab._swap.spawning import random_colours, spawn
+from tilelab._swap.spawning import random_colors, spawn
 
 
 @inline
@@ -39,17 +39,17 @@ def _stepped_down(rules: Ref, numbers: Plane, falling: Plane) -> Plane:
 def _drop(rules: Ref, state: Ref, log: Ref) -> Plane:
     """Let everything fall as far as it can, and return the cells left empty."""
     segments, space = _segments(rules, state), rules.playable & ~state.fixed
-    loose, colour = movable(state), state.colour
+    loose, color = movable(state), state.color
     while True:
         # Adding an empty cell to its segment sends a carry up to the segment's top, and the carry
         # clears the bit of each occupant that it passes: those are the ones with room below.
         falling = loose & ~(segments + (space ^ loose))
         if not falling:
-            state.colour = colour
+            state.color = color
             return space ^ loose
         note(log, FALL, falling)
         loose = _stepped_down(rules, loose, falling)
-        colour = _stepped_down(rules, colour, falling)
+        color = _stepped_down(rules, color, falling)
         if rules.has_kinds:
             state.kind = _stepped_down(rules, state.kind, falling)
 
@@ -77,7 +77,7 @@ def _slide(rules: Ref, state: Ref, empty: Plane, log: Ref) -> bool:
     source = up(left(target)) & sliders
     if not source:
         source = up(right(target))
-    state.colour = _slid(state.colour, source, target)
+    state.color = _slid(state.color, source, target)
     state.kind = _slid(state.kind, source, target)
     note_with(log, SLIDE, spot, 0, source)
     return True
@@ -102,16 +102,16 @@ def _pour(rules: Ref, state: Ref) -> None:
     A step closes each column's lowest gap and lets one tile in. The first tile in ends lowest, so
     the draws are those of `spawn`.
     """
-    colour = trimmed(rules, state.colour)
-    empty = rules.playable & ~(movable(state) if rules.has_kinds else nonzero(colour))
+    color = trimmed(rules, state.color)
+    empty = rules.playable & ~(movable(state) if rules.has_kinds else nonzero(color))
     while empty:
         staying = below_lowest(empty)
-        colour = (colour & staying) | (down(colour) & ~staying)
-        colour |= trimmed(rules, random_colours(rules, state)) & (rules.spawners & ~staying)
+        color = (color & staying) | (down(color) & ~staying)
+        color |= trimmed(rules, random_colors(rules, state)) & (rules.spawners & ~staying)
         if rules.has_kinds:
             state.kind = (state.kind & staying) | (down(state.kind) & ~staying)
         empty = down(empty ^ lowest(empty))
-    state.colour = trimmed(rules, colour)
+    state.color = trimmed(rules, color)
 
 
 @inline

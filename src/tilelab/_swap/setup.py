@@ -10,9 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilelab._core.planes import width_for, write_grid
-from tilelab._core.records import Record
+from tilelab._core.structs import Struct
 from tilelab._level import Level
 from tilelab._level.cells import name_order, read_swap_cell
+from tilelab._level.model import resolved
 from tilelab._swap import layout
 from tilelab._swap.spawning import CHANCE_BITS
 
@@ -36,14 +37,14 @@ _GOALS = {
     "bombs": (layout.BOMBS, 25.0),
     "rainbows": (layout.RAINBOWS, 50.0),
 }
-_COLOUR_WORK = 3.0
+_COLOR_WORK = 3.0
 
 
 class Target(NamedTuple):
     """A goal, as the kernels count it."""
 
     name: str
-    colour: str | None
+    color: str | None
     tally: int
     amount: int
     work: float
@@ -51,7 +52,7 @@ class Target(NamedTuple):
 
 def _whole_weights(level: Level) -> list[int]:
     """The drawn colours' shares of 2 ** CHANCE_BITS, in exact arithmetic."""
-    given = level.weights or [1] * len(level._drawn_colors)
+    given = level.weights or [1] * len(resolved(level).drawn_colors)
     totals = list(accumulate(map(Fraction, given), initial=Fraction(0)))
     bounds = [ceil(total * (1 << CHANCE_BITS) / totals[-1]) for total in totals]
     return [high - low for low, high in pairwise(bounds)]
@@ -60,8 +61,10 @@ def _whole_weights(level: Level) -> list[int]:
 def _targets(level: Level, grids: dict[str, NDArray[Any]]) -> Iterator[Target]:
     for name, wanted in vars(level.goals).items() if level.goals else ():
         if name == "colors":
-            for colour, amount in (wanted or {}).items():
-                yield Target(name, colour, level._palette.index(colour) + 1, amount, _COLOUR_WORK)
+            for color, amount in (wanted or {}).items():
+                yield Target(
+                    name, color, resolved(level).palette.index(color) + 1, amount, _COLOR_WORK
+                )
         elif wanted == "all":
             tally, work = _GOALS[name]
             tally = layout.CHOCOLATE_NET if name == "chocolate" else tally
@@ -91,7 +94,7 @@ class Setup:
     def __init__(self, level: Level) -> None:
         self._level = level
         self.width = width_for(*level.shape)
-        self.rules = Record(layout.rules_layout(self.width))
+        self.rules = Struct(layout.rules_layout(self.width))
         codes = {name: self._code(name) for name in set(level.refill)}
         self._script = np.fromiter(map(codes.__getitem__, level.refill), np.uint8)
         grids = self._read_board()
@@ -102,19 +105,19 @@ class Setup:
 
     def _code(self, name: str) -> int:
         cell = read_swap_cell(name)
-        colour = 0 if cell.color is None else self._level._palette.index(cell.color) + 1
-        return colour | KINDS.get(cell.occupant, layout.PLAIN) << 4
+        color = 0 if cell.color is None else resolved(self._level).palette.index(cell.color) + 1
+        return color | KINDS.get(cell.occupant, layout.PLAIN) << 4
 
     def _read_board(self) -> dict[str, NDArray[Any]]:
         level = self._level
-        names, at = np.unique(np.array(level._cells, object), return_inverse=True)
+        names, at = np.unique(np.array(resolved(level).cells, object), return_inverse=True)
         cells = [read_swap_cell(name) for name in names]
         codes = np.array([self._code(name) for name in names])[at]
         occupants = np.array([cell.occupant for cell in cells])[at]
         return {
-            "colour": codes & 15,
+            "color": codes & 15,
             "kind": codes >> 4,
-            "crates": np.array([cell.layers for cell in cells])[at],
+            "crates": np.array([cell.layers * (cell.occupant == "crate") for cell in cells])[at],
             "chocolate": occupants == "chocolate",
             "jelly": np.array(level.jelly or np.zeros(level.shape, int)),
             "locks": np.array(level.locks or np.zeros(level.shape, int)),
@@ -123,15 +126,15 @@ class Setup:
         }
 
     def _write_options(self, grids: dict[str, NDArray[Any]]) -> None:
-        level, rules, options = self._level, self.rules, self._level._settings
+        level, rules, options = self._level, self.rules, resolved(self._level).settings
         for name in ("specials", "slide", "shuffle", "min_match", "max_waves", "move_bonus"):
             rules[name] = getattr(options, name)
         rules["region"] = options.match == "region"
         rules["fuses"] = options.bomb_blasts == 2
         rules["depth_first"] = options.chain == "depth"
 
-        palette, weights = level._palette, _whole_weights(level)
-        rules["colours"], rules["drawn_colours"] = len(palette), len(weights)
+        palette, weights = resolved(level).palette, _whole_weights(level)
+        rules["colors"], rules["drawn_colors"] = len(palette), len(weights)
         rules["weights"][1 : len(weights) + 1] = weights
         rules["weighted"] = len(set(level.weights or ())) > 1
         by_name = sorted(palette, key=name_order)
@@ -150,13 +153,13 @@ class Setup:
         rules["has_layers"] = any(grids[n].any() for n in ("jelly", "locks", "crates", "chocolate"))
 
         rules["goal_count"] = len(self.targets)
-        rules["has_colour_goals"] = any(target.colour is not None for target in self.targets)
+        rules["has_color_goals"] = any(target.color is not None for target in self.targets)
         for index, target in enumerate(self.targets):
             rules["goals"][index] = (target.tally, target.amount, 100 * target.work)
 
     def _write_shape(self, grids: dict[str, NDArray[Any]]) -> None:
         level, playable = self._level, grids["playable"]
-        solid = level._settings.holes == "solid"
+        solid = resolved(level).settings.holes == "solid"
         covered = np.logical_or.accumulate(playable)
         floored = np.logical_or.accumulate(playable[::-1])[::-1]
         gaps = covered & floored & ~playable & (not solid)
@@ -178,7 +181,7 @@ class Setup:
 
     def _write_authored(self, grids: dict[str, NDArray[Any]]) -> None:
         state = self.rules["authored"]
-        for name in ("colour", "kind", "crates", "chocolate", "jelly", "locks"):
+        for name in ("color", "kind", "crates", "chocolate", "jelly", "locks"):
             write_grid(state[name], grids[name])
         state["move_limit"] = self._level.move_limit or 0
         state["ingredients_entered"] = (grids["kind"] == layout.INGREDIENT).sum()

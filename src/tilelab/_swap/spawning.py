@@ -5,7 +5,7 @@ from typing import Any
 from llvmlite import ir
 
 from tilelab._core.cells import assigned, equal_to, first_by_columns
-from tilelab._core.jit import Emitter, inline, instruction, rare
+from tilelab._core.jit import Emitter, cold, inline, instruction
 from tilelab._core.planes import (
     Plane,
     broadcast,
@@ -16,8 +16,8 @@ from tilelab._core.planes import (
     stacked,
     width,
 )
-from tilelab._core.records import Ref, view
 from tilelab._core.rng import draw
+from tilelab._core.structs import Ref, view
 from tilelab._swap.layout import INGREDIENT, SCRIPT
 from tilelab._swap.log import SPAWN, note_tiles
 
@@ -81,26 +81,26 @@ def _in_every_row(like: Any, numbers: Any) -> tuple[Any, Emitter]:
 
 
 @inline
-def random_colours(rules: Ref, state: Ref) -> Plane:
+def random_colors(rules: Ref, state: Ref) -> Plane:
     """A colour for each column, by weight. Draws a plane's worth of random words."""
     lanes = nothing(state.fed)
     for index in range(width(lanes) * width(lanes) // 64):
         lanes = _with_word(lanes, index, draw(state))
     if not rules.weighted:
-        return _in_every_row(state.colour, _even_share(lanes, rules.drawn_colours))
+        return _in_every_row(state.color, _even_share(lanes, rules.drawn_colors))
     numbers, threshold = nothing(lanes), 0
-    for colour in range(1, rules.drawn_colours + 1):
+    for color in range(1, rules.drawn_colors + 1):
         if threshold < 1 << CHANCE_BITS:
             numbers = numbers + _reaches(lanes, threshold)
-        threshold += rules.weights[colour]
-    return _in_every_row(state.colour, numbers)
+        threshold += rules.weights[color]
+    return _in_every_row(state.color, numbers)
 
 
 @inline
-def _place_first(rules: Ref, state: Ref, empty: Plane, colour: int, kind: int) -> Plane:
+def _place_first(rules: Ref, state: Ref, empty: Plane, color: int, kind: int) -> Plane:
     """Fill the first empty cell in spawning order, and return the others."""
     cell = first_by_columns(empty)
-    state.colour = assigned(state.colour, cell, colour)
+    state.color = assigned(state.color, cell, color)
     state.kind = assigned(state.kind, cell, kind)
     if kind == INGREDIENT:
         state.ingredients_entered += 1
@@ -108,7 +108,7 @@ def _place_first(rules: Ref, state: Ref, empty: Plane, colour: int, kind: int) -
     return empty ^ cell
 
 
-@rare
+@cold
 def _spawn_planned(rules: Ref, state: Ref, empty: Plane) -> Plane:
     """Spawn what is not left to chance, and return the cells that remain."""
     script = view(rules.script, SCRIPT)
@@ -133,9 +133,9 @@ def spawn(rules: Ref, state: Ref, cells: Plane, log: Ref) -> None:
     empty = cells
     if rules.has_planned_spawns:
         empty = _spawn_planned(rules, state, empty)
-    colour = state.colour
+    color = state.color
     while empty:
-        colour |= random_colours(rules, state) & lowest(empty)
+        color |= random_colors(rules, state) & lowest(empty)
         empty ^= lowest(empty)
-    state.colour = colour
+    state.color = color
     note_tiles(log, SPAWN, state, cells)

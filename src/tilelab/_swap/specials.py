@@ -2,9 +2,9 @@
 
 from tilelab._core.bits import count_bits
 from tilelab._core.cells import assigned, bottom_left_spot, cell_at
-from tilelab._core.jit import inline, kernel
+from tilelab._core.jit import inline, noinline
 from tilelab._core.planes import Plane, columns_used, count, down, heights_used, left, nothing
-from tilelab._core.records import Ref
+from tilelab._core.structs import Ref
 from tilelab._swap.layout import BOMB, COLUMN_LASER, PLAIN, RAINBOW, ROW_LASER, loose_plain_tiles
 from tilelab._swap.matching import first_group, like_neighbours, runs
 
@@ -23,7 +23,7 @@ def _kind_for(rules: Ref, group: Plane, joined_up: Plane, joined_right: Plane) -
     return RAINBOW if upright | level else BOMB
 
 
-@kernel
+@noinline
 def _from_groups(
     rules: Ref, state: Ref, seeds: Plane, joined_up: Plane, joined_right: Plane, swapped: Plane
 ) -> Plane:
@@ -43,7 +43,7 @@ def _from_groups(
 @inline
 def new_specials(rules: Ref, state: Ref, matched: Plane, swapped: Plane) -> Plane:
     """The kinds of the specials that this wave's groups make, each in its cell."""
-    joined_up, joined_right = like_neighbours(state.colour)
+    joined_up, joined_right = like_neighbours(state.color)
     seeds = matched
     if not rules.region:
         upright, level = runs(joined_up, joined_right, 3)

@@ -3,11 +3,11 @@
 import numpy as np
 
 from tilelab._core.cells import around, cell_at, nth_spot
-from tilelab._core.jit import entry, inline, rare
-from tilelab._core.machine import OUT_OF_MOVES, STUCK, WON
+from tilelab._core.jit import cold, entry, inline
+from tilelab._core.kernel_table import OUT_OF_MOVES, STUCK, WON
 from tilelab._core.planes import Plane, count, nonzero, nothing
-from tilelab._core.records import Ref, copy, view
 from tilelab._core.rng import below
+from tilelab._core.structs import Ref, copy, view
 from tilelab._swap.dealing import DEALT, FAILED, deal
 from tilelab._swap.goals import goals_met
 from tilelab._swap.layout import (
@@ -23,7 +23,7 @@ from tilelab._swap.layout import (
 from tilelab._swap.log import (
     BURN,
     LOG,
-    RECOLOUR,
+    RECOLOR,
     SCORED,
     SHUFFLE,
     SPREAD,
@@ -38,41 +38,41 @@ from tilelab._swap.settling import refresh_fixed, settle
 from tilelab._swap.wave import run_wave
 
 
-@rare
+@cold
 def _revive(rules: Ref, state: Ref, log: Ref) -> None:
     """Shuffle a board that has no legal move, or end the game."""
-    plain, before = loose_plain_tiles(state), state.colour
+    plain, before = loose_plain_tiles(state), state.color
     if rules.shuffle and plain:
         for permute in (True, False):
             if deal(rules, state, plain, permute, True) == DEALT:
                 state.shuffles += 1
                 note_tiles(log, SHUFFLE, state, plain)
                 return
-            state.colour = before
+            state.color = before
     state.outcome = STUCK
 
 
-@rare
+@cold
 def _break_groups(rules: Ref, state: Ref, matched: Plane, log: Ref) -> None:
     """Recolour the groups of a capped turn; failing that, every tile."""
-    for free in (matched, nonzero(state.colour)):
+    for free in (matched, nonzero(state.color)):
         if deal(rules, state, free, False, False) == DEALT:
-            note_tiles(log, RECOLOUR, state, free)
+            note_tiles(log, RECOLOR, state, free)
             return
     # Only one colour can be drawn, so the groups can only be taken away.
-    state.colour &= ~matched
+    state.color &= ~matched
     state.kind &= ~matched
     state.locks &= ~matched
     refresh_fixed(rules, state)
-    note_tiles(log, RECOLOUR, state, matched)
+    note_tiles(log, RECOLOR, state, matched)
 
 
-@rare
+@cold
 def _spread_chocolate(rules: Ref, state: Ref, log: Ref) -> None:
     prey = around(state.chocolate) & tiles(state) & ~state.fixed
     if prey:
         cell = cell_at(prey, nth_spot(prey, below(state, count(prey))))
-        state.colour &= ~cell
+        state.color &= ~cell
         state.kind &= ~cell
         state.chocolate |= cell
         state.tally[CHOCOLATE_NET] -= 1
@@ -85,10 +85,10 @@ def _swap_and_cascade(rules: Ref, state: Ref, move: int, log: Ref) -> Plane:
     """Run a move's waves, and return the cells of any groups that the cap on waves left."""
     to = move >> SPOT_BITS
     swapped = cell_at(state.fixed, move & SPOT_MASK) | cell_at(state.fixed, to)
-    state.colour = exchanged(trimmed(rules, state.colour), swapped)
+    state.color = exchanged(trimmed(rules, state.color), swapped)
     if rules.has_kinds:
         state.kind = exchanged(state.kind, swapped)
-    matched = in_groups(rules, state.colour)
+    matched = in_groups(rules, state.color)
     wave, capped = 0, False
     while True:
         if capped:
@@ -101,7 +101,7 @@ def _swap_and_cascade(rules: Ref, state: Ref, move: int, log: Ref) -> Plane:
             run_wave(rules, state, wave, matched, swapped, to, log)
             swapped = nothing(swapped)
         settle(rules, state, log)
-        matched = in_groups(rules, state.colour)
+        matched = in_groups(rules, state.color)
         if capped or not (matched or (rules.has_kinds and fuses(state))):
             state.combo, state.max_combo = wave, max(wave, state.max_combo)
             return matched
@@ -115,7 +115,7 @@ def _is_simple(rules: Ref) -> bool:
     """Whether a level has only plain tiles, of up to seven even colours, that pour in."""
     if rules.has_kinds or rules.has_layers:
         return False
-    return bool(rules.pours and not rules.weighted and rules.min_match <= 3 and rules.colours <= 7)
+    return bool(rules.pours and not rules.weighted and rules.min_match <= 3 and rules.colors <= 7)
 
 
 @inline
@@ -148,7 +148,7 @@ def _end_turn(rules: Ref, state: Ref, chocolate_before: int, log: Ref) -> None:
 def play(rules: Ref, state: Ref, move: int, log_address: int) -> int:
     log = view(log_address, LOG)
     state.moves_played += 1
-    state.toil = 0
+    state.extra_work = 0
     chocolate_before = state.tally[CHOCOLATE]
     if not log_address and _is_simple(rules):
         matched = _simple_cascade(rules, state, move)
@@ -173,7 +173,7 @@ def start(rules: Ref, state: Ref, seed: np.uint64) -> int:
 
 
 @entry
-def blind(rules: Ref, state: Ref, seed: np.uint64) -> int:
+def resample_hidden(rules: Ref, state: Ref, seed: np.uint64) -> int:
     state.rng = seed
     state.script_at = rules.script_length
     return 0

@@ -3,17 +3,17 @@
 from tilelab._core.cells import around, equal_to
 from tilelab._core.jit import inline
 from tilelab._core.planes import Plane, count, decrement, nonzero, nothing
-from tilelab._core.records import Ref, present
+from tilelab._core.structs import Ref, present
 from tilelab._swap.blasts import fire
 from tilelab._swap.layout import (
     CHOCOLATE,
     CHOCOLATE_NET,
-    COLOUR_SLOTS,
+    COLOR_SLOTS,
     CRATES,
     JELLY,
     LOCKS,
     SCORE,
-    coloured_specials,
+    colored_specials,
     fuses,
     loose_specials,
     tiles,
@@ -61,11 +61,11 @@ def _damage_layers(rules: Ref, state: Ref, hit: Plane, splashing: Plane, log: Re
 
 
 @inline
-def _count_colours(rules: Ref, state: Ref, cleared: Plane) -> None:
+def _count_colors(rules: Ref, state: Ref, cleared: Plane) -> None:
     for index in range(rules.goal_count):
-        colour = rules.goals[index].tally
-        if SCORE < colour < COLOUR_SLOTS:
-            state.tally[colour] += count(cleared & equal_to(state.colour, colour))
+        color = rules.goals[index].tally
+        if SCORE < color < COLOR_SLOTS:
+            state.tally[color] += count(cleared & equal_to(state.color, color))
 
 
 @inline
@@ -74,7 +74,7 @@ def run_wave(
 ) -> None:
     """Everything in a wave but its settling. `swapped` is empty after wave 1."""
     if present(log):
-        note_groups(rules, state.colour, matched, log)
+        note_groups(rules, state.color, matched, log)
     hit = splashing = matched
     placed, depths = nothing(state.kind), 0
     if rules.has_kinds:
@@ -88,17 +88,17 @@ def run_wave(
         cleared &= tiles(state) & ~state.fixed
     if rules.has_layers:
         _damage_layers(rules, state, hit, splashing, log)
-    if rules.has_colour_goals:
-        _count_colours(rules, state, cleared)
+    if rules.has_color_goals:
+        _count_colors(rules, state, cleared)
     note(log, CLEAR, cleared)
     if rules.has_kinds:
         note(log, BURN, fuses(state))
         # A new laser or bomb keeps the colour of the tile that it replaces.
-        state.colour &= ~cleared | coloured_specials(placed)
+        state.color &= ~cleared | colored_specials(placed)
         state.kind = (state.kind & ~(cleared | fuses(state))) | placed
         note_tiles(log, PLACE, state, nonzero(placed))
     else:
-        state.colour &= ~cleared
+        state.color &= ~cleared
 
     points = 10 * wave * (count(cleared) + depths)
     state.cleared += count(cleared)

@@ -21,8 +21,8 @@ from tilelab._core.planes import (
     width,
     word,
 )
-from tilelab._core.records import Ref
 from tilelab._core.rng import mix
+from tilelab._core.structs import Ref
 from tilelab._tap.state import COLOR_DIGITS
 
 _ODD_FACTOR = np.uint64(0xD6E8FEB86659FD93)

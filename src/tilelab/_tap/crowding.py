@@ -12,8 +12,8 @@ import numpy as np
 from tilelab._core.cells import equal_to
 from tilelab._core.jit import inline
 from tilelab._core.planes import Plane, count, nonzero, width, word
-from tilelab._core.records import Layout, Ref
 from tilelab._core.rng import mix
+from tilelab._core.structs import Layout, Ref
 from tilelab._tap.network import PARTS
 from tilelab._tap.shelf import SHELF, recall, remember
 from tilelab._tap.styles import COLOR_MASK

@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilelab._core.planes import read_grid, width_for, write_grid
-from tilelab._core.records import Record
+from tilelab._core.structs import Struct
 from tilelab._engine.base import Engine
 from tilelab._engine.results import Event
 from tilelab._errors import IllegalMoveError
 from tilelab._level.cells import EMPTY, RANDOM
-from tilelab._level.model import Cell, Level, Move
+from tilelab._level.model import Cell, Level, Move, resolved
 from tilelab._tap import judge, kernels, observing
 from tilelab._tap.network import trained
 from tilelab._tap.state import CENSUS, SAMEGAME, SCORINGS, rules_layout, state_layout
@@ -23,21 +23,25 @@ from tilelab._tap.styles import styles_for
 
 def _thresholds(level: Level) -> list[int]:
     """Each drawn colour's running share of 2³², in exact arithmetic."""
-    weights = level.weights or (1,) * len(level._drawn_colors)
+    weights = level.weights or (1,) * len(resolved(level).drawn_colors)
     totals = list(accumulate(map(Fraction, weights)))
     return [total * 2**32 // totals[-1] for total in totals]
 
 
-def _rules(level: Level, width: int) -> Record:
-    rules = Record(rules_layout(width))
-    codes = {EMPTY: 0, RANDOM: 0} | {name: code for code, name in enumerate(level._palette, 1)}
-    write_grid(rules["authored"], [[codes[cell] for cell in row] for row in level._cells])
-    write_grid(rules["random_cells"], [[cell == RANDOM for cell in row] for row in level._cells])
+def _rules(level: Level, width: int) -> Struct:
+    rules = Struct(rules_layout(width))
+    codes = {EMPTY: 0, RANDOM: 0} | {
+        name: code for code, name in enumerate(resolved(level).palette, 1)
+    }
+    write_grid(rules["authored"], [[codes[cell] for cell in row] for row in resolved(level).cells])
+    write_grid(
+        rules["random_cells"], [[cell == RANDOM for cell in row] for row in resolved(level).cells]
+    )
     thresholds = _thresholds(level)
     rules["thresholds"][1 : len(thresholds) + 1] = thresholds
-    rules["colors"] = len(level._palette)
-    rules["min_group"] = level._settings.min_group
-    rules["scoring"], rules["factor"], rules["offset"] = SCORINGS[level._settings.scoring]
+    rules["colors"] = len(resolved(level).palette)
+    rules["min_group"] = resolved(level).settings.min_group
+    rules["scoring"], rules["factor"], rules["offset"] = SCORINGS[resolved(level).settings.scoring]
     standard = (rules["scoring"], rules["min_group"], rules["colors"], width) == (
         SAMEGAME,
         2,
@@ -63,7 +67,7 @@ class TapEngine(Engine):
         "legal": kernels.legal,
         "play": kernels.play,
         "random_move": kernels.random_move,
-        "blind": kernels.blind,
+        "resample_hidden": kernels.resample_hidden,
         "key": kernels.key,
         "observe": observing.observe,
         "action": observing.action,
@@ -76,30 +80,30 @@ class TapEngine(Engine):
     def __init__(self, level: Level) -> None:
         self._rows, self._cols = level.shape
         self._width = width_for(*level.shape)
-        self._names = (EMPTY, *level._palette)
+        self._names = (EMPTY, *resolved(level).palette)
         super().__init__(level, _rules(level, self._width), state_layout(self._width))
 
     @property
     def max_moves(self) -> int:
-        return max(1, int(self._rows * self._cols // self.level._settings.min_group))
+        return max(1, int(self._rows * self._cols // resolved(self.level).settings.min_group))
 
-    def start(self, seed: int) -> Record:
-        state = Record(self.layout)
+    def start(self, seed: int) -> Struct:
+        state = Struct(self.layout)
         kernels.start(self.rules, state, np.uint64(seed))
         return state
 
-    def legal_moves(self, state: Record) -> list[Move]:
+    def legal_moves(self, state: Struct) -> list[Move]:
         codes = np.empty(self.max_moves, np.int32)
         found = kernels.legal(self.rules, state, codes)
         return [self.decode(code) for code in codes[:found].tolist()]
 
-    def encode(self, state: Record, move: object) -> int:
+    def encode(self, state: Struct, move: object) -> int:
         row, col = cell = self.read_cell(move)
         spot = col * self._width + self._rows - 1 - row
         size, _ = kernels.isolate(self.rules, state.copy(), spot)
         if not size:
             raise IllegalMoveError(f"{cell} is empty")
-        if size < (needed := self.level._settings.min_group):
+        if size < (needed := resolved(self.level).settings.min_group):
             raise IllegalMoveError(f"{cell} is in a region of {size}, and a move needs {needed}")
         return spot
 
@@ -107,7 +111,7 @@ class TapEngine(Engine):
         col, height = divmod(int(code), self._width)
         return self._rows - 1 - height, col
 
-    def events(self, state: Record, code: int) -> tuple[Event, ...]:
+    def events(self, state: Struct, code: int) -> tuple[Event, ...]:
         alone, after = state.copy(), state.copy()
         size, points = kernels.isolate(self.rules, alone, code)
         self.play(after, code)
@@ -126,17 +130,17 @@ class TapEngine(Engine):
             events.append(Event("score", 0, amount=end_points))
         return tuple(events)
 
-    def board(self, state: Record) -> list[list[str]]:
+    def board(self, state: Struct) -> list[list[str]]:
         return [[self._names[code] for code in row] for row in self._grid(state).tolist()]
 
-    def styles(self, state: Record) -> list[int]:
+    def styles(self, state: Struct) -> list[int]:
         return styles_for(self.census(state))
 
-    def census(self, state: Record) -> list[int]:
+    def census(self, state: Struct) -> list[int]:
         """How many tiles there are of each colour."""
-        census = Record(CENSUS)
+        census = Struct(CENSUS)
         kernels.count_colors(self.rules, state, census)
         return list(census["of"][1 : len(self._names)].tolist())
 
-    def _grid(self, state: Record) -> NDArray[np.int64]:
+    def _grid(self, state: Struct) -> NDArray[np.int64]:
         return read_grid(state["tiles"], self._rows, self._cols)

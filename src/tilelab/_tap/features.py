@@ -25,7 +25,7 @@ from tilelab._core.planes import (
     right,
     up,
 )
-from tilelab._core.records import Layout, Ref
+from tilelab._core.structs import Layout, Ref
 from tilelab._tap.board import alike, joins, paired
 from tilelab._tap.state import COLOR_DIGITS, COLOR_SLOTS
 from tilelab._tap.styles import COLOR_MASK

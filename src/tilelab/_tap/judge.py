@@ -1,4 +1,4 @@
-"""How good tap positions and moves look, as the slots of `_core.machine`."""
+"""How good tap positions and moves look, as the slots of `_core.kernel_table`."""
 
 from typing import Any
 
@@ -6,11 +6,11 @@ import numpy as np
 
 from tilelab._core.bits import highest_bit, lowest_bit
 from tilelab._core.cells import equal_to, first_by_columns, first_spot, flood
-from tilelab._core.jit import entry, inline, kernel
-from tilelab._core.machine import PLAYING, WON
+from tilelab._core.jit import entry, inline, noinline
+from tilelab._core.kernel_table import PLAYING, WON
 from tilelab._core.planes import Plane, columns_used, count, layer, nonzero, nothing, width
-from tilelab._core.records import Layout, Ref, local, view
 from tilelab._core.rng import mix
+from tilelab._core.structs import Layout, Ref, local, view
 from tilelab._tap.board import (
     candidates,
     color_of,
@@ -57,7 +57,7 @@ _DOUBT = 15
 _LOST_BONUS = 500
 
 
-@kernel
+@noinline
 def _prospect(rules: Ref, tiles: Plane) -> int:
     """The points that the network expects from a board with a move."""
     census = local(CENSUS)
@@ -159,7 +159,7 @@ def expand(rules: Ref, state: Ref, expansion: Ref) -> int:
             continue
         expansion.examined += 1
         stage = state.cleared + size
-        bar, room = expansion.bars[stage], expansion.rooms[stage]
+        bar, room = expansion.cutoffs[stage], expansion.capacities[stage]
         surroundings = _surroundings(group, sums, remaining >> 4)
         change = recall(notes.changes, surroundings)
         known = change != NO_NOTE and remaining - size >= _ENDGAME

@@ -1,4 +1,4 @@
-"""The rules of play, as the slots of `_core.machine`. A move's code is the spot of its cell."""
+"""The rules of play, as the slots of `_core.kernel_table`. A move's code is the spot of its cell."""
 
 from typing import Any
 
@@ -6,10 +6,10 @@ import numpy as np
 
 from tilelab._core.cells import assigned, cell_at, first_spot, flood
 from tilelab._core.jit import entry, inline
-from tilelab._core.machine import PLAYING, STUCK, WON
+from tilelab._core.kernel_table import PLAYING, STUCK, WON
 from tilelab._core.planes import Plane, count, nonzero
-from tilelab._core.records import Ref, local
 from tilelab._core.rng import draw, scale
+from tilelab._core.structs import Ref, local
 from tilelab._tap.board import (
     candidates,
     fingerprint,
@@ -94,7 +94,7 @@ def play(rules: Ref, state: Ref, move: int, log: int) -> int:
 
 
 @entry
-def blind(rules: Ref, state: Ref, seed: Any) -> int:
+def resample_hidden(rules: Ref, state: Ref, seed: Any) -> int:
     """A player sees all of a tap game."""
     return 0
 

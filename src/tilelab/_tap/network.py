@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 
 from tilelab._core.bits import count_bits, lowest_bit, without_lowest
-from tilelab._core.jit import Emitter, inline, instruction, kernel
+from tilelab._core.jit import Emitter, inline, instruction, noinline
 from tilelab._core.planes import Plane, columns_used, nonzero, nothing, width
-from tilelab._core.records import Layout, Record, Ref, local, view
+from tilelab._core.structs import Layout, Ref, Struct, local, view
 from tilelab._tap.features import FACTS, MEASURES, PATTERN_BITS, PRIZES, describe, features_layout
 from tilelab._tap.styles import TEMPER_SHIFT, TEMPERS
 from tilelab._tap.vectors import (
@@ -53,16 +53,16 @@ _UNITS = Layout("TapUnits", {"of": (np.float32, WIDE)})
 PARTS = 16
 
 
-_loaded: dict[str, Record] = {}
+_loaded: dict[str, Struct] = {}
 
 
-def trained(name: str) -> Record:
+def trained(name: str) -> Struct:
     """The weights that tools/fit_tap_network.py made: `samegame` or `general`.
 
     Levels keep only their address, so threads that load them at once must all get the lasting copy.
     """
     if name not in _loaded:
-        network = Record(NETWORK)
+        network = Struct(NETWORK)
         with resources.files(__package__).joinpath(f"{name}.npz").open("rb") as file:
             for field, weights in np.load(file).items():
                 network[field] = weights
@@ -139,7 +139,7 @@ def forget(reading: Ref) -> None:
         reading.summaries[column] = reading.summed
 
 
-@kernel
+@noinline
 def foresee(rules: Ref, tiles: Plane, census: Ref, style: int, known: Ref, reading: Ref) -> int:
     """The `PARTS` of points to come from a board with a move. `known` is any full reading.
 

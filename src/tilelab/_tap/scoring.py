@@ -1,8 +1,8 @@
 """What groups and the end of a tap game score, and the most that a position can still give."""
 
-from tilelab._core.jit import inline, kernel
+from tilelab._core.jit import inline, noinline
 from tilelab._core.planes import Plane
-from tilelab._core.records import Ref, local
+from tilelab._core.structs import Ref, local
 from tilelab._tap.board import take_census
 from tilelab._tap.state import CENSUS, POPSTAR, SAMEGAME
 
@@ -27,7 +27,7 @@ def _leftover_points(rules: Ref, leftovers: Ref) -> int:
     return 0
 
 
-@kernel
+@noinline
 def end_points(rules: Ref, tiles: Plane) -> int:
     """The bonus or penalty of a game that ends on this board."""
     census = local(CENSUS)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from tilelab._core.jit import inline
-from tilelab._core.records import Ref
+from tilelab._core.structs import Ref
 
 #: A note is a number in these low bits, under the high bits of the hash that it belongs to.
 _NOTE_BITS = 28

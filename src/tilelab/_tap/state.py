@@ -4,9 +4,9 @@ from functools import cache
 
 import numpy as np
 
-from tilelab._core.machine import HEAD_FIELDS
+from tilelab._core.kernel_table import HEAD_FIELDS
 from tilelab._core.planes import Planes
-from tilelab._core.records import Layout
+from tilelab._core.structs import Layout
 
 #: A cell holds 0 when it is empty, and otherwise its colour, from 1.
 COLOR_DIGITS = 4

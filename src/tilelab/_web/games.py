@@ -30,7 +30,7 @@ class _Line:
 def _line_of(level_json: str) -> _Line:
     game = Game(Level(**json.loads(level_json)))
     # Compiling now keeps the wait with the level's loading, and out of the first move.
-    position_of(game)[0].machine("play")
+    position_of(game)[0].kernel_table("play")
     return _Line((game, ()))
 
 

@@ -17,6 +17,7 @@ from tilelab._level.cells import (
     Occupant,
     read_swap_cell,
 )
+from tilelab._level.model import resolved
 from tilelab._render.looks import color_numbers
 from tilelab._render.scene import FUSES
 
@@ -42,14 +43,16 @@ def legend_of(level: Level) -> dict[str, Meaning]:
     legend |= {name: Meaning(occupant="plain", color=name, face=faces[name]) for name in faces}
     if level.family == "link":
         legend[HOLE] = Meaning(occupant="wall")
-        for number, kinds in enumerate(level._settings.alike):
+        for number, kinds in enumerate(resolved(level).settings.alike):
             for kind in faces.keys() & kinds:
                 legend[kind].alike = number
     elif level.family == "swap":
         crates = (f"x{layers + 1}" for layers in range(MAX_CRATE_LAYERS))
         for text in chain((HOLE, RAINBOW, CHOCOLATE, INGREDIENT), crates):
             cell = read_swap_cell(text)
-            legend[text] = Meaning(occupant=cell.occupant, layers=cell.layers or None)
+            legend[text] = Meaning(
+                occupant=cell.occupant, layers=cell.layers if text[0] == "x" else None
+            )
         for name, face in faces.items():
             for special in ("h", "v", "b"):
                 legend.setdefault(name + special, Meaning(occupant=special, color=name, face=face))

@@ -11,14 +11,14 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
-from tilelab._core.records import Layout, Record, aligned_rows
-from tilelab._core.sight import MARGIN
+from tilelab._core.observation import MARGIN
+from tilelab._core.structs import Layout, Struct, aligned_rows
 from tilelab._engine.base import Engine
 from tilelab._errors import IllegalMoveError, TilelabError
 from tilelab._game.game import Game, seed_for
 from tilelab._game.positions import game_at
+from tilelab._level.field_errors import suggestion
 from tilelab._level.model import MAX_SEED
-from tilelab._level.refusals import suggestion
 from tilelab._level.values import as_whole
 from tilelab.envs import _stepping as stepping
 from tilelab.envs._state import State
@@ -49,10 +49,10 @@ class Batch:
         family = task.family
         self._course_rows, courses = _table(len(self.engines), stepping.COURSE)
         for course, engine in zip(courses, self.engines, strict=True):
-            course["machine"] = engine.machine(*_SLOTS).address
+            course["kernel_table"] = engine.kernel_table(*_SLOTS).address
             course["max_steps"] = task.max_steps or family.most_moves(engine.level) + SPARE_STEPS
             course["unlisted_move"] = family.unlisted_move(engine.level)
-            course["sight"] = (family.rows, family.cols, task.colours, *engine.level.shape, 0)
+            course["obs_layout"] = (family.rows, family.cols, task.colors, *engine.level.shape, 0)
         self.lock = RLock()
         #: For each lane, if they are kept, the codes of the episode's moves. They begin with
         #: NO_MOVE once its chance has been redrawn, as they no longer replay.
@@ -169,7 +169,7 @@ class Batch:
     def position(self, at: int) -> Game:
         """A lane's game, without its past."""
         engine = self._engine(at)
-        state = Record(engine.layout, self.states[at]).copy()
+        state = Struct(engine.layout, self.states[at]).copy()
         return game_at(engine, state, int(self.lanes["seed"][at]))
 
     def game(self, at: int) -> Game:
@@ -212,7 +212,9 @@ class Batch:
         if self._pasts:
             self._pasts[at][:] = array("i", data[end:] if chance is None else [NO_MOVE])
         if chance is not None:
-            engine.kernels["blind"](engine.rules, Record(engine.layout, self.states[at]), chance)
+            engine.kernels["resample_hidden"](
+                engine.rules, Struct(engine.layout, self.states[at]), chance
+            )
 
 
 class Lane(Batch):

@@ -12,7 +12,7 @@ from tilelab._engine.base import Engine
 from tilelab._errors import IllegalMoveError
 from tilelab._game.game import Game, Turn
 from tilelab._level.cells import MAX_CRATE_LAYERS
-from tilelab._level.model import MAX_COLORS, MAX_LAYERS, Level, Move
+from tilelab._level.model import MAX_COLORS, MAX_LAYERS, Level, Move, resolved
 
 _LAST_GOALS = (
     "jelly",
@@ -43,8 +43,8 @@ class Family(ABC):
         self.rows, self.cols = rows, cols
 
     @staticmethod
-    def colours(engine: Engine) -> int:
-        return len(engine.level._palette)
+    def colors(engine: Engine) -> int:
+        return len(resolved(engine.level).palette)
 
     @staticmethod
     @abstractmethod
@@ -151,18 +151,18 @@ class Link(Family):
     supplies = ("shuffles_left",)
 
     @staticmethod
-    def colours(engine: Engine) -> int:
+    def colors(engine: Engine) -> int:
         return int(engine.rules["suits"])
 
     @staticmethod
     def most_moves(level: Level) -> int:
-        return int(level.shape[0] * level.shape[1] // 2 + level._settings.shuffles)
+        return int(level.shape[0] * level.shape[1] // 2 + resolved(level).settings.shuffles)
 
     @staticmethod
     def unlisted_move(level: Level) -> int:
         from tilelab._link.state import SHUFFLE
 
-        return SHUFFLE if level._settings.shuffles else -1
+        return SHUFFLE if resolved(level).settings.shuffles else -1
 
     @property
     def actions(self) -> int:

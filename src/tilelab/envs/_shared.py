@@ -56,7 +56,7 @@ class Shared:
     @property
     def plane_names(self) -> tuple[str, ...]:
         """What each plane of `observation["board"]` shows."""
-        hues = (f"{self._family.hue}_{n + 1}" for n in range(self._task.colours))
+        hues = (f"{self._family.hue}_{n + 1}" for n in range(self._task.colors))
         return *hues, *self._family.planes
 
     @property

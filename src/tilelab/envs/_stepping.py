@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from tilelab._core import machine as family
+from tilelab._core import kernel_table as family
 from tilelab._core.jit import entry, inline
-from tilelab._core.machine import HEAD, MACHINE, PLAYING, STUCK, WON, copy_state
-from tilelab._core.records import Layout, Ref, copy, row, view
+from tilelab._core.kernel_table import HEAD, KERNEL_TABLE, PLAYING, STUCK, WON, copy_state
+from tilelab._core.observation import MOST_COUNTS, OBS_BUFFER, OBS_LAYOUT
 from tilelab._core.rng import derive, mix, scale
-from tilelab._core.sight import MOST_COUNTS, PICTURE, SIGHT
+from tilelab._core.structs import Layout, Ref, copy, row, view
 
 #: What a lane can be told, other than an action. START keeps the level and seed that it was given.
 RESET, START, LOOK, SKIP = range(-1, -5, -1)
@@ -28,10 +28,10 @@ POINTS, TILES, GOALS, WIN = range(4)
 COURSE = Layout(
     "EnvCourse",
     {
-        "machine": np.int64,  # the address of the level's MACHINE
+        "kernel_table": np.int64,  # the address of the level's KERNEL_TABLE
         "max_steps": np.int64,
         "unlisted_move": np.int64,
-        "sight": SIGHT,
+        "obs_layout": OBS_LAYOUT,
     },
 )
 
@@ -86,12 +86,12 @@ def choose_episode(lanes: Any, at: int, levels: int) -> None:
 
 
 @inline
-def _play(machine: Ref, state: Ref, lane: Ref, action: int, codes: Any, actions: Any) -> None:
+def _play(kernel_table: Ref, state: Ref, lane: Ref, action: int, codes: Any, actions: Any) -> None:
     lane.steps += 1
     for index in range(lane.listed):
         if actions[index] == action:
             lane.move = codes[index]
-            family.play(machine, state, lane.move, 0)
+            family.play(kernel_table, state, lane.move, 0)
             return
     lane.illegal_action = lane.listed > 0 or lane.steps > 1 or action != PASS
 
@@ -100,15 +100,15 @@ def _play(machine: Ref, state: Ref, lane: Ref, action: int, codes: Any, actions:
 def _list_moves(course: Ref, state: Ref, spare: Ref, codes: Any, actions: Any) -> int:
     if state.outcome != PLAYING:
         return 0
-    machine = view(course.machine, MACHINE)
-    listed = family.legal(machine, state, codes)
+    kernel_table = view(course.kernel_table, KERNEL_TABLE)
+    listed = family.legal(kernel_table, state, codes)
     if course.unlisted_move >= 0:
-        copy_state(machine, spare, state)
-        if family.play(machine, spare, course.unlisted_move, 0) == 0:
+        copy_state(kernel_table, spare, state)
+        if family.play(kernel_table, spare, course.unlisted_move, 0) == 0:
             codes[listed] = course.unlisted_move
             listed += 1
     for index in range(listed):
-        actions[index] = family.action(machine, state, course.sight, codes[index])
+        actions[index] = family.action(kernel_table, state, course.obs_layout, codes[index])
     return int(listed)
 
 
@@ -128,16 +128,16 @@ def _write_mask(lane: Ref, actions: Any, mask: Any) -> None:
 
 
 @inline
-def _write_figures(task: Ref, state: Ref, sight: Ref, figures: Any) -> None:
+def _write_figures(task: Ref, state: Ref, obs_layout: Ref, figures: Any) -> None:
     """The moves left, and then the counts, each as a share of the most that any level has."""
     moves_left = state.move_limit - state.moves_played
     figures[0] = min(moves_left / task.most_left, 1.0) if state.move_limit else 1.0
     for index in range(len(figures) - 1):
-        figures[index + 1] = min(sight.counts[index] / task.most_counts[index], 1.0)
+        figures[index + 1] = min(obs_layout.counts[index] / task.most_counts[index], 1.0)
 
 
 @inline
-def _earned(task: Ref, state: Ref, sight: Ref, lane: Ref) -> float:
+def _earned(task: Ref, state: Ref, obs_layout: Ref, lane: Ref) -> float:
     """What all of the episode's rewards add up to."""
     if task.reward == POINTS:
         return float(state.score)
@@ -148,7 +148,7 @@ def _earned(task: Ref, state: Ref, sight: Ref, lane: Ref) -> float:
     progress, goals = 0.0, 0
     for index in range(task.goals if task.reward == GOALS else 0):
         if lane.asked[index]:
-            progress += 1 - sight.counts[index] / lane.asked[index]
+            progress += 1 - obs_layout.counts[index] / lane.asked[index]
             goals += 1
     return progress / max(goals, 1)
 
@@ -175,7 +175,7 @@ def advance(
     for at in range(len(lanes)):
         if orders[at] >= 0 and not row(lanes, at, LANE).ready:
             return NOT_READY
-    picture = row(canvas, 0, PICTURE)
+    picture = row(canvas, 0, OBS_BUFFER)
     undealt, spare = DONE, row(spares, 0, HEAD)
     for at in range(len(lanes)):
         order, lane, state = orders[at], row(lanes, at, LANE), row(states, at, HEAD)
@@ -184,29 +184,29 @@ def advance(
         if order == RESET:
             _choose_episode(lane, len(courses))
         course = row(courses, lane.level, COURSE)
-        machine, sight = view(course.machine, MACHINE), course.sight
+        kernel_table, obs_layout = view(course.kernel_table, KERNEL_TABLE), course.obs_layout
         codes, actions = moves[at, 0], moves[at, 1]
         is_new = order in (RESET, START)
 
         lane.illegal_action, lane.move, lane.ready = False, NO_MOVE, True
         if is_new:
             lane.steps = lane.earned = 0
-            if family.start(machine, state, lane.seed):
+            if family.start(kernel_table, state, lane.seed):
                 undealt, state.outcome = lane.level, STUCK
         elif order >= 0:
-            _play(machine, state, lane, order, codes, actions)
+            _play(kernel_table, state, lane, order, codes, actions)
         if not lane.illegal_action:
             lane.listed = _list_moves(course, state, spare, codes, actions)
 
         _clear(canvas[0])
-        family.observe(machine, state, sight, picture)
-        copy(row(boards, at, PICTURE), picture, boards.shape[1])
-        _write_figures(task, state, sight, figures[at])
+        family.observe(kernel_table, state, obs_layout, picture)
+        copy(row(boards, at, OBS_BUFFER), picture, boards.shape[1])
+        _write_figures(task, state, obs_layout, figures[at])
         _write_mask(lane, actions, masks[at])
 
         if is_new:
-            lane.asked = sight.counts
-        earned = _earned(task, state, sight, lane) if lane.steps else 0.0
+            lane.asked = obs_layout.counts
+        earned = _earned(task, state, obs_layout, lane) if lane.steps else 0.0
         lane.reward, lane.earned = earned - lane.earned, earned
         # A game that is over as dealt ends on its first step, since a reset cannot say so.
         lane.terminated = lane.steps > 0 and state.outcome != PLAYING
@@ -227,6 +227,6 @@ def write_masks(lanes: Any, moves: Any, masks: Any) -> int:
 
 
 @entry
-def write_counts(machine: Ref, state: Ref, sight: Ref, canvas: Any) -> None:
+def write_counts(kernel_table: Ref, state: Ref, obs_layout: Ref, canvas: Any) -> None:
     """Fill in `sight.counts`."""
-    family.observe(machine, state, sight, row(canvas, 0, PICTURE))
+    family.observe(kernel_table, state, obs_layout, row(canvas, 0, OBS_BUFFER))

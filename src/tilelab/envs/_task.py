@@ -11,16 +11,16 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from tilelab._core.machine import HEAD
-from tilelab._core.records import Record, aligned_rows
-from tilelab._core.sight import MARGIN, MOST_COUNTS, SIGHT
+from tilelab._core.kernel_table import HEAD
+from tilelab._core.observation import MARGIN, MOST_COUNTS, OBS_LAYOUT
+from tilelab._core.structs import Struct, aligned_rows
 from tilelab._engine.base import Engine
 from tilelab._errors import IllegalMoveError, LevelError, TilelabError
 from tilelab._formats.reading import load_all
 from tilelab._game.families import engine_for
 from tilelab._game.game import Game
 from tilelab._level import Level
-from tilelab._level.refusals import shown
+from tilelab._level.field_errors import short_repr
 from tilelab._level.values import as_choice, as_whole
 from tilelab.envs import _stepping as stepping
 from tilelab.envs._families import Family
@@ -52,7 +52,7 @@ def _read_levels(given: Any) -> list[Level]:
         return list(load_all(given))
     if not isinstance(given, Iterable) or isinstance(given, dict | bytes | np.ndarray):
         raise TypeError(
-            f"a level is a tilelab.Level, a path or a bundled level's name, not {shown(given)}"
+            f"a level is a tilelab.Level, a path or a bundled level's name, not {short_repr(given)}"
         )
     return [level for item in given for level in _read_levels(item)]
 
@@ -63,7 +63,7 @@ def _naming(argument: str, levels: list[Level], number: int) -> Iterator[None]:
         yield
     except LevelError as error:
         place = f"{argument}[{number}]" if len(levels) > 1 else argument
-        name = f" ({shown(levels[number].name)})" if levels[number].name else ""
+        name = f" ({short_repr(levels[number].name)})" if levels[number].name else ""
         raise LevelError(f"{place}{name}: {error}") from None
 
 
@@ -100,10 +100,10 @@ class Task:
         self.family = family(rows, cols)
         if not self.family.actions:
             raise LevelError("level: a board of one cell has no moves")
-        self.colours = max(map(family.colours, engines))
-        self.shape = self.colours + len(family.planes), rows, cols
+        self.colors = max(map(family.colors, engines))
+        self.shape = self.colors + len(family.planes), rows, cols
 
-        self.record = record = Record(stepping.TASK)
+        self.record = record = Struct(stepping.TASK)
         score = stepping.TILES if family.name == "link" else stepping.POINTS
         record["reward"] = {"score": score, "goals": stepping.GOALS, "win": stepping.WIN}[reward]
         record["goals"] = len(family.goals)
@@ -134,17 +134,17 @@ class Task:
             if reward != "score" and family.name == "swap" and level.goals is None:
                 raise LevelError(f"it has no goals, so the reward {reward!r} would always be 0")
             engine = engine_for(level)
-            state = Record(HEAD, engine.start(0).bytes)
-        sight, (rows, cols) = Record(SIGHT), level.shape
-        sight["rows"] = sight["board_rows"] = rows
-        sight["cols"] = sight["board_cols"] = cols
-        sight["colours"] = colours = family.colours(engine)
-        canvas = aligned_rows(1, (colours + len(family.planes)) * rows * cols + MARGIN)
-        stepping.write_counts(engine.machine("observe"), state, sight, canvas)
-        return engine, sight["counts"].copy()
+            state = Struct(HEAD, engine.start(0).bytes)
+        obs_layout, (rows, cols) = Struct(OBS_LAYOUT), level.shape
+        obs_layout["rows"] = obs_layout["board_rows"] = rows
+        obs_layout["cols"] = obs_layout["board_cols"] = cols
+        obs_layout["colors"] = colors = family.colors(engine)
+        canvas = aligned_rows(1, (colors + len(family.planes)) * rows * cols + MARGIN)
+        stepping.write_counts(engine.kernel_table("observe"), state, obs_layout, canvas)
+        return engine, obs_layout["counts"].copy()
 
     def observation_space(self) -> spaces.Space[Any]:
-        highest = np.array([1] * self.colours + list(self.family.planes.values()), np.uint8)
+        highest = np.array([1] * self.colors + list(self.family.planes.values()), np.uint8)
         board = spaces.Box(
             0, highest[:, None, None] * np.ones(self.shape, np.uint8), dtype=np.uint8
         )
@@ -162,7 +162,7 @@ class Task:
         if not 0 <= action < self.family.actions:
             raise IllegalMoveError(
                 f"an action is a whole number from 0 to {self.family.actions - 1}, "
-                f"not {shown(given)}"
+                f"not {short_repr(given)}"
             )
         return action
 
@@ -182,11 +182,11 @@ class Task:
         family, level = self.family, engine.level
         if level.family != family.name:
             raise LevelError(f"this is a {level.family} game, in a {family.name} environment")
-        (rows, cols), colours = level.shape, family.colours(engine)
-        if rows > family.rows or cols > family.cols or colours > self.colours:
+        (rows, cols), colors = level.shape, family.colors(engine)
+        if rows > family.rows or cols > family.cols or colors > self.colors:
             raise LevelError(
-                f"a {rows}x{cols} board with {colours} {family.hue}s does not fit an environment "
-                f"for {family.rows}x{family.cols} with {self.colours}: give the level as pad_to"
+                f"a {rows}x{cols} board with {colors} {family.hue}s does not fit an environment "
+                f"for {family.rows}x{family.cols} with {self.colors}: give the level as pad_to"
             )
 
     def undealt(self, number: int) -> None:

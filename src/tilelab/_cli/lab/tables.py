@@ -9,6 +9,7 @@ from tilelab._lab.reports import wording
 from tilelab._lab.reports.wording import Result, by_bot
 from tilelab._level import Level
 from tilelab._level.cells import HOLE
+from tilelab._level.model import resolved
 
 _HEADINGS = f"{'bot':<7}{'games':>10}{'win rate':>10}{'95% interval':>18}{'attempts':>10}"
 _NAME_WIDTH, _CURVE_ROWS, _BAR_WIDTH = 23, 10, 40
@@ -69,7 +70,7 @@ def _show_map(level: Level, result: Result) -> None:
     show(Text("   " + "".join(f"{col:>4}" for col in range(level.shape[1])), "dim"))
     for row, percents in enumerate(wording.uncleared_percents(result)):
         line = Text.assemble((f"{row:>3}", "dim"))
-        for written, percent in zip(level._cells[row], percents, strict=True):
+        for written, percent in zip(resolved(level).cells[row], percents, strict=True):
             style = "bold red" if percent >= 50 else "yellow" if percent >= 20 else ""
             line.append(f"{percent or (HOLE if written == HOLE else '.'):>4}", style)
         show(line)

@@ -7,14 +7,14 @@ from tilelab._game.game import Game
 from tilelab._lab.findings import SEARCH_NODES, Finding, finding, places_of
 from tilelab._level import Level
 from tilelab._level.cells import RANDOM
-from tilelab._level.model import Cell
+from tilelab._level.model import Cell, resolved
 from tilelab._search.solve import solve
 
 
 def _odd_counts(level: Level) -> Iterator[Finding]:
-    places = places_of(level._cells)
+    places = places_of(resolved(level).cells)
     randoms = places.pop(RANDOM, [])
-    alike = {name: kinds for kinds in level._settings.alike for name in kinds}
+    alike = {name: kinds for kinds in resolved(level).settings.alike for name in kinds}
     suits: dict[tuple[str, ...], list[Cell]] = defaultdict(list)
     for name, cells in places.items():
         suits[alike.get(name, (name,))] += cells
@@ -34,7 +34,7 @@ def link_findings(level: Level, seed: int) -> Iterator[Finding]:
     if odd := list(_odd_counts(level)):
         yield from odd
         return
-    pairs = sum(map(len, places_of(level._cells).values())) // 2
+    pairs = sum(map(len, places_of(resolved(level).cells).values())) // 2
     if level.move_limit is not None and level.move_limit < pairs:
         message = f"clearing the board takes {pairs} moves, and the limit is {level.move_limit}"
         yield finding("impossible_goal", message, f"raise move_limit to {pairs}", is_error=True)
@@ -52,7 +52,7 @@ def link_findings(level: Level, seed: int) -> Iterator[Finding]:
         )
         yield finding("undecided", message, "run solve for longer, or deal a board with new", left)
         return
-    shuffles = level._settings.shuffles
+    shuffles = resolved(level).settings.shuffles
     message = (
         "the board cannot be cleared without a shuffle"
         if shuffles

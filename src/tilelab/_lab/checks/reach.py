@@ -10,7 +10,7 @@ from itertools import chain
 from tilelab._core.planes import read_grid
 from tilelab._engine.base import Engine
 from tilelab._level.cells import read_swap_cell
-from tilelab._level.model import Cell
+from tilelab._level.model import Cell, resolved
 
 Cells = set[Cell]
 
@@ -49,10 +49,10 @@ class Reach:
 
     def __init__(self, engine: Engine) -> None:
         self.level = level = engine.level
-        self._options = level._settings
+        self._options = resolved(level).settings
         self.cells = {
             (row, col): read_swap_cell(name)
-            for row, line in enumerate(level._cells)
+            for row, line in enumerate(resolved(level).cells)
             for col, name in enumerate(line)
         }
         self.playable = set(self.cells) - self.holding("hole")

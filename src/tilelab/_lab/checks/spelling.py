@@ -9,6 +9,7 @@ from itertools import chain
 from tilelab._lab.findings import Finding, finding, places_of
 from tilelab._level import Level
 from tilelab._level.cells import EMPTY, MAX_CRATE_LAYERS, RANDOM, read_swap_cell
+from tilelab._level.model import resolved
 
 _CRATE = re.compile(f"[x×х]?([1-{MAX_CRATE_LAYERS}]?)[x×х]?")  # the third x is Cyrillic
 _SYMBOL = re.compile(r"([?#.*~$])\W+")
@@ -36,14 +37,16 @@ def _likely_spelling(name: str, colors: Collection[str]) -> str | None:
 def stray_colors(level: Level) -> Iterator[Finding]:
     """Colours that the level does not declare, and that can never match or look mistyped."""
     counts: Counter[str] = Counter()
-    for name, count in Counter(chain(*level._cells, level.refill)).items():
+    for name, count in Counter(chain(*resolved(level).cells, level.refill)).items():
         if color := read_swap_cell(name).color:
             counts[color] += count
-    places = places_of(level._cells)
+    places = places_of(resolved(level).cells)
     # With no `colors` and no `?`, the board's own colours are drawn, the mistyped ones too.
     implied = level.colors is None and RANDOM not in places
-    scarce = {color for color, count in counts.items() if count < level._settings.min_match}
-    usual = counts.keys() - scarce if implied else set(level._drawn_colors)
+    scarce = {
+        color for color, count in counts.items() if count < resolved(level).settings.min_match
+    }
+    usual = counts.keys() - scarce if implied else set(resolved(level).drawn_colors)
     for color in counts:
         if color in usual and not implied:
             continue

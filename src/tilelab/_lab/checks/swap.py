@@ -13,7 +13,7 @@ from tilelab._lab.findings import Finding, drawn_colors, finding
 from tilelab._lab.tally import Tally
 from tilelab._lab.trial import Trial
 from tilelab._level import Level
-from tilelab._level.model import Cell
+from tilelab._level.model import Cell, resolved
 from tilelab._swap.groups import groups
 
 _PROBE_GAMES, _PROBE_MOVES, _FIRST_LOOK = 200, 100, 4
@@ -109,7 +109,7 @@ def _supplies(reach: Reach, goals: list[Goal]) -> Iterator[Finding]:
             # Without refills any tile may turn to a drawn colour, in the deal or in a shuffle.
             most = sum(n for cell, n in supply if cell.color == goal.color)
             most = len(reach.playable) if goal.color in drawn else most
-            if most < level._settings.min_match and not reach.specials():
+            if most < resolved(level).settings.min_match and not reach.specials():
                 most = 0  # too few to match, and nothing else clears a tile
             remedy = (
                 "add a spawner" if goal.color in drawn else "give it a place in colors and weights"
@@ -119,7 +119,9 @@ def _supplies(reach: Reach, goals: list[Goal]) -> Iterator[Finding]:
         elif goal.name in SPECIALS and not reach.can_make(goal.name):
             most, message = reach.written(*SPECIALS[goal.name]), f"{goal.needed} {goal.name}"
             remedy = (
-                "make room for a larger match" if level._settings.specials else "turn specials on"
+                "make room for a larger match"
+                if resolved(level).settings.specials
+                else "turn specials on"
             )
             cells = list(reach.holding(*SPECIALS[goal.name]))
         else:
@@ -183,7 +185,7 @@ def _in_play(trial: Trial, hopeless: bool) -> Iterator[Finding]:
         yield finding("shuffles", message, "take away a colour, or open up the board")
     if tally.stuck >= _OFTEN * tally.games:
         remedy = "take away a colour, or keep more tiles in play"
-        remedy = remedy if trial.level._settings.shuffle else "turn the option shuffle on"
+        remedy = remedy if resolved(trial.level).settings.shuffle else "turn the option shuffle on"
         yield finding("stuck", f"no move was left in {tally.stuck} {games}", remedy)
     if trial.level.goals and not (hopeless or tally.wins):
         greedy = Trial(trial.level, "greedy", trial.seed, _PROBE_MOVES, overtime=False)

@@ -6,6 +6,7 @@ from tilelab._game.game import Game
 from tilelab._lab.findings import SEARCH_NODES, Finding, drawn_colors, finding, places_of
 from tilelab._level import Level
 from tilelab._level.cells import RANDOM
+from tilelab._level.model import resolved
 from tilelab._search.solve import solve
 
 #: On a larger board a short search proves nothing.
@@ -13,7 +14,7 @@ _MOST_TILES = 64
 
 
 def tap_findings(level: Level, seed: int) -> Iterator[Finding]:
-    places, needed = places_of(level._cells), level._settings.min_group
+    places, needed = places_of(resolved(level).cells), resolved(level).settings.min_group
     dealt = places.pop(RANDOM, None)  # then each seed is another board
     cells = [cell for group in places.values() for cell in group]
     if not (dealt or Game(level, seed).legal_moves()):

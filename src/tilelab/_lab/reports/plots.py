@@ -42,12 +42,12 @@ def _rates(series: dict[str, list[Point]], across: str, width: float, mark: int 
         figure = Figure((width, 3.1), layout="constrained")
         axes = figure.subplots()
         for bot, points in series.items():
-            colour, marker = _LOOKS[bot]
+            color, marker = _LOOKS[bot]
             at, rates, intervals = zip(*points, strict=True)
             every = 1 + len(at) // 60
-            axes.plot(at, rates, color=colour, label=bot, marker=marker, ms=3.5, markevery=every)
+            axes.plot(at, rates, color=color, label=bot, marker=marker, ms=3.5, markevery=every)
             lows, highs = zip(*intervals, strict=True)
-            axes.fill_between(at, lows, highs, color=colour, alpha=0.18, lw=0)
+            axes.fill_between(at, lows, highs, color=color, alpha=0.18, lw=0)
         if mark is not None:
             axes.axvline(mark, color="#333", linestyle=":", label="this level")
         axes.set(xlabel=across, ylabel="win rate", ylim=(-0.02, 1.02))

@@ -13,7 +13,7 @@ _short.maxstring = _short.maxother = _short.maxlong = 40
 _short.maxlevel = 3
 
 
-def shown(value: Any) -> str:
+def short_repr(value: Any) -> str:
     """A user's value for a message: short, and with control characters spelled out."""
     try:
         return _short.repr(value.tolist() if hasattr(value, "tolist") else value)
@@ -21,7 +21,7 @@ def shown(value: Any) -> str:
         return "a huge number"
 
 
-def refusal(key: str, problem: str, row: int | None = None) -> LevelError:
+def field_error(key: str, problem: str, row: int | None = None) -> LevelError:
     """An error about one key, which remembers the place so that a reader can name the line."""
     error = LevelError(f"{key}: {problem}" if key else problem)
     vars(error).update(key=key, problem=problem, row=row)
@@ -33,11 +33,11 @@ def place_of(error: Exception) -> tuple[str, int | None]:
     return getattr(error, "key", ""), getattr(error, "row", None)
 
 
-def under(key: str, error: Exception) -> LevelError:
+def with_prefix(key: str, error: Exception) -> LevelError:
     """`error`, as a refusal of something inside `key`."""
     inner, row = place_of(error)
     problem = getattr(error, "problem", str(error))
-    return refusal(".".join(filter(None, (key, inner))), problem, row)
+    return field_error(".".join(filter(None, (key, inner))), problem, row)
 
 
 def suggestion(given: Any, known: Collection[str]) -> str:
@@ -51,5 +51,5 @@ def suggestion(given: Any, known: Collection[str]) -> str:
 def refuse_unknown(keys: Collection[Any], known: Collection[str]) -> None:
     for key in keys:
         if key not in known:
-            label = key if isinstance(key, str) and key[:41].isidentifier() else shown(key)
-            raise refusal(label[:40], f"unknown key; {suggestion(key, known)}")
+            label = key if isinstance(key, str) and key[:41].isidentifier() else short_repr(key)
+            raise field_error(label[:40], f"unknown key; {suggestion(key, known)}")

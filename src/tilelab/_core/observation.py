@@ -6,19 +6,19 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 
-from tilelab._core.jit import Emitter, instruction, kernel
+from tilelab._core.jit import Emitter, instruction, noinline
 from tilelab._core.planes import Plane, broadcast, constant, layers
-from tilelab._core.records import Layout, Ref
+from tilelab._core.structs import Layout, Ref
 
 MOST_COUNTS = 18
 
 #: How one level's board lies in the planes, which may be larger. It takes their top left corner.
-SIGHT = Layout(
+OBS_LAYOUT = Layout(
     "Sight",
     {
         "rows": np.int64,
         "cols": np.int64,
-        "colours": np.int64,  # how many planes, at the front, are for colours or kinds
+        "colors": np.int64,  # how many planes, at the front, are for colours or kinds
         "board_rows": np.int64,
         "board_cols": np.int64,
         "counts": (np.int64, MOST_COUNTS),  # written by `observe`
@@ -26,7 +26,7 @@ SIGHT = Layout(
 )
 
 #: Planes of `rows` × `cols` bytes, one after another, each in reading order; then MARGIN bytes.
-PICTURE = Layout("Picture", {"cells": (np.uint8, 1 << 30)})
+OBS_BUFFER = Layout("Picture", {"cells": (np.uint8, 1 << 30)})
 MARGIN = 32
 
 
@@ -47,13 +47,13 @@ def _store_row(picture: Any, at: Any, numbers: Any, height: Any) -> tuple[Any, E
     return types.none, emit
 
 
-@kernel
-def paint(sight: Ref, picture: Ref, plane: int, numbers: Plane) -> None:
+@noinline
+def paint(obs_layout: Ref, picture: Ref, plane: int, numbers: Plane) -> None:
     """Write a set of cells, or a number for each, in one plane of the picture.
 
     A row is one vector store, which runs on into the next with zeros. So paint planes in order.
     """
-    cols, rows = sight.cols, sight.board_rows
-    start = plane * sight.rows * cols
+    cols, rows = obs_layout.cols, obs_layout.board_rows
+    start = plane * obs_layout.rows * cols
     for row in range(rows if numbers else 0):
         _store_row(picture, start + row * cols, numbers, rows - 1 - row)

@@ -112,7 +112,7 @@ def aligned_rows(count: int, size: int) -> NDArray[np.uint8]:
     return _aligned(count * stride).reshape(count, stride)
 
 
-class Record:
+class Struct:
     """A record as Python sees it: `record["field"]` reads and writes through NumPy."""
 
     __slots__ = ("_fields", "_numba_type_", "address", "bytes")
@@ -134,15 +134,15 @@ class Record:
     def __setitem__(self, field: str, value: Any) -> None:
         self._fields[field] = value
 
-    def copy(self) -> "Record":
+    def copy(self) -> "Struct":
         return _filled(self.layout, self.bytes)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _filled, (self.layout, self.bytes)
 
 
-def _filled(layout: Layout, content: NDArray[np.uint8]) -> Record:
-    record = Record(layout)
+def _filled(layout: Layout, content: NDArray[np.uint8]) -> Struct:
+    record = Struct(layout)
     record.bytes[:] = content
     return record
 

@@ -12,8 +12,8 @@ import numpy as np
 from numba import types
 
 from tilelab._core.jit import Emitter, address_of, inline, instruction
-from tilelab._core.records import Layout, Record, Ref, copy
-from tilelab._core.sight import PICTURE, SIGHT
+from tilelab._core.observation import OBS_BUFFER, OBS_LAYOUT
+from tilelab._core.structs import Layout, Ref, Struct, copy
 
 PLAYING, WON, OUT_OF_MOVES, STUCK = range(4)
 
@@ -29,7 +29,7 @@ HEAD_FIELDS = {
     "max_combo": np.int32,
     "capped": np.int32,  # turns that hit the cap on waves
     "shuffles": np.int32,  # shuffles so far
-    "toil": np.int32,  # what the last turn cost besides its waves, in waves; bots budget by it
+    "extra_work": np.int32,  # what the last turn cost besides its waves, in waves; bots budget by it
 }
 HEAD = Layout("Head", HEAD_FIELDS)
 
@@ -56,8 +56,11 @@ EXPANSION = Layout(
     {
         "style": np.int64,  # which variety of the family's evaluation to use; 0 is the plainest
         "examined": np.int64,  # `expand` adds the number of moves that it looked at
-        "bars": (np.int64, LAST_STAGE + 1),  # a child must outrank its stage's bar to be of use
-        "rooms": (np.int64, LAST_STAGE + 1),  # how many children each stage keeps; 0 if unknown
+        "cutoffs": (np.int64, LAST_STAGE + 1),  # a child must outrank its stage's bar to be of use
+        "capacities": (
+            np.int64,
+            LAST_STAGE + 1,
+        ),  # how many children each stage keeps; 0 if unknown
         "children": (CHILD, LAST_STAGE),
         "notes": (np.int64, 5 << 15),  # for the family to remember things in
     },
@@ -71,30 +74,32 @@ _SLOTS: dict[str, tuple[Any, ...]] = {
     "legal": (_NUMBERS,),
     "play": (types.int64, types.int64),
     "random_move": (types.uint64,),
-    "blind": (types.uint64,),
+    "resample_hidden": (types.uint64,),
     "rate": (types.int64, types.uint64),
     "value": (),
     "key": (),
-    "observe": (SIGHT, PICTURE),
-    "action": (SIGHT, types.int64),
+    "observe": (OBS_LAYOUT, OBS_BUFFER),
+    "action": (OBS_LAYOUT, types.int64),
     "bound": (),
     "expand": (EXPANSION,),
 }
 
-MACHINE = Layout("Machine", dict.fromkeys(("rules", "state_size", *_SLOTS), np.int64))
+KERNEL_TABLE = Layout("Machine", dict.fromkeys(("rules", "state_size", *_SLOTS), np.int64))
 
 
-def connect(machine: Record, slot: str, entry_point: Any, rules: Layout, state: Layout) -> None:
+def connect(
+    kernel_table: Struct, slot: str, entry_point: Any, rules: Layout, state: Layout
+) -> None:
     """Compile a family's kernel, if need be, and put its address in the machine."""
-    machine[slot] = address_of(entry_point, (rules, state, *_SLOTS[slot]))
+    kernel_table[slot] = address_of(entry_point, (rules, state, *_SLOTS[slot]))
 
 
 def _caller(slot: str) -> Callable[..., Any]:
-    def call(machine: Any, state: Any, *given: Any) -> tuple[Any, Emitter]:
+    def call(kernel_table: Any, state: Any, *given: Any) -> tuple[Any, Emitter]:
         def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
             def field(name: str) -> Any:
-                return context.get_getattr(MACHINE, name)(
-                    context, builder, MACHINE, values[0], name
+                return context.get_getattr(KERNEL_TABLE, name)(
+                    context, builder, KERNEL_TABLE, values[0], name
                 )
 
             kinds = (HEAD, HEAD, *_SLOTS[slot])
@@ -130,7 +135,7 @@ play = _caller("play")
 random_move = _caller("random_move")
 
 #: (machine, state, seed): replace all that a player cannot see by chance drawn from `seed`.
-blind = _caller("blind")
+resample_hidden = _caller("resample_hidden")
 
 #: (machine, state, move, word): how good a move looks at a glance; higher is better. It leaves
 #: the state alone, and takes its chance from `word`, never from the state.
@@ -160,6 +165,6 @@ expand = _caller("expand")
 
 
 @inline
-def copy_state(machine: Ref, target: Ref, source: Ref) -> None:
+def copy_state(kernel_table: Ref, target: Ref, source: Ref) -> None:
     """Overwrite `target`."""
-    copy(target, source, machine.state_size)
+    copy(target, source, kernel_table.state_size)
