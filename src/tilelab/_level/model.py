@@ -204,7 +204,8 @@ class Level:
         vars(self).update(state)
         for key, freeze in ("options", as_data), ("goals", read_goals), ("meta", as_data):
             with suppress(ValueError):  # in an old pickle, they may have been changed to anything
-                vars(self)[key] = None if state.get(key) is None else freeze(state[key])
+                if state.get(key) is not None:
+                    vars(self)[key] = freeze(state[key])
         vars(self)["_resolved"] = Resolved(dict(vars(self)))
 
     def __repr__(self) -> str:
@@ -257,6 +258,11 @@ class Resolved:
         """Every colour or kind that can appear: the drawn ones, then those only authored."""
         others = set(chain(*self.cells, self._keys.get("refill", ()))).difference(self.drawn_colors)
         return tuple(dict.fromkeys([*self.drawn_colors, *self.colors_in(others)]))
+
+    @property
+    def has_empty_goals(self) -> bool:
+        """Whether `goals` was written, yet asks for nothing. Without the key, play is for score."""
+        return "goals" in self._keys and self._keys["goals"] is None
 
     # The rest is for families with pieces.
 

@@ -31,8 +31,7 @@ _LAYER_REMEDIES = {
 
 def swap_findings(level: Level, seed: int) -> Iterator[Finding]:
     yield from stray_colors(level)
-    # A level holds the key only if it was written; one without it is played for its score.
-    if level.goals is None and "goals" in vars(level):
+    if resolved(level).has_empty_goals:
         message = "the goals ask for nothing, so the level cannot be won"
         remedy = "name a goal, or remove the key to play for score alone"
         yield finding("empty_goal", message, remedy, is_error=True)
