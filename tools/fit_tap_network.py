@@ -26,7 +26,7 @@ from tilelab._core.planes import nonzero, width
 from tilelab._core.structs import Layout, Struct, local, row
 from tilelab._tap.features import FACTS, MEASURES, PATTERN_BITS, PRIZES
 from tilelab._tap.network import NARROW, NETWORK, WIDE
-from tilelab._tap.styles import TEMPERS
+from tilelab._tap.variants import TEMPERS
 from tilelab._tap.vectors import column_bits, load, plus, store
 
 #: The most by which a temper changes a unit of the second layer.

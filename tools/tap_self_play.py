@@ -11,7 +11,7 @@ from tilelab._tap.board import take_census
 from tilelab._tap.engine import TapEngine
 from tilelab._tap.network import PARTS, read_afresh, reading_layout
 from tilelab._tap.state import CENSUS, SAMEGAME
-from tilelab._tap.styles import HOARDING, style_of, styles_for
+from tilelab._tap.variants import HOARDING, variant_of, variants_for
 
 BATCH = 1024
 LOWEST = -(1 << 60)
@@ -121,7 +121,7 @@ def self_play(kernel_table, expansion, states, nodes, beam, trust, slack, tiles,
 
 @entry
 def read_batch(all_rules, states, samples, readings, like_rules, like_state, like_reading):
-    """`samples` holds each position's row in `states`, its row in `all_rules`, and its style."""
+    """`samples` holds each position's row in `states`, its row in `all_rules`, and its variant."""
     census = local(CENSUS)
     for at in range(len(samples)):
         tiles = row(states, samples[at, 0], like_state).tiles
@@ -153,13 +153,13 @@ class School:
         self.layout = reading_layout(self.engines[0].rules.layout.fields["authored"].width)
         self.readings = aligned_rows(BATCH, self.layout.size)
 
-    def choose_style(self, engine, state):
+    def choose_variant(self, engine, state):
         """Mostly the commonest colours, and at times none, which is how the bots play."""
         if self.chance.random() < 0.05:
             return 0
         counts = engine.census(state)
         main, second, *_ = np.argsort(-np.add(counts, self.chance.gumbel(0, 2, len(counts)))) + 1
-        return style_of(int(main), int(second), hoarding=bool(styles_for(counts)[0] & HOARDING))
+        return variant_of(int(main), int(second), hoarding=bool(variants_for(counts)[0] & HOARDING))
 
     def clump(self, engine, state):
         """Let some tiles copy a neighbour. Self-play is weak, and needs such easier boards to meet
@@ -179,8 +179,8 @@ class School:
         state["outcome"] = PLAYING
         if not engine.kernels["legal"](engine.rules, state, np.zeros(1, np.int32)):
             return 0, 0
-        style = self.expansion["style"] = self.choose_style(engine, state)
-        self.expansion["notes"] = 0
+        variant = self.expansion["variant"] = self.choose_variant(engine, state)
+        self.expansion["scratch"] = 0
         states, targets = self.states[self.next :], self.targets[self.next :]
         states[0, : len(state.bytes)] = state.bytes
         slack = SLACK * PARTS * int(engine.rules["factor"])
@@ -197,7 +197,7 @@ class School:
             targets,
         )
         targets[:count] /= engine.rules["factor"]
-        self.samples[self.next : self.next + count, 1:] = number, style
+        self.samples[self.next : self.next + count, 1:] = number, variant
         self.seen += count
         self.next += count
         self.filled = max(self.filled, self.next)

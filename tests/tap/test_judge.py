@@ -40,7 +40,7 @@ def test_a_beam_is_offered_a_board_once_and_pays_for_crowding():
 
     plain, varied = Struct(EXPANSION), Struct(EXPANSION)
     for expansion in plain, varied:
-        expansion["cutoffs"], expansion["style"] = -(2**60), engine.styles(state)[0]
+        expansion["cutoffs"], expansion["variant"] = -(2**60), engine.variants(state)[0]
     varied["capacities"] = 100
     expected, crowded = ranks(plain), ranks(varied)
     penalties = [expected[move] - rank for move, rank in crowded.items()]

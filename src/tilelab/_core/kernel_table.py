@@ -1,7 +1,7 @@
 """The interface between a family's kernels and the searches, bots and environments.
 
-A *machine* is one level's rules plus the addresses of its family's kernels. Code that works through
-a machine sees a state only as `HEAD` and a size, so it is compiled once and serves every family.
+A kernel table holds one level's rules and the addresses of its family's kernels. Code that works
+through it sees a state only as `HEAD` and a size, so it is compiled once and serves every family.
 A call by address costs about two nanoseconds. A move is an int32 code that only its family reads.
 """
 
@@ -29,7 +29,7 @@ HEAD_FIELDS = {
     "max_combo": np.int32,
     "capped": np.int32,  # turns that hit the cap on waves
     "shuffles": np.int32,  # shuffles so far
-    "extra_work": np.int32,  # what the last turn cost besides its waves, in waves; bots budget by it
+    "extra_work": np.int32,  # the last turn's other costs, in waves; bots budget by it
 }
 HEAD = Layout("Head", HEAD_FIELDS)
 
@@ -54,15 +54,12 @@ CHILD = Layout(
 EXPANSION = Layout(
     "Expansion",
     {
-        "style": np.int64,  # which variety of the family's evaluation to use; 0 is the plainest
+        "variant": np.int64,  # of the family's evaluation; 0 is the plainest
         "examined": np.int64,  # `expand` adds the number of moves that it looked at
-        "cutoffs": (np.int64, LAST_STAGE + 1),  # a child must outrank its stage's bar to be of use
-        "capacities": (
-            np.int64,
-            LAST_STAGE + 1,
-        ),  # how many children each stage keeps; 0 if unknown
+        "cutoffs": (np.int64, LAST_STAGE + 1),  # by stage: the rank that a child must beat
+        "capacities": (np.int64, LAST_STAGE + 1),  # by stage: the children kept; 0 if unknown
         "children": (CHILD, LAST_STAGE),
-        "notes": (np.int64, 5 << 15),  # for the family to remember things in
+        "scratch": (np.int64, 5 << 15),  # the family's own memory, which lasts for the run
     },
 )
 
@@ -84,14 +81,12 @@ _SLOTS: dict[str, tuple[Any, ...]] = {
     "expand": (EXPANSION,),
 }
 
-KERNEL_TABLE = Layout("Machine", dict.fromkeys(("rules", "state_size", *_SLOTS), np.int64))
+KERNEL_TABLE = Layout("KernelTable", dict.fromkeys(("rules", "state_size", *_SLOTS), np.int64))
 
 
-def connect(
-    kernel_table: Struct, slot: str, entry_point: Any, rules: Layout, state: Layout
-) -> None:
-    """Compile a family's kernel, if need be, and put its address in the machine."""
-    kernel_table[slot] = address_of(entry_point, (rules, state, *_SLOTS[slot]))
+def connect(table: Struct, slot: str, entry_point: Any, rules: Layout, state: Layout) -> None:
+    """Compile a family's kernel, if need be, and put its address in the table."""
+    table[slot] = address_of(entry_point, (rules, state, *_SLOTS[slot]))
 
 
 def _caller(slot: str) -> Callable[..., Any]:
@@ -121,46 +116,46 @@ def _caller(slot: str) -> Callable[..., Any]:
     return instruction(call)
 
 
-#: (machine, state, seed): make `state` the game's start. Returns 0, or 1 if it cannot be dealt.
+#: (table, state, seed): make `state` the game's start. Returns 0, or 1 if it cannot be dealt.
 start = _caller("start")
 
-#: (machine, state, out): write the legal moves in a fixed order, as many as fit in `out`, and
+#: (table, state, out): write the legal moves in a fixed order, as many as fit in `out`, and
 #: return how many were written. The outcome must be PLAYING, here and for any move.
 legal = _caller("legal")
 
-#: (machine, state, move, log): play a legal move. `log` is 0, or the address of an event log.
+#: (table, state, move, log): play a legal move. `log` is 0, or the address of an event log.
 play = _caller("play")
 
-#: (machine, state, word): the legal move that a random word picks, each equally likely.
+#: (table, state, word): the legal move that a random word picks, each equally likely.
 random_move = _caller("random_move")
 
-#: (machine, state, seed): replace all that a player cannot see by chance drawn from `seed`.
+#: (table, state, seed): replace all that a player cannot see by chance drawn from `seed`.
 resample_hidden = _caller("resample_hidden")
 
-#: (machine, state, move, word): how good a move looks at a glance; higher is better. It leaves
+#: (table, state, move, word): how good a move looks without a search; higher is better. It leaves
 #: the state alone, and takes its chance from `word`, never from the state.
 rate = _caller("rate")
 
-#: (machine, state): how well the game stands; higher is better, and a win beats any other outcome.
+#: (table, state): how well the game stands; higher is better, and a win beats any other outcome.
 value = _caller("value")
 
-#: (machine, state): a hash of all that decides the game's future, which leaves out the score
+#: (table, state): a hash of all that decides the game's future, which leaves out the score
 #: unless a goal needs it.
 key = _caller("key")
 
-#: (machine, state, sight, picture): draw what a player sees on a picture of zeros, and write
-#: `sight.counts`. docs/environments.md lists both.
+#: (table, state, obs_layout, obs_buffer): draw what a player sees in a buffer of zeros, and write
+#: `obs_layout.counts`. docs/environments.md lists both.
 observe = _caller("observe")
 
-#: (machine, state, sight, move): the number of a move in an environment's action space.
+#: (table, state, obs_layout, move): the number of a move in an environment's action space.
 action = _caller("action")
 
 # A family may leave out the rest. The searches then do without, more slowly or less well.
 
-#: (machine, state): a score that no line from here ends above. The outcome must be PLAYING.
+#: (table, state): a score that no line from here ends above. The outcome must be PLAYING.
 bound = _caller("bound")
 
-#: (machine, state, expansion): write the children that a beam may want, and return their number.
+#: (table, state, expansion): write the children that a beam may want, and return their number.
 expand = _caller("expand")
 
 

@@ -14,7 +14,7 @@ MOST_COUNTS = 18
 
 #: How one level's board lies in the planes, which may be larger. It takes their top left corner.
 OBS_LAYOUT = Layout(
-    "Sight",
+    "ObsLayout",
     {
         "rows": np.int64,
         "cols": np.int64,
@@ -26,12 +26,12 @@ OBS_LAYOUT = Layout(
 )
 
 #: Planes of `rows` × `cols` bytes, one after another, each in reading order; then MARGIN bytes.
-OBS_BUFFER = Layout("Picture", {"cells": (np.uint8, 1 << 30)})
+OBS_BUFFER = Layout("ObsBuffer", {"cells": (np.uint8, 1 << 30)})
 MARGIN = 32
 
 
 @instruction
-def _store_row(picture: Any, at: Any, numbers: Any, height: Any) -> tuple[Any, Emitter]:
+def _store_row(obs_buffer: Any, at: Any, numbers: Any, height: Any) -> tuple[Any, Emitter]:
     """Write the numbers at one height as bytes, one for every lane of the plane."""
     vector, row = numbers.vector, ir.VectorType(ir.IntType(8), numbers.width)
 
@@ -48,12 +48,12 @@ def _store_row(picture: Any, at: Any, numbers: Any, height: Any) -> tuple[Any, E
 
 
 @noinline
-def paint(obs_layout: Ref, picture: Ref, plane: int, numbers: Plane) -> None:
-    """Write a set of cells, or a number for each, in one plane of the picture.
+def paint(obs_layout: Ref, obs_buffer: Ref, plane: int, numbers: Plane) -> None:
+    """Write a set of cells, or a number for each, in one plane of the buffer.
 
     A row is one vector store, which runs on into the next with zeros. So paint planes in order.
     """
     cols, rows = obs_layout.cols, obs_layout.board_rows
     start = plane * obs_layout.rows * cols
     for row in range(rows if numbers else 0):
-        _store_row(picture, start + row * cols, numbers, rows - 1 - row)
+        _store_row(obs_buffer, start + row * cols, numbers, rows - 1 - row)

@@ -1,6 +1,6 @@
 """SplitMix64, the source of all randomness. Stored records depend on it, so it never changes.
 
-A generator is any record with a uint64 field `rng`.
+A generator is any struct with a uint64 field `rng`.
 """
 
 from typing import Any

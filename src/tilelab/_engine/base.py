@@ -12,6 +12,7 @@ from tilelab._core.kernel_table import KERNEL_TABLE, connect
 from tilelab._core.structs import Layout, Struct
 from tilelab._engine.results import Event, Goal
 from tilelab._errors import IllegalMoveError
+from tilelab._level.cells import EMPTY, HOLE
 from tilelab._level.model import Cell, Level, Move, resolved
 from tilelab._level.pieces import Placed, Slot
 
@@ -28,6 +29,8 @@ class Engine(ABC):
 
     #: The family's entry for each slot of `_core.kernel_table`.
     kernels: ClassVar[Mapping[str, Any]]
+    #: The waves that the expert may simulate for one choice.
+    expert_budget: ClassVar[int] = 4000
 
     def __init__(self, level: Level, rules: Struct, layout: Layout) -> None:
         self.level = level
@@ -56,7 +59,7 @@ class Engine(ABC):
         return kept.get("_kernels") or kept.setdefault("_kernels", Struct(KERNEL_TABLE))
 
     def kernel_table(self, *slots: str) -> Struct:
-        """The machine, with at least these kernels compiled. It is valid while the engine lives."""
+        """The table, with at least these kernels compiled. It is valid while the engine lives."""
         self._kernel_table["rules"] = self.rules.address
         self._kernel_table["state_size"] = self.state_size
         for slot in slots:
@@ -113,15 +116,23 @@ class Engine(ABC):
         """How many shuffles the player has in hand; None if the level gives none."""
         return None
 
+    @abstractmethod
     def undone(self, states: NDArray[np.void]) -> Undone:
         """What some lost games left undone. `states` have the fields of `layout`."""
-        raise NotImplementedError
 
     def goals(self, state: Struct) -> list[Goal]:
         return []
 
-    def styles(self, state: Struct) -> list[int]:
-        """The varieties of `expand` that are worth a beam's while, the most promising first."""
+    def targets(self) -> list[Goal]:
+        """What a win takes, in the order of `Undone.short`: the goals, or an empty board."""
+        spec = resolved(self.level)
+        if spec.traits.refills:
+            return self.goals(Struct(self.layout))
+        tiles = sum(cell not in (EMPTY, HOLE) for row in spec.cells for cell in row)
+        return [Goal("tiles", 0, tiles)]
+
+    def variants(self, state: Struct) -> list[int]:
+        """The variants of `expand` that are worth a beam's while, the most promising first."""
         return [0]
 
     def read_cell(self, given: Any) -> Cell:

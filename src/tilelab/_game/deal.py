@@ -1,12 +1,15 @@
 """Turning a level's random cells into tiles."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Literal
 
+import numpy as np
+
+from tilelab._core.rng import derive
 from tilelab._errors import TilelabError
 from tilelab._game.game import Game, seed_for
 from tilelab._level import Level
-from tilelab._level.cells import RANDOM
+from tilelab._level.cells import EMPTY, HOLE, RANDOM
 from tilelab._level.model import resolved
 
 Difficulty = Literal["easy", "medium", "hard"]
@@ -22,6 +25,33 @@ def deal(level: Level, seed: int | None = None, *, difficulty: Difficulty | None
     if not isinstance(level, Level):
         raise TypeError("deal takes a Level: make one with tilelab.load or tilelab.Level")
     return deal_with_progress(level, seed_for(level, seed), difficulty, lambda text: None)
+
+
+def check_template(level: Level, where: str) -> str:
+    """Refuse a template without tiles. Returns a warning if it can only be copied, or else ""."""
+    cells = {cell for row in level.board or [RANDOM] for cell in row}
+    problem = f"{where}: nothing to deal: write ? in each cell that is to get a tile"
+    if cells <= {EMPTY, HOLE}:
+        raise TilelabError(f"{problem}; now every cell is empty or a wall")
+    return "" if RANDOM in cells else f"{problem}; the board stays as it is written"
+
+
+def deal_pack(
+    level: Level,
+    seed: int,
+    count: int,
+    difficulty: Difficulty | None = None,
+    progress: Callable[[str], None] = lambda text: None,
+) -> Iterator[Level]:
+    """Deal `count` boards, each of which carries the seed that dealt it.
+
+    That is `seed`, then words of its stream, so that packs with neighbouring seeds share no board.
+    """
+    for index in range(count):
+        with np.errstate(over="ignore"):
+            # 53 bits are exact in every JSON reader.
+            own_seed = int(derive(seed, index - 1)) >> 11 if index else seed
+        yield deal_with_progress(level, own_seed, difficulty, progress)
 
 
 def deal_with_progress(

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from tilelab._core.kernel_table import connect
 from tilelab._core.structs import Struct
-from tilelab._engine.base import Engine
+from tilelab._engine.base import Engine, Undone
 from tilelab._engine.results import Event
 from tilelab._errors import IllegalMoveError, LevelError
 from tilelab._level import Level, cells
@@ -48,6 +48,7 @@ class LinkEngine(Engine):
             "key",
         )
     } | {"observe": observing.observe, "action": observing.action}
+    expert_budget = 20_000
 
     def __init__(self, level: Level) -> None:
         rows, cols = level.shape
@@ -175,6 +176,12 @@ class LinkEngine(Engine):
     def board(self, state: Struct) -> list[list[str]]:
         names = [*self.tiles.names, cells.EMPTY, cells.HOLE]  # where EMPTY and WALL index
         return [[names[kind] for kind in row] for row in self.grid(state).tolist()]
+
+    def undone(self, states: NDArray[np.void]) -> Undone:
+        rows, cols = self.level.shape
+        tiles = states["board"]["cells"].reshape(-1, STRIDE, STRIDE)[:, 1 : rows + 1, 1 : cols + 1]
+        left = states["tiles"].astype(np.int64)
+        return Undone([left], (tiles >= 0).sum(axis=0, dtype=np.int64))
 
     def grid(self, state: Struct) -> NDArray[np.int32]:
         """A kind, `EMPTY` or `WALL` for each cell."""

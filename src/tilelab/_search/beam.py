@@ -53,7 +53,7 @@ _HELD, _ROOM = range(2)
 #: Rows of `states` before the kept ones.
 _ROOT, _SPARE, _KEPT = range(3)
 
-#: Without `expand`, a style other than 0 gives variety by ignoring one position in so many.
+#: Without `expand`, a variant other than 0 gives variety by ignoring one position in so many.
 _IGNORE_ONE_IN = 8
 
 
@@ -178,11 +178,11 @@ def _try_move(kernel_table: Ref, work: Ref, states: Any, move: int, last: int, c
 
 
 @inline
-def _ignored(work: Ref, style: int, child: Ref) -> bool:
+def _ignored(work: Ref, variant: int, child: Ref) -> bool:
     """Never a position's first move, so that some line always goes on."""
-    if style == 0 or child.outcome != PLAYING or work.next_move == 0:
+    if variant == 0 or child.outcome != PLAYING or work.next_move == 0:
         return False
-    return bool(derive(child.key, style) % np.uint64(_IGNORE_ONE_IN) == 0)
+    return bool(derive(child.key, variant) % np.uint64(_IGNORE_ONE_IN) == 0)
 
 
 @entry
@@ -201,7 +201,7 @@ def _sweep(
         if work.next_move < work.move_count:
             child = expansion.children[0]
             _try_move(kernel_table, work, states, moves[work.next_move], len(sizes) - 1, child)
-            if not _ignored(work, expansion.style, child):
+            if not _ignored(work, expansion.variant, child):
                 _offer(work, expansion, entries, sizes, seen, child)
             work.next_move += 1
             work.nodes += 1
@@ -238,7 +238,7 @@ def widest(problem: Problem, memory: int) -> int:
 class Beam(Task):
     """A beam of `width` that starts after the moves of `opening`."""
 
-    def __init__(self, problem: Problem, width: int, style: int, opening: Sequence[int]) -> None:
+    def __init__(self, problem: Problem, width: int, variant: int, opening: Sequence[int]) -> None:
         super().__init__(Struct(_WORK))
         engine, work = problem.engine, self.work
         self._opening = tuple(opening)
@@ -248,7 +248,7 @@ class Beam(Task):
         needed = ["expand"] if by_family else ["legal", "value", "key"]
         self._kernel_table = engine.kernel_table("play", *needed)
         self._expansion = Struct(EXPANSION)
-        self._expansion["style"], self._expansion["cutoffs"] = style, LOWEST
+        self._expansion["variant"], self._expansion["cutoffs"] = variant, LOWEST
 
         stages = 1 + problem.horizon - (0 if by_family else len(opening))
         self._entries = np.empty((stages * width, _ENTRY.size), np.uint8)

@@ -7,14 +7,9 @@ from tilelab._core.structs import Struct
 from tilelab._engine.base import Engine
 from tilelab._errors import TilelabError
 from tilelab._game.game import Game, position_of, refuse_if_over
-from tilelab._level.model import Move
+from tilelab._level.model import Move, resolved
+from tilelab._search.bot_names import BOTS as BOTS
 from tilelab._search.choosing import BOT, RANDOM, choose_move
-
-#: In the order of the kernels' codes.
-BOTS = ("random", "greedy", "expert")
-
-#: The expert's (budget, horizon). Refills soon hide a swap game's future; the others have none.
-_EXPERT = {"swap": (4000, 1), "tap": (40_000, 1 << 20), "link": (20_000, 1 << 20)}
 
 
 class Player:
@@ -25,8 +20,10 @@ class Player:
             raise TilelabError(f"unknown bot {bot!r}; the bots are {', '.join(BOTS)}")
         self.engine = engine
         self.bot = Struct(BOT)
-        self.bot["kind"] = BOTS.index(bot)
-        self.bot["budget"], self.bot["horizon"] = _EXPERT[engine.level.family]
+        self.bot["kind"] = list(BOTS).index(bot)
+        self.bot["budget"] = engine.expert_budget
+        # Refills soon hide a game's future. Without them, a playout is worth finishing.
+        self.bot["horizon"] = 1 if resolved(engine.level).traits.refills else 1 << 20
         self._spares = Struct(engine.layout), Struct(engine.layout)
         self.bot["glance"], self.bot["trial"] = (spare.address for spare in self._spares)
         if self.bot["kind"] == RANDOM:

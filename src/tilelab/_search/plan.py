@@ -71,7 +71,7 @@ def _horizon(engine: Engine, state: Struct, depth: int | None, to_win: bool) -> 
 def _compile(problem: Problem, method: str, shortest: bool) -> None:
     """Compile all that may be needed, before the clock starts."""
     problem.engine.kernel_table("legal")
-    Beam(problem, 1, problem.engine.styles(problem.root)[0], ()).advance(0)
+    Beam(problem, 1, problem.engine.variants(problem.root)[0], ()).advance(0)
     if method != "beam":
         DepthFirst(problem, 0).advance(0)
     if shortest:

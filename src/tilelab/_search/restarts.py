@@ -1,4 +1,4 @@
-"""Spending a budget on runs of the beam: which widths, which styles, and from which openings."""
+"""Spending a budget on runs of the beam: which widths, which variants, and from which openings."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,22 +12,22 @@ from tilelab._search.problem import LOWEST, MEMORY, Line, Problem, Runner
 #: the threads cannot change the result.
 _REPEATABLE_LANES = 4
 
-#: The share of the budget for runs from the root, where a family has styles and where it has not.
+#: The share of the budget for runs from the root, where a family has variants and where it has not.
 _HEATS_SHARE, _LONE_HEAT_SHARE = 0.3, 0.6
 #: The most of a line that a later run keeps.
 _LONGEST_OPENING = 0.7
 #: Multiples of this, less their whole parts, spread evenly from 0 to 1.
 _GOLDEN = 0.618
 
-#: A family's styles leave this bit, and all above, for a variation's number.
+#: A family's variants leave this bit, and all above, for a variation's number.
 _VARIATION_SHIFT = 16
 
 
 @dataclass
 class _Lineage:
-    """A style, and the best line that it and its variations have found."""
+    """A variant, and the best line that it and its variations have found."""
 
-    style: int
+    variant: int
     line: Line | None = None
 
     @property
@@ -48,8 +48,8 @@ class Restarts:
     def __init__(self, problem: Problem, runner: Runner) -> None:
         self._problem, self._runner = problem, runner
         self._lanes = runner.jobs if runner.budget.nodes is None else _REPEATABLE_LANES
-        self._styles = problem.engine.styles(problem.root)
-        self._first = _Lineage(self._styles[0])
+        self._variants = problem.engine.variants(problem.root)
+        self._first = _Lineage(self._variants[0])
         self._variations = 0
         self._width = 0  # the widest so far from the root
         self._nodes_a_width = 1.0  # of a run from the root
@@ -112,14 +112,17 @@ class Restarts:
             self._run(runs)
 
     def _hold_heats(self, whole: float, runs: float) -> list[_Lineage]:
-        """Run each of the most promising styles from the root."""
-        styles, styled = self._styles, self._problem.has("expand")
+        """Run each of the most promising variants from the root."""
+        variants, styled = self._variants, self._problem.has("expand")
         entrants = ceil(runs * _HEATS_SHARE / self._lanes if styled else 1) * self._lanes
         width = self._width_for(whole * (_HEATS_SHARE if styled else _LONE_HEAT_SHARE) / entrants)
-        lineages = [self._first, *(_Lineage(styles[n % len(styles)]) for n in range(1, entrants))]
+        lineages = [
+            self._first,
+            *(_Lineage(variants[n % len(variants)]) for n in range(1, entrants)),
+        ]
         self._run(
             [
-                _Run(lineage, width, self._vary() if number >= len(styles) else 0)
+                _Run(lineage, width, self._vary() if number >= len(variants) else 0)
                 for number, lineage in enumerate(lineages)
             ]
         )
@@ -149,7 +152,7 @@ class Restarts:
 
     def _run_side_by_side(self, runs: Sequence[_Run]) -> None:
         beams = [
-            Beam(self._problem, width, lineage.style | variation << _VARIATION_SHIFT, opening)
+            Beam(self._problem, width, lineage.variant | variation << _VARIATION_SHIFT, opening)
             for lineage, width, variation, opening in runs
         ]
         self._runner.run(beams)

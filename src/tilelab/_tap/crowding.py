@@ -16,7 +16,7 @@ from tilelab._core.rng import mix
 from tilelab._core.structs import Layout, Ref
 from tilelab._tap.network import PARTS
 from tilelab._tap.shelf import SHELF, recall, remember
-from tilelab._tap.styles import COLOR_MASK
+from tilelab._tap.variants import COLOR_MASK
 
 _STRIPS = 4
 #: With fewer tiles of the main colour than this, the board's outline stands in for them.
@@ -47,9 +47,9 @@ def full_fine(rules: Ref, census: Ref) -> int:
 
 
 @inline
-def crowding(crowds: Ref, tiles: Plane, style: int, stage: int, room: int, niches: Ref) -> float:
+def crowding(crowds: Ref, tiles: Plane, variant: int, stage: int, room: int, niches: Ref) -> float:
     """Fill in `niches`, and add up the roots of their shares of a bucket. A room of 0 gives 0."""
-    main = equal_to(tiles, style & COLOR_MASK)
+    main = equal_to(tiles, variant & COLOR_MASK)
     cells = main if count(main) >= _FEW else nonzero(tiles)
     words = width(tiles) * width(tiles) // 64 // _STRIPS
     total = 0.0

@@ -8,9 +8,9 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from tilelab._core.planes import read_grid, width_for, write_grid
+from tilelab._core.planes import count_cells, read_grid, width_for, write_grid
 from tilelab._core.structs import Struct
-from tilelab._engine.base import Engine
+from tilelab._engine.base import Engine, Undone
 from tilelab._engine.results import Event
 from tilelab._errors import IllegalMoveError
 from tilelab._level.cells import EMPTY, RANDOM
@@ -18,7 +18,7 @@ from tilelab._level.model import Cell, Level, Move, resolved
 from tilelab._tap import judge, kernels, observing
 from tilelab._tap.network import trained
 from tilelab._tap.state import CENSUS, SAMEGAME, SCORINGS, rules_layout, state_layout
-from tilelab._tap.styles import styles_for
+from tilelab._tap.variants import variants_for
 
 
 def _thresholds(level: Level) -> list[int]:
@@ -76,6 +76,7 @@ class TapEngine(Engine):
         "value": judge.value,
         "expand": judge.expand,
     }
+    expert_budget = 40_000
 
     def __init__(self, level: Level) -> None:
         self._rows, self._cols = level.shape
@@ -133,8 +134,13 @@ class TapEngine(Engine):
     def board(self, state: Struct) -> list[list[str]]:
         return [[self._names[code] for code in row] for row in self._grid(state).tolist()]
 
-    def styles(self, state: Struct) -> list[int]:
-        return styles_for(self.census(state))
+    def undone(self, states: NDArray[np.void]) -> Undone:
+        occupied = np.bitwise_or.reduce(states["tiles"], axis=1)
+        left = np.bitwise_count(occupied).sum(axis=1, dtype=np.int64)
+        return Undone([left], count_cells(states["tiles"], *self.level.shape))
+
+    def variants(self, state: Struct) -> list[int]:
+        return variants_for(self.census(state))
 
     def census(self, state: Struct) -> list[int]:
         """How many tiles there are of each colour."""

@@ -1,7 +1,7 @@
 """What the network sees of a board: two patterns for each tile, and a few counts.
 
 Colours are told apart only by their role. The *main* colour is being saved for one large group,
-and the *second* for another. A style names the colours that are favoured for those roles.
+and the *second* for another. A variant names the colours that are favoured for those roles.
 """
 
 from functools import cache
@@ -28,7 +28,7 @@ from tilelab._core.planes import (
 from tilelab._core.structs import Layout, Ref
 from tilelab._tap.board import alike, joins, paired
 from tilelab._tap.state import COLOR_DIGITS, COLOR_SLOTS
-from tilelab._tap.styles import COLOR_MASK
+from tilelab._tap.variants import COLOR_MASK
 from tilelab._tap.vectors import at_or_below, column_bits, stack
 
 PATTERN_BITS = 12
@@ -161,10 +161,10 @@ def _prize(rules: Ref, size: int) -> int:
 
 
 @inline
-def describe(rules: Ref, tiles: Plane, census: Ref, style: int, out: Ref) -> None:
+def describe(rules: Ref, tiles: Plane, census: Ref, variant: int, out: Ref) -> None:
     """Fill in `out` for a board that is not empty."""
-    main = _commonest(rules, census, style & COLOR_MASK, 0)
-    second = _commonest(rules, census, style >> COLOR_DIGITS & COLOR_MASK, main)
+    main = _commonest(rules, census, variant & COLOR_MASK, 0)
+    second = _commonest(rules, census, variant >> COLOR_DIGITS & COLOR_MASK, main)
     occupied = nonzero(tiles)
     main_cells, second_cells = equal_to(tiles, main), equal_to(tiles, second) & occupied
     out.tiles = tiles

@@ -26,7 +26,7 @@ from tilelab._tap.network import PARTS, foresee, new_reading, read_afresh, readi
 from tilelab._tap.scoring import end_points, points
 from tilelab._tap.shelf import NO_NOTE, SHELF, recall, remember
 from tilelab._tap.state import CENSUS, COLOR_DIGITS, SAMEGAME
-from tilelab._tap.styles import COLOR_MASK, HOARDING
+from tilelab._tap.variants import COLOR_MASK, HOARDING
 from tilelab._tap.vectors import column_bits
 
 #: Above any score.
@@ -115,11 +115,11 @@ def _regret(rules: Ref, census: Ref) -> int:
 
 
 @inline
-def _hoard(rules: Ref, tiles: Plane, movable: Plane, style: int) -> Plane:
+def _hoard(rules: Ref, tiles: Plane, movable: Plane, variant: int) -> Plane:
     """The tiles that may not be taken in small groups: none, if that might leave no move."""
-    saved = equal_to(tiles, style & COLOR_MASK)
+    saved = equal_to(tiles, variant & COLOR_MASK)
     others = count(nonzero(tiles) & ~saved)
-    if style & HOARDING and others > _ENDGAME and rules.min_group <= 2 and movable & ~saved:
+    if variant & HOARDING and others > _ENDGAME and rules.min_group <= 2 and movable & ~saved:
         return saved
     return nothing(saved)
 
@@ -132,21 +132,21 @@ def expand(rules: Ref, state: Ref, expansion: Ref) -> int:
     around them. So the change in rank that each move made is noted, and a move that would miss the
     bar by that account is not even played.
     """
-    tiles, style = state.tiles, expansion.style
+    tiles, variant = state.tiles, expansion.variant
     census, sums, niches = local(CENSUS), local(_COLUMN_SUMS), local(NICHES)
     reading = new_reading(tiles)
-    notes = view(expansion.notes, _NOTES)
+    notes = view(expansion.scratch, _NOTES)
     parent = view(notes.last_reading, reading)
     take_census(rules, tiles, census)
     _sum_columns(tiles, sums)
-    rank = state.score * PARTS + foresee(rules, tiles, census, style, parent, parent)
+    rank = state.score * PARTS + foresee(rules, tiles, census, variant, parent, parent)
     rank -= _regret(rules, census)
     doubted = rank - _DOUBT * PARTS * rules.factor
     remaining = count(nonzero(tiles))
 
     joined_up, joined_right = joins(tiles)
     unseen = candidates(rules, tiles)
-    hoard = _hoard(rules, tiles, unseen, style)
+    hoard = _hoard(rules, tiles, unseen, variant)
     hoarded = count(hoard)
     if remaining - hoarded > _TOO_EARLY:
         unseen &= ~hoard
@@ -166,7 +166,7 @@ def expand(rules: Ref, state: Ref, expansion: Ref) -> int:
         if known and change <= bar - doubted:
             continue
         after = without(tiles, group)
-        penalty = int(fine * crowding(notes.crowds, after, style, stage, room, niches))
+        penalty = int(fine * crowding(notes.crowds, after, variant, stage, room, niches))
         if known and change - penalty <= bar - doubted:
             continue
 
@@ -179,7 +179,7 @@ def expand(rules: Ref, state: Ref, expansion: Ref) -> int:
             if prospect == NO_NOTE:
                 color = color_of(tiles, group)
                 census.of[color] -= size
-                prospect = foresee(rules, after, census, style, parent, reading)
+                prospect = foresee(rules, after, census, variant, parent, reading)
                 prospect -= _regret(rules, census)
                 census.of[color] += size
                 remember(notes.prospects, key, prospect)

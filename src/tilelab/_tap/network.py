@@ -16,7 +16,7 @@ from tilelab._core.jit import Emitter, inline, instruction, noinline
 from tilelab._core.planes import Plane, columns_used, nonzero, nothing, width
 from tilelab._core.structs import Layout, Ref, Struct, local, view
 from tilelab._tap.features import FACTS, MEASURES, PATTERN_BITS, PRIZES, describe, features_layout
-from tilelab._tap.styles import TEMPER_SHIFT, TEMPERS
+from tilelab._tap.variants import TEMPER_SHIFT, TEMPERS
 from tilelab._tap.vectors import (
     as_floats,
     column_bits,
@@ -112,7 +112,7 @@ def _weighted(start: Any, weights: Ref, inputs: Ref, number: int) -> Any:
 
 
 @inline
-def _foretold(network: Ref, features: Ref, summed: Ref, style: int) -> Any:
+def _foretold(network: Ref, features: Ref, summed: Ref, variant: int) -> Any:
     first = times(load(network.from_measures[0]), 0)
     first = _weighted(first, network.from_measures, features.measures, MEASURES)
     first = times(_weighted(first, network.from_summaries, summed, WIDE), features.shrink)
@@ -121,7 +121,7 @@ def _foretold(network: Ref, features: Ref, summed: Ref, style: int) -> Any:
     units = local(_UNITS).of
     store(units, rectified(first))
     second = rectified(_weighted(load(network.second_bias), network.second_layer, units, WIDE))
-    second = times(second, load(network.tempers[(style >> TEMPER_SHIFT) % TEMPERS]))
+    second = times(second, load(network.tempers[(variant >> TEMPER_SHIFT) % TEMPERS]))
     return total(
         times(second, _weighted(times(second, 0), network.shares, features.prizes, PRIZES))
     )
@@ -140,7 +140,7 @@ def forget(reading: Ref) -> None:
 
 
 @noinline
-def foresee(rules: Ref, tiles: Plane, census: Ref, style: int, known: Ref, reading: Ref) -> int:
+def foresee(rules: Ref, tiles: Plane, census: Ref, variant: int, known: Ref, reading: Ref) -> int:
     """The `PARTS` of points to come from a board with a move. `known` is any full reading.
 
     `reading` gets the summaries of just those columns that differ from `known`, so it ends up full
@@ -149,7 +149,7 @@ def foresee(rules: Ref, tiles: Plane, census: Ref, style: int, known: Ref, readi
     network = view(rules.network, NETWORK)
     features, before = reading.features, known.features
     old_shapes, old_settings, old_cells = before.shapes, before.settings, nonzero(before.tiles)
-    describe(rules, tiles, census, style, features)
+    describe(rules, tiles, census, variant, features)
     unpack(reading.shapes, features.shapes)
     unpack(reading.settings, features.settings)
     occupied = nonzero(tiles)
@@ -167,11 +167,11 @@ def foresee(rules: Ref, tiles: Plane, census: Ref, style: int, known: Ref, readi
         summed = plus(summed, plus(summary, times(load(known.summaries[column]), -1)))
         store(reading.summaries[column], summary)
     store(reading.summed, summed)
-    return int(_foretold(network, features, reading.summed, style) * (PARTS * rules.factor))
+    return int(_foretold(network, features, reading.summed, variant) * (PARTS * rules.factor))
 
 
 @inline
-def read_afresh(rules: Ref, tiles: Plane, census: Ref, style: int, reading: Ref) -> int:
+def read_afresh(rules: Ref, tiles: Plane, census: Ref, variant: int, reading: Ref) -> int:
     """`foresee` without a known board. It leaves a full reading."""
     forget(reading)
-    return foresee(rules, tiles, census, style, reading, reading)
+    return foresee(rules, tiles, census, variant, reading, reading)

@@ -1,6 +1,6 @@
 """The varieties of the tap evaluation.
 
-A *style* is a number. Its lowest digits name the two colours that are favoured for saving (0 for
+A *variant* is a number. Its lowest digits name the two colours that are favoured for saving (0 for
 none), and the next says whether the first is hoarded. From bit 16, the search adds a number that
 picks a *temper*: a distortion of the network, so that another run takes another path.
 """
@@ -18,11 +18,11 @@ TEMPERS = 256
 _MOST_DOUBT = 6
 
 
-def style_of(main: int, second: int, *, hoarding: bool) -> int:
+def variant_of(main: int, second: int, *, hoarding: bool) -> int:
     return main | second << COLOR_DIGITS | HOARDING * hoarding
 
 
-def styles_for(census: list[int]) -> list[int]:
+def variants_for(census: list[int]) -> list[int]:
     """The most promising first: large colours to save, and different main ones before long."""
     counts = dict(enumerate(census, 1))
     ranking = sorted(counts, key=lambda color: -counts[color])
@@ -35,4 +35,4 @@ def styles_for(census: list[int]) -> list[int]:
     pairs = [pair for pair in pairs if doubt(pair) <= doubt(pairs[0]) + _MOST_DOUBT]
     # A colour that is thinly spread cannot be gathered, so it is no use hoarding it.
     hoarding = 6 * max(census) >= sum(census)
-    return [style_of(*pair, hoarding=hoarding) for pair in pairs] or [0]
+    return [variant_of(*pair, hoarding=hoarding) for pair in pairs] or [0]
