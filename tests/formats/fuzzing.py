@@ -11,7 +11,7 @@ from tilelab._formats.reading import parse
 from tilelab._formats.writing import FORMATS, dumps
 from tilelab._level.model import KEYS
 from tilelab._level.options import OPTION_MODELS, PRESETS
-from tilelab._level.sections import readers_of
+from tilelab._level.sections import keys_of
 
 LEVELS = [
     Level(
@@ -79,7 +79,7 @@ WORDS = [
     *SIGNS,
     *KEYS,
     *PRESETS,
-    *(key for model in OPTION_MODELS.values() for key in readers_of(model)),
+    *(key for model in OPTION_MODELS.values() for key in keys_of(model)),
     *["all", "any", "none", "shuffle", "level", "error", "$schema", "total", "crates", "chocolate"],
     *["null", "true", "nan", "inf", "1e999", "1.0", "-1", "32", "33", "62", "63", "4294967296"],
     *["3h", "2b", "x5", "\\ud800", "\\u0000", "，", "\u200d", "\u0301", "²", "٣", "2x2c2s2:"],

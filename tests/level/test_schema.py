@@ -1,4 +1,5 @@
 import json
+import runpy
 import tomllib
 from dataclasses import MISSING, fields
 from pathlib import Path
@@ -38,6 +39,11 @@ def test_the_schema_is_valid_and_describes_every_key():
     Draft202012Validator.check_schema(SCHEMA)
     for keys in SCHEMA["properties"], *map(keys_of, TABLES):
         assert all(key["description"] for key in keys.values())
+
+
+def test_the_schema_is_what_the_declared_keys_give():
+    generated = runpy.run_path(str(ROOT / "tools" / "level_schema.py"))["level_schema"]()
+    assert generated == SCHEMA, "run python tools/level_schema.py"
 
 
 def test_the_bundled_levels_fit():

@@ -26,6 +26,17 @@ _COLOR = f"([0-9]+|{_CHARACTER.pattern})"
 _WHOLE = re.compile(r"(-?[0-9]+)(?:\.0*)?")
 _SCIENTIFIC = re.compile(r"-?[0-9]+(?:\.[0-9]*)?[eE][-+][0-9]{1,2}")
 MAX_NAME_LENGTH = 100
+_COLORED = " or ".join({row.title.split()[-1]: 0 for row in SPECIALS if row.has_color})
+BLOCKS = tuple(piece for piece in PIECES if piece.slot == "block")
+#: A pattern for the cells that the format itself spells, where colours are numbers.
+OWN_SPELLINGS = "|".join(
+    re.escape(spelling).replace(r"\{\}", "[0-9]+")
+    for spelling in (
+        *_SYMBOLS,
+        *(row.spelling for row in BLOCKS),
+        *(row.spelling for row in SPECIALS),
+    )
+)
 
 _PLAIN_FORMS = {
     **{code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)},  # full-width ASCII
@@ -98,8 +109,8 @@ def read_swap_cell(name: str) -> SwapCell:
     """Read a canonical cell of a swap board."""
     if name in _SYMBOLS:
         return SwapCell(_SYMBOLS[name])
-    for piece in PIECES:
-        if piece.slot == "block" and (found := _spells(name, piece.spelling, "([0-9]+)")):
+    for piece in BLOCKS:
+        if found := _spells(name, piece.spelling, "([0-9]+)"):
             layers = int(found[1]) if found.groups() else 1
             if not 1 <= layers <= piece.max_layers:
                 raise ValueError(f"{name!r}: a {piece.name} has 1 to {piece.max_layers} layers")
@@ -109,7 +120,7 @@ def read_swap_cell(name: str) -> SwapCell:
             color = found[1] if special.has_color else None
             if color and (color.isspace() or read_swap_cell(color).occupant != "plain"):
                 example = special.spelling.format(3)
-                raise ValueError(f"{name!r}: a laser or bomb needs a colour, as in {example}")
+                raise ValueError(f"{name!r}: a {_COLORED} needs a colour, as in {example}")
             return SwapCell(special.name, color and as_name(color), special=special)
     return SwapCell("plain", name)
 

@@ -9,8 +9,8 @@ from types import NoneType
 from typing import Any, TypeVar
 
 from tilelab._level.cells import EMPTY, HOLE, RANDOM, read_cell
+from tilelab._level.families import Family
 from tilelab._level.field_errors import field_error
-from tilelab._level.options import Family
 from tilelab._level.rows import split_line, tidy_rows
 from tilelab._level.values import as_list
 
@@ -18,6 +18,7 @@ Grid = tuple[tuple[str, ...], ...]
 Value = TypeVar("Value")
 
 MAX_SIDE: dict[Family, int] = {"swap": 32, "tap": 32, "link": 1000}
+LONGEST_SIDE = max(MAX_SIDE.values())
 
 
 def check_size(rows: int, cols: int, family: Family) -> None:
@@ -99,7 +100,7 @@ def with_walls(given: Any, wall: Any) -> tuple[tuple[Any, ...], ...]:
     return map_cells(rows, lambda cell: HOLE if read_cell(cell, EMPTY) == name else cell)
 
 
-def read_grid(given: Any, family: Family, empty: str | None = None) -> Grid:
+def read_grid(given: Any, family: Family = "link", empty: str | None = None) -> Grid:
     """Read one string, a list of row strings, a list of lists or an array as canonical cells."""
     rows = _rows_of(given, family)
     _check_shape(rows, family)

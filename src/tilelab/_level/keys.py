@@ -1,81 +1,116 @@
-"""Reading each key of a level by itself."""
+"""The keys of a level, each with its description, its reader and its JSON Schema."""
 
 import re
+from functools import partial
 from itertools import chain
 from typing import Any
 
-from tilelab._level.cells import EMPTY, HOLE, RANDOM, as_name, plain_text, read_cell, read_swap_cell
+from tilelab._level.cells import BLOCKS, EMPTY, HOLE, RANDOM, as_name, plain_text, read_cell
+from tilelab._level.data import as_data
+from tilelab._level.families import TRAITS
 from tilelab._level.field_errors import field_error, short_repr
-from tilelab._level.grid import Grid, check_size, map_cells, read_grid
-from tilelab._level.options import Family
+from tilelab._level.goals import Goals, Ingredients, read_goals
+from tilelab._level.grid import LONGEST_SIDE, MAX_SIDE, Grid, check_size, map_cells, read_grid
+from tilelab._level.moves import read_moves
+from tilelab._level.options import OPTION_MODELS, PRESETS, settings_of
+from tilelab._level.pieces import PIECES, Piece
+from tilelab._level.resolved import Resolved
+from tilelab._level.sections import (
+    NAME,
+    Key,
+    Schema,
+    ValueType,
+    array,
+    list_of,
+    one_of,
+    simple,
+    table_of,
+    whole,
+)
+from tilelab._level.specials import SPECIALS
 from tilelab._level.values import (
+    MAX_COUNT,
     as_integer,
     as_list,
+    as_table,
+    as_text,
+    as_weight,
     as_whole,
     each,
 )
 
+VERSION = 1
+MAX_SEED = 2**63 - 1
 MAX_COLORS = 9
 MAX_KINDS = 1_000_000
 MAX_LAYERS = 9
-#: The grids that lie over a swap board, each with its largest number.
-LAYER_KEYS = {"jelly": MAX_LAYERS, "locks": MAX_LAYERS, "spawners": 1, "exits": 1}
 
 Layers = tuple[tuple[int, ...], ...]
 
 
-def read_empty(given: Any) -> str | None:
+def _read_version(given: Any) -> int:
+    version = as_integer(given)
+    if version is None or version < 1:
+        raise ValueError(f"expected {VERSION}, not {short_repr(given)}")
+    if version > VERSION:
+        raise ValueError(
+            f"this level is version {short_repr(version)}, but this tilelab reads only up to "
+            f"version {VERSION}; upgrade tilelab"
+        )
+    return version
+
+
+def _read_options(given: Any, spec: Resolved) -> Any:
+    table = {name: value for name, value in as_table(given).items() if value is not None}
+    spec.settings = settings_of(spec.rules, table)
+    return as_data({name: getattr(spec.settings, name) for name in table})
+
+
+def _read_empty(given: Any) -> str | None:
     name = as_name(given)
     if name in (RANDOM, HOLE):
         raise ValueError(f"{name!r} has its own meaning, and cannot be the empty cell")
     return None if name == "0" else name or EMPTY
 
 
-def read_size(given: Any, family: Family) -> tuple[int, int]:
+def _read_size(given: Any, spec: Resolved) -> tuple[int, int]:
     expected = "[rows, columns], such as [8, 18]"
     sides = re.split("[xX×]", plain_text(given)) if isinstance(given, str) else given
     numbers = [as_integer(side) or 0 for side in as_list(sides, expected)]
     if len(numbers) != 2 or not all(0 < number < 2**64 for number in numbers):
         raise ValueError(f"expected {expected}, not {short_repr(given)}")
-    check_size(numbers[0], numbers[1], family)
+    check_size(numbers[0], numbers[1], spec.family)
     return numbers[0], numbers[1]
 
 
-def is_color(name: str, family: Family, empty: str | None) -> bool:
+def _is_color(name: str, spec: Resolved) -> bool:
     """Whether a board would read `name` as a plain tile."""
-    if read_cell(name, empty) in (EMPTY, HOLE, RANDOM):
+    if read_cell(name, spec.empty) in (EMPTY, HOLE, RANDOM):
         return False
-    return family != "swap" or read_swap_cell(name).occupant == "plain"
+    return not spec.traits.has_pieces or spec.read(name).occupant == "plain"
 
 
-def read_colors(given: Any, family: Family, empty: str | None) -> int | tuple[str, ...]:
-    most, noun = (MAX_KINDS, "kinds") if family == "link" else (MAX_COLORS, "colours")
+def _read_colors(given: Any, spec: Resolved) -> int | tuple[str, ...]:
+    most, noun = (MAX_KINDS, "kinds") if spec.traits.has_kinds else (MAX_COLORS, "colours")
     count = as_integer(given)
     listed = () if count is not None else as_list(given, "a count or a list of names")
     if not 1 <= (count or len(listed)) <= most:
         found = short_repr(count or len(listed))
-        raise ValueError(f"a {family} level has 1 to {most:,} {noun}, not {found}")
+        raise ValueError(f"a {spec.family} level has 1 to {most:,} {noun}, not {found}")
     if count is not None:
-        if 1 <= (as_integer(empty) or 0) <= count:
-            raise ValueError(f"1 to {count} takes in {empty}, which is the empty cell")
+        if 1 <= (as_integer(spec.empty) or 0) <= count:
+            raise ValueError(f"1 to {count} takes in {spec.empty}, which is the empty cell")
         return count
     names = each(listed, as_name)
     seen = set()
     for name in names:
-        if not is_color(name, family, empty):
+        if not _is_color(name, spec):
             advice = '; to number from 0, set empty = "."' if name == "0" else ""
             raise ValueError(f"{name!r} does not spell a plain tile on a board{advice}")
         if name in seen:
             raise ValueError(f"{name!r} is listed twice")
         seen.add(name)
     return names
-
-
-def _swap_cell(name: str, empty: str | None) -> str:
-    color = read_swap_cell(name).color
-    if color is not None and not is_color(color, "swap", empty):
-        raise ValueError(f"{name!r}: {color!r} is not a colour")
-    return name
 
 
 def _advice_on_holes(given: Any) -> str:
@@ -85,37 +120,44 @@ def _advice_on_holes(given: Any) -> str:
     return "; if -1 is an empty cell, give --empty -1, or in a level file empty = -1"
 
 
-def read_board(given: Any, family: Family, empty: str | None) -> Grid:
-    def tap_cell(name: str) -> str:
-        if name == HOLE:
-            raise ValueError("a tap board cannot have holes" + _advice_on_holes(given))
-        return name
-
-    board = read_grid(given, family, empty)
-    if family == "link":
-        return board
-    return map_cells(board, tap_cell if family == "tap" else lambda name: _swap_cell(name, empty))
+def _checked_cell(name: str, spec: Resolved) -> str:
+    color = spec.read(name).color
+    if color is not None and not _is_color(color, spec):
+        raise ValueError(f"{name!r}: {color!r} is not a colour")
+    return name
 
 
-def read_refill(given: Any, empty: str | None) -> tuple[str, ...]:
+def _read_board(given: Any, spec: Resolved) -> Grid:
+    def check(name: str) -> str:
+        if name == HOLE and not spec.traits.blocked_cell:
+            raise ValueError(f"a {spec.family} board cannot have holes" + _advice_on_holes(given))
+        return _checked_cell(name, spec) if spec.traits.has_pieces else name
+
+    board = read_grid(given, spec.family, spec.empty)
+    return board if spec.traits.has_kinds else map_cells(board, check)
+
+
+def _read_refill(given: Any, spec: Resolved) -> tuple[str, ...]:
     def spawned(value: Any) -> str:
-        name = _swap_cell(read_cell(value, empty), empty)
-        if read_swap_cell(name).occupant in ("empty", "random", "hole", "crate", "chocolate"):
-            raise ValueError(f"{short_repr(value)} cannot spawn; only tiles, specials and $ can")
+        name = _checked_cell(read_cell(value, spec.empty), spec)
+        piece = spec.read(name).piece
+        if name in (EMPTY, RANDOM, HOLE) or (piece and not piece.falls):
+            allowed = "only tiles, specials and " + ", ".join(_FALLING)
+            raise ValueError(f"{short_repr(value)} cannot spawn; {allowed} can")
         return name
 
     values = given.replace(",", " ").split() if isinstance(given, str) else as_list(given)
     return each(values, spawned)
 
 
-def read_layers(given: Any, board: Grid, key: str) -> Layers:
-    """A grid of counts over a swap board. `.` is 0, and so is `#` where the board has a hole."""
-    grid = read_grid(given, "swap")
+def _read_layers(given: Any, spec: Resolved, piece: Piece | None) -> Layers:
+    """A piece's layers, or else marks. `.` is 0, and so is `#` where the board has a hole."""
+    grid, board = read_grid(given, spec.family), spec.cells
     if (len(grid), len(grid[0])) != (len(board), len(board[0])):
         raise ValueError(
             f"the grid is {len(grid)}x{len(grid[0])}, but the board is {len(board)}x{len(board[0])}"
         )
-    most = LAYER_KEYS[key]
+    most, taken = (piece.max_layers, spec.placed(piece.slot)) if piece else (1, {})
     counts = map_cells(grid, lambda n: 0 if n in (EMPTY, HOLE) else as_whole(n, 0, most))
     for row, line in enumerate(counts):
         for col, count in enumerate(line):
@@ -124,12 +166,126 @@ def read_layers(given: Any, board: Grid, key: str) -> Layers:
                 problem = "'#' marks a hole, but the board has none here; write a number"
             elif count and below == HOLE:
                 problem = "the board has a hole here"
-            elif count and key == "locks" and not _can_be_locked(below):
-                problem = f"only a tile or a random cell can be locked, not {below!r}"
+            elif count and piece and (other := taken.get((row, col))):
+                problem = f"a cell has one {piece.slot}, and this one has {other.piece.spelling}"
+            elif count and piece and piece.slot == "cover" and not _can_be_covered(below, spec):
+                covered = "locked" if piece.event == "unlock" else "covered"
+                problem = f"only a tile or a random cell can be {covered}, not {below!r}"
             if problem:
                 raise field_error("", f"cell ({row}, {col}): {problem}", row)
     return counts
 
 
-def _can_be_locked(name: str) -> bool:
-    return read_swap_cell(name).occupant not in ("empty", "crate", "chocolate", "ingredient")
+def _can_be_covered(name: str, spec: Resolved) -> bool:
+    return name != EMPTY and not spec.read(name).piece
+
+
+def _grid_schema(cell: Schema, side: int) -> Schema:
+    text = {"type": "string"}
+    return {"anyOf": [text, array(text, 1, side), array(array(cell, 1, side), 1, side)]}
+
+
+def _swap_key(about: str, type: ValueType) -> Key:
+    problem = "only swap levels have this key, and this is a {} level"
+    others = [family for family, traits in TRAITS.items() if not traits.has_pieces]
+    return Key(f"Swap: {about}", type, {family: problem.format(family) for family in others})
+
+
+def _layer_key(about: str, piece: Piece | None = None) -> Key:
+    most = piece.max_layers if piece else 1
+    spelled = "|".join(map(str, range(most + 1)))
+    cell = whole(0, most).schema | {"type": ["integer", "string"], "pattern": f"^({spelled}|[.#])$"}
+    schema = _grid_schema(cell, MAX_SIDE["swap"])
+    return _swap_key(about, ValueType(partial(_read_layers, piece=piece), schema))
+
+
+_FALLING = [piece.spelled() for piece in BLOCKS if piece.falls]
+_PLACES = {"floor": "under each cell", "cover": "on each tile or random cell"}
+_MARKS = "1 where {}, in the board's shape. It replaces the {} of each column."
+_LEGEND = [f"{row.spelling.format(3)!r}: {row.title}." for row in SPECIALS] + [
+    " to ".join(dict.fromkeys(repr(row.spelled(n)) for n in (1, row.max_layers))) + f": {row.name}."
+    for row in BLOCKS
+]
+_NAMES = array(NAME.schema, 1, MAX_KINDS) | {"uniqueItems": True}
+_OPTIONS = {
+    name: schema
+    for model in OPTION_MODELS.values()
+    for name, schema in table_of(model).schema["properties"].items()
+}
+
+#: The grids that lie over a swap board.
+LAYER_KEYS = {
+    row.spelling: _layer_key(
+        f"layers of {row.spelling} {_PLACES[row.slot]}, 0 to {row.max_layers}, "
+        "in the board's shape.",
+        row,
+    )
+    for row in PIECES
+    if row.slot in _PLACES
+} | {
+    "spawners": _layer_key(_MARKS.format("new tiles enter", "top")),
+    "exits": _layer_key(_MARKS.format("ingredients leave", "bottom")),
+}
+
+#: In the order of reading, so a reader can rely on the keys above its own.
+LEVEL_KEYS = {
+    "version": Key(
+        "The version of the level format.", simple(_read_version, const=VERSION, default=VERSION)
+    ),
+    "rules": Key("A preset of options.", one_of(PRESETS)),
+    "options": Key(
+        "Overrides of the preset's options.",
+        ValueType(_read_options, {"type": "object", "properties": _OPTIONS}),
+    ),
+    "empty": Key(
+        'The spelling of an empty cell, for boards where 0 is a kind of tile. "." suits a full '
+        "board.",
+        simple(_read_empty, **NAME.schema),
+    ),
+    "size": Key(
+        "[rows, columns], in place of a board: every cell is random.",
+        ValueType(_read_size, array(whole(1, LONGEST_SIDE).schema, 2, 2)),
+    ),
+    "board": Key(
+        "One string, a list of row strings, or a list of lists of cells.\nAny name or number: a "
+        "tile. '.' or 0: empty. '?': random. '#' or -1: a hole or wall.\n"
+        f"Swap, where 3 stands for any colour: {' '.join(_LEGEND)}",
+        ValueType(
+            _read_board, _grid_schema({"anyOf": [NAME.schema, {"type": "null"}]}, LONGEST_SIDE)
+        ),
+    ),
+    "name": Key("The level's title.", simple(as_text, type="string")),
+    "colors": Key(
+        "The colours (link: kinds) that random cells draw from: a count K, for 1 to K, or a list "
+        "of names.",
+        ValueType(_read_colors, {"anyOf": [whole(1, MAX_KINDS).schema, _NAMES]}),
+    ),
+    "weights": Key(
+        "How often each of the colours is drawn, relative to the others.",
+        list_of(simple(as_weight, type="number", minimum=0, maximum=MAX_COUNT), 1),
+    ),
+    "seed": Key("Decides all chance: the deal, refills and shuffles.", whole(0, MAX_SEED)),
+    "moves": Key(
+        "The moves of a record. Swap and link: [[row, col], [row, col]] each, and for link also "
+        '"shuffle". Tap: [row, col] each.',
+        ValueType(lambda given, spec: read_moves(given, spec.family), {"type": "array"}),
+    ),
+    "meta": Key(
+        "Any data of your own.", simple(lambda given: as_data(as_table(given)), type="object")
+    ),
+    "move_limit": Key(
+        "Swap and link: how many moves the player has.",
+        whole(1),
+        {"tap": "a tap game is played to its end, so it takes no move limit"},
+    ),
+    "goals": _swap_key(
+        "the level is won when all of these are met.", table_of(Goals)._replace(read=read_goals)
+    ),
+    "ingredients": _swap_key("how ingredients enter the board.", table_of(Ingredients)),
+    "refill": _swap_key(
+        f"tiles, specials and {', '.join(map(repr, _FALLING))} to spawn, in order, before any "
+        "random ones.",
+        ValueType(_read_refill, {"anyOf": [array(NAME.schema), {"type": "string"}]}),
+    ),
+    **LAYER_KEYS,
+}

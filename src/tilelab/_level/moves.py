@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any, Literal
 
+from tilelab._level.families import Family
 from tilelab._level.field_errors import short_repr
-from tilelab._level.options import Family
 from tilelab._level.values import as_integer, as_list, each, is_plain_moves, unwrapped
 
 Cell = tuple[int, int]

@@ -1,15 +1,25 @@
 """Each family's options, and the presets that name a set of them."""
+# ruff: noqa: RUF009 (`key` makes a dataclass field)
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from typing import Annotated, Any, Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 from tilelab._level.cells import as_name
 from tilelab._level.families import Family as Family
-from tilelab._level.field_errors import field_error, with_prefix
-from tilelab._level.sections import read_section, readers_of
-from tilelab._level.values import as_choice, as_flag, each, whole
+from tilelab._level.field_errors import field_error
+from tilelab._level.sections import (
+    FLAG,
+    NAME,
+    array,
+    key,
+    keys_of,
+    one_of,
+    read_section,
+    simple,
+    whole,
+)
+from tilelab._level.values import each
 
 Match = Literal["region", "line"]
 Chain = Literal["breadth", "depth"]
@@ -18,11 +28,6 @@ Scoring = Literal["samegame", "popstar", "tatham1", "tatham2"]
 Gravity = Literal[
     "none", "down", "up", "left", "right", "rows-in", "rows-out", "cols-in", "cols-out"
 ]
-Flag = Annotated[bool, as_flag]
-
-
-def _one_of(words: Any) -> Callable[[Any], str]:
-    return lambda value: as_choice(value, get_args(words))
 
 
 def _as_alike(given: Any) -> tuple[tuple[str, ...], ...]:
@@ -39,16 +44,28 @@ def _as_alike(given: Any) -> tuple[tuple[str, ...], ...]:
 
 @dataclass(frozen=True)
 class SwapOptions:
-    match: Annotated[Match, _one_of(Match)]
-    min_match: Annotated[int, whole(3, 6)] = 3
-    specials: Flag = False
-    bomb_blasts: Annotated[int, whole(1, 2)] = 1
-    chain: Annotated[Chain, _one_of(Chain)] = "breadth"
-    holes: Annotated[Holes, _one_of(Holes)] = "open"
-    slide: Flag = True
-    shuffle: Flag = True
-    max_waves: Annotated[int, whole(1, 10_000)] = 1000
-    move_bonus: Annotated[int, whole(0)] = 0
+    match: Match = key(
+        "Whether a group is a straight line or any connected region.", one_of(get_args(Match))
+    )
+    min_match: int = key("The smallest group. It must be 3 with specials.", whole(3, 6), 3)
+    specials: bool = key("Whether groups make lasers, bombs and rainbows.", FLAG, False)
+    bomb_blasts: int = key(
+        "With 2, a bomb leaves a fuse, which goes off in the next wave.", whole(1, 2), 1
+    )
+    chain: Chain = key(
+        "The order of a chain reaction. It can change the score.",
+        one_of(get_args(Chain)),
+        "breadth",
+    )
+    holes: Holes = key(
+        "Tiles fall past open holes, and stop on solid ones.", one_of(get_args(Holes)), "open"
+    )
+    slide: bool = key(
+        "Whether occupants slide diagonally into cells that nothing falls into.", FLAG, True
+    )
+    shuffle: bool = key("Whether a board with no move is shuffled.", FLAG, True)
+    max_waves: int = key("The most waves in a turn.", whole(1, 10_000), 1000)
+    move_bonus: int = key("Points for each move left over at a win.", whole(0), 0)
 
     def __post_init__(self) -> None:
         if self.specials and self.min_match != 3:
@@ -57,17 +74,29 @@ class SwapOptions:
 
 @dataclass(frozen=True)
 class TapOptions:
-    scoring: Annotated[Scoring, _one_of(Scoring)]
-    min_group: Annotated[int, whole(1, 1024)] = 2
+    scoring: Scoring = key("How groups and the end are scored.", one_of(get_args(Scoring)))
+    min_group: int = key("The smallest group that can be removed.", whole(1, 1024), 2)
 
 
 @dataclass(frozen=True)
 class LinkOptions:
-    max_turns: Annotated[int | Literal["any"], whole(0, word="any")] = 2
-    ring: Flag = True
-    gravity: Annotated[Gravity, _one_of(Gravity)] = "none"
-    alike: Annotated[tuple[tuple[str, ...], ...], _as_alike] = ()
-    shuffles: Annotated[int, whole(0)] = 0
+    max_turns: int | Literal["any"] = key(
+        'How often a path may turn, or "any".', whole(0, word="any"), 2
+    )
+    ring: bool = key("Whether paths may run around the outside of the board.", FLAG, True)
+    gravity: Gravity = key(
+        "How tiles close up after a move. With -in and -out, each half of a row or column moves "
+        "toward its middle or away from it.",
+        one_of(get_args(Gravity)),
+        "none",
+    )
+    alike: tuple[tuple[str, ...], ...] = key(
+        "Lists of kinds that match one another, such as mahjong's flowers. "
+        "No kind is in two lists.",
+        simple(_as_alike, anyOf=[array(array(NAME.schema)), {"const": "none"}]),
+        (),
+    )
+    shuffles: int = key("How many shuffles the player has.", whole(0), 0)
 
 
 class Preset(NamedTuple):
@@ -105,10 +134,7 @@ def settings_of(rules: str, options: dict[str, Any]) -> Any:
         return _preset_settings(rules)
     preset = PRESETS[rules]
     for family, model in OPTION_MODELS.items():
-        if family != preset.family and (foreign := options.keys() & readers_of(model).keys()):
+        if family != preset.family and (foreign := options.keys() & keys_of(model).keys()):
             problem = f"an option of {family} games, but {rules!r} is a {preset.family} game"
-            raise field_error(f"options.{min(foreign)}", problem)
-    try:
-        return read_section({**preset.options, **options}, OPTION_MODELS[preset.family])
-    except ValueError as error:
-        raise with_prefix("options", error) from None
+            raise field_error(min(foreign), problem)
+    return read_section({**preset.options, **options}, OPTION_MODELS[preset.family])

@@ -68,17 +68,6 @@ def as_whole(value: Any, low: int, high: int, word: str = "") -> int:
     return number
 
 
-def whole(low: int, high: int = MAX_COUNT, *, word: str = "") -> Callable[[Any], int | str]:
-    """A reader of a whole number in a range, or of one `word`."""
-
-    def read(value: Any) -> int | str:
-        if word and isinstance(value, str) and value == word:
-            return word
-        return as_whole(value, low, high, word)
-
-    return read
-
-
 def as_choice(value: Any, known: Collection[str]) -> str:
     if not isinstance(value, str) or value not in known:
         raise ValueError(f"{short_repr(value)} is unknown; {suggestion(value, known)}")
