@@ -41,7 +41,7 @@ def shell(tmp_path, monkeypatch, capsys):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("tilelab._web.server.Server.run", lambda server: server._socket.close())
-    monkeypatch.setattr("tilelab._web.pauses.shorten_pauses", lambda: None)
+    monkeypatch.setattr("tilelab._web.server.shorten_pauses", lambda: None)
 
     def run_block(text):
         for line in re.findall(r"^tilelab (.*)", text, re.M):

@@ -16,7 +16,7 @@ _DESCRIPTOR = re.compile(
 )
 _MOST_LINKS = 40
 
-_drafts: set[Path] = set()
+_temporary_files: set[Path] = set()
 
 
 def real_path(path: Path) -> Path:
@@ -58,7 +58,7 @@ def is_replaceable(path: Path) -> bool:
 
 @contextmanager
 def blamed_on(path: Path) -> Iterator[None]:
-    """Make an `OSError` name the user's file: a full disk names none, and a draft means nothing."""
+    """Make an `OSError` name the user's file, where it would name a temporary file or none."""
     try:
         yield
     except OSError as error:
@@ -85,19 +85,19 @@ def atomic_writer(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
             yield stream
         return
     target = real_path(given)
-    draft = target.with_name(f".{target.name[:50]}.{os.urandom(4).hex()}.tmp")
-    _drafts.add(draft)
+    temporary = target.with_name(f".{target.name[:50]}.{os.urandom(4).hex()}.tmp")
+    _temporary_files.add(temporary)
     try:
         with blamed_on(given):
-            with draft.open("xb") as stream:
+            with temporary.open("xb") as stream:
                 if target.exists():
-                    shutil.copymode(target, draft)
+                    shutil.copymode(target, temporary)
                 yield stream
                 stream.flush()
                 os.fsync(stream.fileno())
-            draft.replace(target)
+            temporary.replace(target)
     finally:
-        _discard(draft)
+        _discard(temporary)
 
 
 @contextmanager
@@ -113,7 +113,7 @@ def locked(path: Path) -> Iterator[None]:
             lock.acquire()
         except Timeout:
             raise OSError(errno.EBUSY, "another run is writing this file") from None
-    _drafts.add(marker)
+    _temporary_files.add(marker)
     try:
         yield
     finally:
@@ -121,16 +121,16 @@ def locked(path: Path) -> Iterator[None]:
         lock.release()
 
 
-def _discard(draft: Path) -> None:
+def _discard(temporary: Path) -> None:
     with suppress(OSError):
-        draft.unlink()
-    _drafts.discard(draft)
+        temporary.unlink()
+    _temporary_files.discard(temporary)
 
 
-def discard_drafts() -> None:
+def remove_temporary_files() -> None:
     """Remove half-written files and locks, for a process that is about to end abruptly."""
-    for draft in list(_drafts):
-        _discard(draft)
+    for temporary in list(_temporary_files):
+        _discard(temporary)
 
 
 def write_atomically(path: str | os.PathLike[str], data: bytes | str) -> None:

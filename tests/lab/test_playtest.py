@@ -17,8 +17,8 @@ from tilelab._game.families import engine_for
 from tilelab._lab.histogram import Histogram, three_figures
 from tilelab._lab.intervals import difference, games_for, wilson
 from tilelab._lab.reports.wording import facts
+from tilelab._lab.results import upsets
 from tilelab._lab.trial import Trial
-from tilelab._lab.upsets import upsets
 from tilelab._search.playouts import play_games
 
 

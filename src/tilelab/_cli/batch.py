@@ -26,11 +26,11 @@ _CELLS_OF_A_SMALL_LEVEL = 256
 
 
 @dataclass(frozen=True, slots=True)
-class _Refusal:
+class _Failure:
     message: str
 
 
-class _Intake:
+class _Reader:
     """Hands on items until Ctrl-C. Reading may wait for ever, as on a person who is typing."""
 
     def __init__(self, items: Iterator["Entry"]) -> None:
@@ -56,14 +56,14 @@ def _weight(item: "Entry") -> int:
 
 def _on_threads(
     answer: Callable[["Entry"], R],
-    glance: Callable[["Entry"], R | None],
+    quick: Callable[["Entry"], R | None],
     items: Iterator["Entry"],
     jobs: int,
 ) -> Iterator[tuple["Entry", R]]:
     """Like `map`, on threads. After Ctrl-C it ends with the last item that had been started."""
 
     def begin(item: "Entry") -> Future[R]:
-        if (result := glance(item)) is None:
+        if (result := quick(item)) is None:
             return pool.submit(answer, item)
         finished: Future[R] = Future()
         finished.set_result(result)
@@ -98,44 +98,42 @@ def run_batch(
     faulty: Callable[[R], bool] = lambda _: False,
     jobs: int = 1,
     quick: Callable[["Level"], R | None] = lambda _: None,
-    detail: Callable[[], str] = lambda: "",
-    winds_up: bool = False,
+    interruptible: bool = False,
 ) -> int:
     """Do `work` on each level, print the results in input order, and return the exit status.
 
     A result is printed as `data(result)` under --json, and else by `show(where, result)`. Only
     then does it go to `keep`, so that a full disk does not cost the answer. A level that cannot
     be read, or whose work raises a `TilelabError`, gives an error in its place and status 2;
-    else a `faulty` result gives status 1. `detail` adds to the progress line.
-    `winds_up` says that `work` watches `interrupt.requested`, and returns the best that it has.
-    `quick` may answer a level in place of `work`, where that is cheaper than one of the `jobs`
-    threads.
+    else a `faulty` result gives status 1.
+    An `interruptible` `work` watches `interrupt.requested`, and returns the best that it has.
+    `quick` may answer a level in place of `work`, where that is cheaper than using a thread.
     """
     done = status = 0
 
-    def attempt(way: Callable[["Level"], T], item: "Entry") -> T | _Refusal:
+    def attempt(way: Callable[["Level"], T], item: "Entry") -> T | _Failure:
         if item.level is None:
-            return _Refusal(str(item.error))
+            return _Failure(str(item.error))
         try:
             return way(item.level)
         except TilelabError as error:
-            return _Refusal(f"{item.where}: {error}")
+            return _Failure(f"{item.where}: {error}")
 
     def progress() -> str:
-        if intake.waiting:
+        if reader.waiting:
             return ""
-        parts = [f"{counted(done, 'level')} done" if done else "", detail()]
+        parts = [f"{counted(done, 'level')} done" if done else "", status_line.detail]
         return "; ".join(filter(None, parts)) or "Working"
 
-    intake = _Intake(items)
-    items = iter(intake)
-    answers: Iterator[tuple[Entry, R | _Refusal]] = ((i, attempt(work, i)) for i in items)
+    reader = _Reader(items)
+    items = iter(reader)
+    answers: Iterator[tuple[Entry, R | _Failure]] = ((i, attempt(work, i)) for i in items)
     if jobs > 1:
         answers = _on_threads(lambda i: attempt(work, i), lambda i: attempt(quick, i), items, jobs)
-    with status_line.progress(progress), interrupt.deferred(winds_up):
+    with status_line.progress(progress), interrupt.deferred(interruptible):
         for item, result in answers:
             done += 1
-            if isinstance(result, _Refusal):
+            if isinstance(result, _Failure):
                 status = exits.FAILED
                 if as_json:
                     emit({"error": result.message})

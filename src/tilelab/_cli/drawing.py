@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from rich.text import Text
 
-from tilelab._cli.output import console, counted, show, tame
+from tilelab._cli.output import console, counted, escaped, show
 from tilelab._game.game import Game
-from tilelab._level.model import Level, Move
+from tilelab._level.model import Level, Move, resolved
 from tilelab._render.scene import Scene, cells_of, scene_of
 from tilelab._render.terminal import TerminalView, flow
 
@@ -27,7 +27,7 @@ def title_of(level: Level) -> str:
 
 
 def heading(text: str) -> Text:
-    return Text(tame(text), "bold")
+    return Text(escaped(text), "bold")
 
 
 def lines(*parts: Text) -> Text:
@@ -64,9 +64,9 @@ def ending_of(game: Game) -> str:
     """How a game stands, in a sentence."""
     played = counted(len(game.turns), "move")
     ending = {
-        "playing": f"Still playing after {played}",
-        "won": f"Won in {played}",
-        "out_of_moves": f"Out of moves after {played}",
-        "stuck": f"Stuck: no move is left after {played}",
-    }[game.outcome]
-    return f"{ending}." if game.level.family == "link" else f"{ending}, score {game.score:,}."
+        "playing": "Still playing after",
+        "won": "Won in",
+        "stuck": "Stuck: no move is left after",
+    }.get(game.outcome, f"{game.outcome.replace('_', ' ').capitalize()} after")
+    score = f", score {game.score:,}" if resolved(game.level).traits.has_score else ""
+    return f"{ending} {played}{score}."

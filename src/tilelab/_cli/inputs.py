@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tilelab._cli.options import Reading
-from tilelab._cli.output import tame, tell
+from tilelab._cli.output import escaped, tell
 from tilelab._cli.status import status_line
 from tilelab._errors import TilelabError
 
@@ -32,7 +32,7 @@ def read_items(files: Iterable[str], reading: Reading) -> Iterator["Entry"]:
         source = sys.stdin if file == "-" else file
         entries = read_entries(source, **reading._asdict())
         if os.path.isfile(file) and Path(file).stat().st_size > _LARGE_BYTES:  # noqa: PTH113
-            with status_line.progress(partial(tame, f"Reading {file}")):
+            with status_line.progress(partial(escaped, f"Reading {file}")):
                 entries = chain([next(entries)], entries)
         for entry in entries:
             for warning in entry.warnings:

@@ -18,7 +18,7 @@ from typing import NoReturn
 
 from tilelab._cli import exits
 from tilelab._cli.status import status_line
-from tilelab._files import discard_drafts
+from tilelab._files import remove_temporary_files
 
 _GRACE_SECONDS = 0.7
 #: Longer for a command that is writing out its best result, which a busy machine must not lose.
@@ -32,7 +32,7 @@ _presses = count()
 
 @contextmanager
 def deferred(defer: bool = True) -> Iterator[None]:
-    """Within this block, a first Ctrl-C only sets `requested`: the work must then wind up."""
+    """Within this block, a first Ctrl-C only sets `requested`: the work must then stop soon."""
     global _deferring
     before, _deferring = _deferring, defer
     try:
@@ -44,7 +44,7 @@ def deferred(defer: bool = True) -> Iterator[None]:
 def leave() -> NoReturn:
     """End the process now, without waiting for other threads."""
     status_line.close("Interrupted.")
-    discard_drafts()
+    remove_temporary_files()
     os._exit(exits.INTERRUPTED)
 
 

@@ -5,6 +5,7 @@ import os
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
+from decimal import Decimal
 from functools import wraps
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -60,6 +61,9 @@ _seed = click.option(
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 jobs = click.option("--jobs", type=_Whole(1, MAX_JOBS), metavar="J", help="Threads to use.")
+scheduler = click.option(
+    "--scheduler", metavar="URL", help="Play on a Dask cluster, as in tcp://127.0.0.1:8786."
+)
 resume = click.option("--resume", is_flag=True, help="Start after a record's moves.")
 size = click.option("--size", metavar="RxC", help="Rows and columns, as in 8x18.")
 colors = click.option(
@@ -123,3 +127,24 @@ def read_colors(given: str) -> int | list[str]:
 def fresh_seed() -> int:
     """Short enough to type again."""
     return int.from_bytes(os.urandom(8)) % 10**9
+
+
+def read_rate(option: str, given: str) -> float:
+    """A share, written as 0.45 or as 45%."""
+    text = unicodedata.normalize("NFKC", given).strip()
+    try:
+        rate = Decimal(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+        if 0 <= rate <= 1:
+            return float(rate)
+    except ArithmeticError:
+        pass
+    raise TilelabError(f"{option} takes rates from 0 to 1, as in 0.45 or 45%, not {given!r}")
+
+
+def read_band(given: str) -> tuple[float, float]:
+    low, colon, high = given.partition(":")
+    if colon and (low or high):
+        band = read_rate("--expect", low or "0"), read_rate("--expect", high or "1")
+        if band[0] <= band[1]:
+            return band
+    raise TilelabError(f"--expect takes LOW:HIGH, as in 0.3:0.6, not {given!r}")

@@ -4,7 +4,7 @@ import errno
 import json
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -35,7 +35,7 @@ def console() -> "Console":
     return PipeAwareConsole(markup=False, highlight=False, emoji=False, soft_wrap=True)
 
 
-def tame(text: str) -> str:
+def escaped(text: str) -> str:
     """`text` with each control character but the line break spelled as an escape."""
     return printable(text, keep="\n")
 
@@ -65,33 +65,28 @@ def failures_postponed(postpone: bool = True) -> Iterator[None]:
         raise failures[0]
 
 
-def _failed(error: OSError) -> None:
-    error.filename = _STANDARD_OUTPUT
-    if _postponed is None:
-        raise error
-    _postponed.append(error)
-
-
-def say(text: str = "", end: str = "\n") -> None:
-    """Print a line of plain text on standard output."""
+def _print(write: Callable[[Any], object], content: Any) -> None:
     if _postponed:
         return
     try:
         with status_line.aside():
-            print(tame(text) + end, end="", flush=True)  # one write, which Ctrl-C cannot part
+            write(content)
+            sys.stdout.flush()
     except OSError as error:
-        _failed(error)
+        error.filename = _STANDARD_OUTPUT
+        if _postponed is None:
+            raise
+        _postponed.append(error)
+
+
+def say(text: str = "", end: str = "\n") -> None:
+    """Print a line of plain text on standard output, in one write that Ctrl-C cannot split."""
+    _print(sys.stdout.write, escaped(text) + end)
 
 
 def show(drawing: "RenderableType") -> None:
     """Print something styled on standard output."""
-    if _postponed:
-        return
-    try:
-        with status_line.aside():
-            console().print(drawing)
-    except OSError as error:
-        _failed(error)
+    _print(console().print, drawing)
 
 
 def emit(data: Any) -> None:
@@ -121,7 +116,7 @@ def _pieces(data: dict[str, Any]) -> Iterator[str]:
 def tell(message: str) -> None:
     """Print a message on standard error. The work goes on if nobody can read it."""
     with suppress(OSError), status_line.aside():
-        print(tame(message), file=sys.stderr, flush=True)
+        print(escaped(message), file=sys.stderr, flush=True)
 
 
 def is_closed_pipe(error: Exception) -> bool:

@@ -15,12 +15,11 @@ if TYPE_CHECKING:
 
 def check_picture_path(path: Path, files: Sequence[str]) -> None:
     """Refuse now a picture that could not be saved, or that would replace its own screenshot."""
-    from tilelab._cli.saving import check_not_read, check_writable
+    from tilelab._cli.saving import check_output
     from tilelab._scan.overlay import image_format
 
     image_format(path)
-    check_writable(path)
-    check_not_read(path, files)
+    check_output(path, files)
 
 
 def draw_moves(
@@ -42,15 +41,16 @@ def draw_moves(
 def starting_cells(game: "Game", line: Iterable["Move"]) -> list[list["Cell"]]:
     """Play `line`, and give where each move's tiles stood at the start, before any fell.
 
-    A swap line is cut after one move: the screenshot does not show what will fall in.
+    With refills, the line is cut after one move: the screenshot does not show what will fall in.
     """
+    from tilelab._level.model import resolved
     from tilelab._render.scene import cells_of
 
     origins: dict[Cell, Cell] = {}
     found = []
     for move in line:
         found.append([origins.get(cell, cell) for cell in cells_of(move)])
-        if game.level.family == "swap":
+        if resolved(game.level).traits.refills:
             break
         for event in game.play(move).events:
             if event.to:

@@ -46,6 +46,11 @@ def check_not_read(path: Path, files: Sequence[str]) -> None:
         raise TilelabError(f"{path} is being read, or is in a folder that is: write elsewhere")
 
 
+def check_output(path: Path, files: Sequence[str]) -> None:
+    check_writable(path)
+    check_not_read(path, files)
+
+
 def check_keeps_game(path: Path | None, files: Sequence[str], level: Level, resume: bool) -> None:
     """Refuse to play a record from its start, if the result is to replace it."""
     if level.moves and not resume and path and path.exists() and is_read(path, files):

@@ -105,6 +105,8 @@ class Screenshots:
         return self._items(files)
 
     def _items(self, files: Sequence[str]) -> Iterator["Entry"]:
+        from tilelab._level.model import resolved
+
         for file in files:
             if not _is_image(file):
                 yield from read_items([file], self._reading)
@@ -113,7 +115,7 @@ class Screenshots:
             if entry.level is not None and entry.level.meta["doubtful"]:
                 advice = "check the board with `tilelab scan --preview`"
                 tell(f"warning: {entry.where}: {doubts_of(entry.level)}; {advice}")
-            if entry.level is not None and entry.level.family == "swap":
+            if entry.level is not None and resolved(entry.level).traits.refills:
                 tell(
                     f"note: {entry.where}: tiles that fall in are drawn from the seed, not the game"
                 )

@@ -37,19 +37,19 @@ class Solved:
 
     def start(self) -> Game:
         level = self.level
-        if level.family == "link" and not (self._earlier or self.shuffles):  # as it was searched
-            level = never_shuffled(level)
+        if "shuffle" in resolved(level).traits.move_forms and not (self._earlier or self.shuffles):
+            level = never_shuffled(level)  # as it was searched
         return Game(level, self.seed, resume=self.resume)
 
 
 def summary(where: str, solved: Solved) -> str:
-    found, link = solved.solution, solved.level.family == "link"
+    found, traits = solved.solution, resolved(solved.level).traits
     moves = counted(len(found.moves), "move")
     within = f" within {counted(solved.depth, 'move')}" if solved.depth else ""
-    aim = "clears the board" if solved.level.family != "swap" else "meets the goals"
+    aim = "meets the goals" if traits.refills else "clears the board"
     why = found.reason or f"no line {aim}"
     verdict = {
-        "solved": f"solved in {moves}" + ("" if link else f", score {found.score:,}"),
+        "solved": f"solved in {moves}" + (f", score {found.score:,}" if traits.has_score else ""),
         "unsolvable": f"unsolvable: {why}",
         "optimal": f"optimal{within}: score {found.score:,} in {moves}",
         "best": f"best found: score {found.score:,} in {moves}",
@@ -67,11 +67,11 @@ def show_in_full(where: str, solved: Solved) -> None:
     from tilelab._render.scene import scene_as_written, scene_of
 
     show(heading(summary(where, solved)))
-    level = solved.level
-    uncleared = level.family == "link" and solved.solution.status != "solved"
+    level, spec = solved.level, resolved(solved.level)
+    uncleared = spec.traits.decidable and solved.solution.status != "solved"
     # A link board that is all written out needs no game, whose kernels a first run must compile.
-    as_given = level.family == "link" and not (solved.resume or solved.shuffles)
-    written = as_given and RANDOM not in chain(*resolved(level).cells)
+    as_given = spec.traits.decidable and not (solved.resume or solved.shuffles)
+    written = as_given and RANDOM not in chain(*spec.cells)
     scene = scene_as_written(level) if written else scene_of(solved.start())
     show_scene(level, scene)
     if uncleared:
@@ -85,11 +85,11 @@ def show_in_full(where: str, solved: Solved) -> None:
     say("\nMoves, as row,column:")
     show_moves(solved.line)
     # Where a line runs out with a shuffle in hand, the game would show the shuffled board.
-    if (uncleared and not solved.solution.needs_shuffle) or level.family != "link":
+    if (uncleared and not solved.solution.needs_shuffle) or not spec.traits.decidable:
         game = solved.start()
         for move in solved.line:
             game.play(move)
-        if level.family == "tap" and game.outcome == "won":
+        if game.outcome == "won" and not spec.traits.refills:
             say("\nThey clear the board.")
             return
         say("\nWhat remains:" if uncleared else "\nAfter them:")

@@ -38,13 +38,19 @@ class StatusLine:
 
     def __init__(self) -> None:
         self.compiling = False
+        self.detail = ""
         self._announced = False
         self._width = 0  # of what is on the screen
         self._lock = threading.RLock()
 
+    def note(self, detail: str) -> None:
+        """Say how the present piece of work is going, for `progress` to include."""
+        self.detail = detail
+
     @contextmanager
     def progress(self, describe: Callable[[], str]) -> Iterator[None]:
         """Show `describe()`, which another thread calls, for as long as the block runs."""
+        self.detail = ""
         with self._ticking(lambda: None if self.compiling else describe()):
             yield
 
@@ -115,3 +121,12 @@ class StatusLine:
 
 
 status_line = StatusLine()
+
+
+@contextmanager
+def compilations_announced() -> Iterator[None]:
+    """Within this block or command, the status line shows each compilation. It loads Numba."""
+    from tilelab._core.jit import announcing
+
+    with announcing(status_line.compilation):
+        yield

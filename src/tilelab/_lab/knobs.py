@@ -1,7 +1,7 @@
 """What `tune` can change in a level, each as a row of settings from hardest to easiest."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from tilelab._level import Level
@@ -11,8 +11,6 @@ from tilelab._level.values import MAX_COUNT
 
 MoveRange = tuple[int, int]
 
-#: Fewer colours than this make a swap board cascade without end.
-_FEWEST_COLORS = {"swap": 4, "tap": 2, "link": 1}
 _MOST_SHUFFLES = 20
 _MOVES_TO_TRY_FIRST = 25
 
@@ -32,7 +30,7 @@ class Knob(NamedTuple):
     #: The index of the level's own setting, or of one to try first.
     start: int
     #: The level at a setting. It raises `LevelError` if that is too easy to be a level.
-    turned: Callable[[int], Level]
+    level_at: Callable[[int], Level]
 
 
 class NoSuchKnob(Exception):
@@ -44,7 +42,7 @@ def default_move_range(level: Level) -> MoveRange:
 
 
 def _goals_of(level: Level) -> dict[str, Any]:
-    if level.family != "swap":
+    if not resolved(level).traits.refills:
         raise NoSuchKnob(f"a {level.family} level has no goals, only tiles to clear")
     return dict(level.to_dict().get("goals", {}))
 
@@ -57,9 +55,9 @@ def _moves(level: Level, allowed: MoveRange) -> Knob:
     return Knob(range(least, most + 1), first - least, lambda n: level.replace(move_limit=n))
 
 
-def _amount_knob(own: int, turned: Callable[[int], Level]) -> Knob:
+def _amount_knob(own: int, level_at: Callable[[int], Level]) -> Knob:
     amounts = sorted({*_AMOUNTS, own})
-    return Knob(amounts[::-1], len(amounts) - 1 - bisect_left(amounts, own), turned)
+    return Knob(amounts[::-1], len(amounts) - 1 - bisect_left(amounts, own), level_at)
 
 
 def _score(level: Level, _: MoveRange) -> Knob:
@@ -69,58 +67,60 @@ def _score(level: Level, _: MoveRange) -> Knob:
     )
 
 
+def _amounts(goals: dict[str, Any]) -> Iterator[int]:
+    for amount in goals.values():
+        if isinstance(amount, dict):
+            yield from _amounts(amount)
+        elif isinstance(amount, int):
+            yield amount
+
+
 def _goal_amounts(level: Level, _: MoveRange) -> Knob:
     """The setting is the largest amount, and the others keep their proportion to it."""
     goals = _goals_of(level)
-    colors = goals.get("colors", {})
-    counts = {name: n for name, n in goals.items() if name != "score" and isinstance(n, int)}
-    if not (counts or colors):
+    counted = {name: amount for name, amount in goals.items() if name != "score"}
+    if not (largest := max(_amounts(counted), default=0)):
         advice = "vary the score" if "score" in goals else 'write a number in place of "all"'
         raise NoSuchKnob(f"no goal has an amount to change; {advice}")
-    largest = max([*counts.values(), *colors.values()])
 
-    def turned(setting: int) -> Level:
-        def scaled(amounts: dict[str, int]) -> dict[str, int]:
-            return {k: max(1, (n * setting + largest // 2) // largest) for k, n in amounts.items()}
+    def scaled(goal: Any, setting: int) -> Any:
+        if isinstance(goal, dict):
+            return {name: scaled(part, setting) for name, part in goal.items()}
+        return goal if goal == "all" else max(1, (goal * setting + largest // 2) // largest)
 
-        return level.replace(goals=goals | scaled(counts) | {"colors": scaled(colors) or None})
-
-    return _amount_knob(largest, turned)
+    return _amount_knob(largest, lambda n: level.replace(goals=goals | scaled(counted, n)))
 
 
 def _colors(level: Level, _: MoveRange) -> Knob:
-    randoms = sum(row.count(RANDOM) for row in resolved(level).cells)
-    if level.family != "swap" and not randoms:
+    spec = resolved(level)
+    randoms = sum(row.count(RANDOM) for row in spec.cells)
+    if not (randoms or spec.traits.refills):
         raise NoSuchKnob("every tile is written out, so the colours decide nothing; use ? cells")
-    drawn = resolved(level).drawn_colors
+    drawn = spec.drawn_colors
     numbered = drawn == tuple(map(str, range(1, len(drawn) + 1)))
     # With fewer than four tiles of a kind there are no wrong pairs, so link gets easier again.
-    most = (
-        randoms // 4
-        if level.family == "link"
-        else MAX_COLORS - len(resolved(level).palette) + len(drawn)
-    )
+    most = randoms // 4 if spec.traits.has_kinds else MAX_COLORS - len(spec.palette) + len(drawn)
     most = max(most, len(drawn)) if numbered else len(drawn)  # no names are made up
 
-    def turned(count: int) -> Level:
+    def level_at(count: int) -> Level:
         if count == len(drawn):
             return level
         weights = level.weights and [*level.weights, *[max(level.weights)] * count][:count]
         return level.replace(colors=count if numbered else drawn[:count], weights=weights)
 
-    fewest = min(_FEWEST_COLORS[level.family], len(drawn))
-    return Knob(range(most, fewest - 1, -1), most - len(drawn), turned)
+    fewest = min(spec.traits.fewest_colors, len(drawn))
+    return Knob(range(most, fewest - 1, -1), most - len(drawn), level_at)
 
 
 def _shuffles(level: Level, _: MoveRange) -> Knob:
-    if level.family != "link":
+    if "shuffle" not in resolved(level).traits.move_forms:
         raise NoSuchKnob("only link levels have a number of shuffles")
     own = resolved(level).settings.shuffles
 
-    def turned(count: int) -> Level:
+    def level_at(count: int) -> Level:
         return level if count == own else level.replace(options=level.options | {"shuffles": count})
 
-    return Knob(range(max(own, _MOST_SHUFFLES) + 1), own, turned)
+    return Knob(range(max(own, _MOST_SHUFFLES) + 1), own, level_at)
 
 
 KNOBS: dict[str, Callable[[Level, MoveRange], Knob]] = {

@@ -8,8 +8,8 @@ from tilelab._lab.tally import Tally
 from tilelab._lab.tuner import Choice, Tuner, may_reach
 from tilelab._level import Level
 
-#: A level is gutted if its moves or a goal shrink by this factor, or it is left fewer moves.
-_GUTTING_FACTOR, _FEWEST_MOVES = 3, 5
+#: `tune` warns if the moves or a goal shrink by this factor, or if fewer moves are left.
+_SHRINK_FACTOR, _FEWEST_MOVES = 3, 5
 
 
 def reasons_for_miss(
@@ -42,16 +42,16 @@ def reasons_for_miss(
     return reasons
 
 
-def gutting_warnings(changes: dict[str, list[Any]]) -> Iterator[str]:
+def shrinkage_warnings(changes: dict[str, list[Any]]) -> Iterator[str]:
     for key, (old, new) in changes.items():
         if key == "move_limit":
             shrunk = old is None or new < old
-            if (shrunk and new < _FEWEST_MOVES) or (old and new * _GUTTING_FACTOR <= old):
+            if (shrunk and new < _FEWEST_MOVES) or (old and new * _SHRINK_FACTOR <= old):
                 yield (
                     f"a move limit of {new} leaves little of the level; raise its goals instead "
                     "with --vary goals,score, or set the fewest moves with --move-range"
                 )
-        elif key.startswith("goals.") and old and new * _GUTTING_FACTOR <= old:
+        elif key.startswith("goals.") and old and new * _SHRINK_FACTOR <= old:
             yield (
                 f"{key} fell from {old} to {new}, which leaves little of that goal; "
                 "allow more moves instead with --vary moves"

@@ -1,19 +1,23 @@
 """`Playtest`: what `playtest` returns."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cached_property
-from itertools import pairwise
+from itertools import combinations, pairwise
 from typing import Any
 
+from tilelab._engine.results import OUTCOMES
 from tilelab._errors import TilelabError
 from tilelab._lab.arguments import MAX_GAMES
 from tilelab._lab.intervals import Interval, difference
 from tilelab._lab.trial import Trial
-from tilelab._lab.upsets import upsets
 from tilelab._level import Level
 from tilelab._level.values import as_integer
+from tilelab._search.bots import BOTS
 
 EXAMPLES = ("typical_loss", "nearest_loss", "typical_win", "fastest_win", "best_score", "stuck")
+#: The outcomes of a game that was played to its end and not won.
+LOSSES = tuple(outcome for outcome in OUTCOMES if outcome not in ("playing", "won"))
 PERCENTILES = (5, 10, 25, 50, 75, 90, 95)
 #: A swap loss is a near miss if so many more moves win it; a tap or link loss, with so few tiles.
 NEAR_MOVES, NEAR_TILES = 3, 6
@@ -37,6 +41,7 @@ class Playtest:
     moves_played: int
     tiles_cleared: int
     mean_score: float
+    # One for each of `LOSSES`.
     out_of_moves: int
     stuck: int
     unfinished: int
@@ -125,3 +130,20 @@ def game_number(game: int | str, examples: dict[str, int]) -> int:
         there_are = ", ".join(examples) or "none"
         raise TilelabError(f"no game of this playtest is a {wanted}; its examples are {there_are}")
     return examples[wanted]
+
+
+def upsets(results: Sequence[Mapping[str, Any]]) -> list[str]:
+    """A warning for each built-in bot that leads a stronger one by more than sampling noise."""
+    by_name = {result["bot"]: result for result in results}
+    warnings = []
+    for weak, strong in combinations([by_name[bot] for bot in BOTS if bot in by_name], 2):
+        lead = difference(
+            weak["win_rate"], weak["interval"], strong["win_rate"], strong["interval"]
+        )
+        if lead[0] > 0:
+            warnings.append(
+                f"{weak['bot']}, the weaker bot, wins more often than {strong['bot']} "
+                f"({weak['win_rate']:.1%} against {strong['win_rate']:.1%}): {strong['bot']} "
+                "misplays this level, so its win rate overstates the difficulty"
+            )
+    return warnings

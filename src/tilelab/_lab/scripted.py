@@ -64,9 +64,9 @@ class ScriptedPlayouts:
         """A game in this position with no past, whose future is drawn from the bot's own chance."""
         with np.errstate(over="ignore"):
             seed = derive(bot_seed(self._seed, number), int(state["moves_played"])) >> np.uint64(11)
-        engine, blinded = self._shown[int(state["move_limit"])], state.copy()
-        engine.kernels["resample_hidden"](engine.rules, blinded, seed)
-        return game_at(engine, blinded, int(seed))
+        engine, resampled = self._shown[int(state["move_limit"])], state.copy()
+        engine.kernels["resample_hidden"](engine.rules, resampled, seed)
+        return game_at(engine, resampled, int(seed))
 
     def choose(self, state: Struct, number: int) -> int:
         """The code of the function's move in game `number`."""

@@ -9,9 +9,10 @@ from tilelab._engine.results import Goal
 from tilelab._lab.endings import goals_of
 from tilelab._lab.histogram import Histogram
 from tilelab._lab.intervals import wilson
-from tilelab._lab.results import EXAMPLES, NEAR_MOVES, NEAR_TILES, PERCENTILES, Playtest
+from tilelab._lab.results import EXAMPLES, LOSSES, NEAR_MOVES, NEAR_TILES, PERCENTILES, Playtest
 from tilelab._lab.tally import Tally
 from tilelab._lab.trial import Trial, name_of
+from tilelab._level.model import resolved
 
 _MOST_CURVE_POINTS = 300
 
@@ -27,7 +28,7 @@ def _curve(trial: Trial, tally: Tally) -> list[dict[str, Any]]:
     points = []
     for limit in sorted({*range(step, last, step), regular, last}):
         rate, games = tally.win_moves.at_most(limit) / tally.games, tally.games
-        if limit > regular and tally.out_of_moves:
+        if limit > regular and tally.ended("out_of_moves"):
             rate = (tally.wins + _saved(tally, limit)) / tally.games
             games = tally.sampled
         points.append({"move_limit": limit, "win_rate": rate, "interval": [*wilson(rate, games)]})
@@ -36,14 +37,15 @@ def _curve(trial: Trial, tally: Tally) -> list[dict[str, Any]]:
 
 def _saved(tally: Tally, limit: int) -> float:
     """How many of the games that ran out of moves would be won under a higher limit."""
-    return tally.out_of_moves * tally.overtime_win_moves.at_most(limit) / max(1, tally.overran)
+    late_wins = tally.overtime_win_moves.at_most(limit)
+    return tally.ended("out_of_moves") * late_wins / max(1, tally.overran)
 
 
 def _near_miss_rate(trial: Trial, tally: Tally) -> float | None:
     losses, limit = tally.games - tally.wins, trial.level.move_limit
     if not losses:
         return None
-    if trial.level.family != "swap":
+    if not resolved(trial.level).traits.refills:
         return tally.distance.at_most(NEAR_TILES) / losses
     if limit is None or trial.overtime_limit < limit + NEAR_MOVES:
         return None
@@ -92,6 +94,7 @@ def _examples(tally: Tally) -> dict[str, int]:
 
 def summarise(trial: Trial, tally: Tally, complete: bool, seconds: float) -> Playtest:
     level = trial.level
+    losses: dict[str, Any] = {outcome: tally.ended(outcome) for outcome in LOSSES}
     return Playtest(
         name=level.name,
         bot=name_of(trial.bot),
@@ -104,9 +107,8 @@ def summarise(trial: Trial, tally: Tally, complete: bool, seconds: float) -> Pla
         moves_played=tally.moves,
         tiles_cleared=tally.cleared,
         mean_score=tally.score / max(1, tally.games),
-        out_of_moves=tally.out_of_moves,
-        stuck=tally.stuck,
-        unfinished=tally.unfinished,
+        **losses,
+        unfinished=tally.ended("playing"),
         shuffles=tally.shuffles,
         shuffled=tally.shuffled,
         capped=tally.capped,

@@ -9,10 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from tilelab._core.kernel_table import OUT_OF_MOVES, PLAYING, STUCK, WON
+from tilelab._core.kernel_table import WON
 from tilelab._engine.base import Engine
+from tilelab._engine.results import OUTCOMES, Outcome
 from tilelab._lab.endings import goals_of, undone
 from tilelab._lab.histogram import Histogram, three_figures
+from tilelab._level.model import resolved
 from tilelab._search.playouts import NO_OVERTIME, Batch, is_sampled
 
 
@@ -37,7 +39,7 @@ class Tally:
     overtime_win_moves: Histogram = field(default_factory=Histogram)
     #: The exact best score of each batch, of which adding keeps only the best.
     top_score: Histogram = field(default_factory=Histogram)
-    #: Of each loss: the thousandths of its goals that it lacked, or in tap and link its tiles left.
+    #: Of each loss: the thousandths of its goals that it lacked, or without refills its tiles left.
     distance: Histogram = field(default_factory=Histogram)
 
     # Arrays, once there is a loss: for each goal the games that missed it and the sum of what
@@ -54,24 +56,13 @@ class Tally:
         sums["top_score"] = Histogram(*(column[-1:] for column in vars(sums["top_score"]).values()))
         return Tally(**sums)
 
-    def ended(self, outcome: int) -> int:
-        return self.outcomes.at_most(outcome) - self.outcomes.at_most(outcome - 1)
+    def ended(self, outcome: Outcome) -> int:
+        """How many games had this outcome."""
+        return int(self.outcomes.counts[self.outcomes.values == OUTCOMES.index(outcome)].sum())
 
     @property
     def wins(self) -> int:
-        return self.ended(WON)
-
-    @property
-    def out_of_moves(self) -> int:
-        return self.ended(OUT_OF_MOVES)
-
-    @property
-    def stuck(self) -> int:
-        return self.ended(STUCK)
-
-    @property
-    def unfinished(self) -> int:
-        return self.ended(PLAYING)
+        return self.ended("won")
 
     @property
     def win_rate(self) -> float:
@@ -116,7 +107,7 @@ def _losses(engine: Engine, batch: Batch, lost: Any) -> dict[str, Any]:
     lacking, cells = undone(engine, batch.states, lost)
     short = np.array(lacking)
     distance = short[0]
-    if engine.level.family == "swap":
+    if resolved(engine.level).traits.refills:
         needed = np.array([[max(1, goal.needed)] for goal in goals])
         distance = (short * 1000 // needed).sum(axis=0) // len(goals)
     return {

@@ -14,12 +14,13 @@ from tilelab._lab.build import BUILD
 from tilelab._lab.scripted import BotFunction, ScriptedPlayouts, codes_in, seeds_of
 from tilelab._lab.tally import Tally, tally_of
 from tilelab._level import Level
+from tilelab._level.model import resolved
 from tilelab._search.bots import Player
 from tilelab._search.playouts import NO_CAP, Playouts, batch_size
 
 Bot = str | BotFunction
 
-#: Where games of a swap level with no move limit are cut off, unless `max_moves` says otherwise.
+#: The default `max_moves` for a level with refills and no move limit, which may never end.
 DEFAULT_MAX_MOVES = 200
 _LEAST_OVERTIME, _MOST_OVERTIME = 10, 100
 
@@ -51,7 +52,7 @@ class Trial:
     @property
     def cap(self) -> int | None:
         """After how many moves a game is left unfinished."""
-        endless = self.level.family == "swap" and self.level.move_limit is None
+        endless = resolved(self.level).traits.refills and self.level.move_limit is None
         return self.max_moves or (DEFAULT_MAX_MOVES if endless else None)
 
     @property

@@ -11,12 +11,13 @@ from tilelab._game.game import seed_for
 from tilelab._lab import arguments
 from tilelab._lab.intervals import Interval, wilson
 from tilelab._lab.knobs import KNOBS, MoveRange, NoSuchKnob, default_move_range
-from tilelab._lab.remarks import gutting_warnings, reasons_for_miss
+from tilelab._lab.remarks import reasons_for_miss, shrinkage_warnings
 from tilelab._lab.trial import Bot, name_of
 from tilelab._lab.tuner import TOLERANCE, Tuner, changes_between
 from tilelab._lab.workers import workers_for
 from tilelab._level import Level
 from tilelab._level.field_errors import suggestion
+from tilelab._level.model import resolved
 
 _GAMES, _SLOW_GAMES = 10_000, 500
 
@@ -33,7 +34,7 @@ class Tuning:
     interval: Interval
     #: Whether `win_rate` is within three points of the target.
     reached: bool
-    #: The old and the new value of each key that changed, such as `goals.jelly`.
+    #: The old and the new value of each key that changed, such as `goals.score`.
     changes: dict[str, list[Any]]
     #: Why the target was not reached, if it was not.
     note: str | None
@@ -76,7 +77,7 @@ def tune(
     """
     arguments.check_level("tune", level)
     target, bot = arguments.read_share("win_rate", win_rate), arguments.read_bot(bot)
-    names = read_vary(vary) or ["moves" if level.family == "swap" else "colors"]
+    names = read_vary(vary) or ["moves" if resolved(level).traits.refills else "colors"]
     allowed = default_move_range(level) if move_range is None else _read_range(move_range)
     games = arguments.read_count("games", games, arguments.MAX_GAMES)
     games = games or (_GAMES if bot in ("random", "greedy") else _SLOW_GAMES)
@@ -91,7 +92,7 @@ def tune(
                 notes.append("cannot vary score: one more goal would only make the level harder")
                 continue
             try:
-                choice = tuner.turn(name, KNOBS[name](tuned, allowed))
+                choice = tuner.best_setting(name, KNOBS[name](tuned, allowed))
             except NoSuchKnob as reason:
                 notes.append(f"cannot vary {name}: {reason}")
                 continue
@@ -114,7 +115,7 @@ def tune(
         reached=reached,
         changes=changes,
         note=None if reached else "; ".join(notes),
-        warnings=list(gutting_warnings(changes)),
+        warnings=list(shrinkage_warnings(changes)),
     )
 
 

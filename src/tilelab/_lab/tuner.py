@@ -125,10 +125,10 @@ class Tuner:
         self.progress("Confirming on fresh seeds")
         return self._play(level, self.seed, Tally(), self.games)
 
-    def turn(self, name: str, knob: Knob) -> Choice:
+    def best_setting(self, name: str, knob: Knob) -> Choice:
         def rate_at(index: int, games: int) -> float:
             try:
-                return self.rate(knob.turned(knob.settings[index]), games)
+                return self.rate(knob.level_at(knob.settings[index]), games)
             except LevelError:
                 return inf
 
@@ -156,4 +156,6 @@ class Tuner:
 
         settings = [knob.settings[index] for index in found if rate_at(index, 1) < inf]
         setting = knob.settings[best]
-        return Choice(name, setting, knob.turned(setting), {n: knob.turned(n) for n in settings})
+        return Choice(
+            name, setting, knob.level_at(setting), {n: knob.level_at(n) for n in settings}
+        )

@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
+from tilelab._scan.candidates import EDGE
 from tilelab._scan.cells import Cells
 from tilelab._scan.kinds import Grouping
 from tilelab._scan.lattice import Array, Grid
-from tilelab._scan.survey import EDGE
 
 EMPTY, WALL = -1, -2
 
@@ -43,7 +43,7 @@ class Board:
         self.settled = np.zeros(len(cells.places), bool)
         self.unsure = grouping.unsure
 
-        twinned = [g for g in self.groups if len(g) > 1 and cells.surveyed[g].mean() > 0.5]
+        twinned = [g for g in self.groups if len(g) > 1 and cells.likely_tile[g].mean() > 0.5]
         details = [np.median(cells.detail[group]) for group in twinned] or [0]
         #: Whether tiles show pictures, not flat colours.
         self.has_pictures = bool(np.mean(np.greater(details, FLAT)) > 0.4)
@@ -169,7 +169,7 @@ class Board:
         for group in self.groups:
             empty = len(group) > 3 and not self.settled[group].any() and self.is_plain(group)
             drawn = (self.cells.edges[group] > EDGE).all(axis=1).mean() > 0.9
-            if empty and drawn and self.cells.surveyed[group].all():
+            if empty and drawn and self.cells.likely_tile[group].all():
                 self.accept(group, EMPTY)
 
     def reading(self) -> Reading:

@@ -1,15 +1,15 @@
-"""The cells in and around a surveyed board, cut out and measured."""
+"""The cells in and around a candidate grid, cut out and measured."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from tilelab._scan import lattice
+from tilelab._scan.candidates import GridCandidate, side_edges
 from tilelab._scan.kinds import plain_distances, residuals
 from tilelab._scan.lattice import Array, Grid
-from tilelab._scan.survey import Survey, side_edges
 
-_RING = 2  # cells beyond the tiles that the survey found
+_RING = 2  # cells beyond the tiles that the grid search found
 _SIDE = 32
 _MARGIN = 3
 _RIM = 2
@@ -24,8 +24,8 @@ class Cells:
     places: Array
     #: Square patches, without their rims.
     looks: Array
-    #: Whether the survey took the cell for a tile.
-    surveyed: Array
+    #: Whether the grid search took the cell for a tile.
+    likely_tile: Array
     #: Its strongest edge toward the left, right, top and bottom.
     edges: Array
     #: The colour of its middle, and how much the middle varies both across and down.
@@ -62,7 +62,7 @@ def _cut(pixels: Array, grid: Grid, tiles: Array) -> Cells:
 
 def _refined(cells: Cells) -> Grid:
     """The grid with its pitch corrected by how far distant twins have drifted apart."""
-    tiles = np.flatnonzero(cells.surveyed)[:: cells.surveyed.sum() // 200 + 1]
+    tiles = np.flatnonzero(cells.likely_tile)[:: cells.likely_tile.sum() // 200 + 1]
     looks, places = cells.looks[tiles], cells.places[tiles, ::-1]
     nearest = np.argsort(plain_distances(looks), axis=1)[:, :3]
     first, second = np.repeat(np.arange(len(tiles)), nearest.shape[1]), nearest.ravel()
@@ -77,10 +77,10 @@ def _refined(cells: Cells) -> Grid:
     return replace(grid, x=x, y=y, cell_width=width, cell_height=height)
 
 
-def cut_cells(pixels: Array, survey: Survey) -> Cells:
-    places = np.argwhere(survey.tiles)
+def cut_cells(pixels: Array, candidate: GridCandidate) -> Cells:
+    places = np.argwhere(candidate.tiles)
     start, shape = places.min(axis=0) - _RING, np.ptp(places, axis=0) + 1 + 2 * _RING
     tiles = np.zeros(shape, bool)
     tiles[tuple((places - start).T)] = True
-    cells = _cut(pixels, survey.grid.part(*start.tolist(), *shape.tolist()), tiles)
-    return _cut(pixels, _refined(cells), tiles) if cells.surveyed.sum() > 3 else cells
+    cells = _cut(pixels, candidate.grid.part(*start.tolist(), *shape.tolist()), tiles)
+    return _cut(pixels, _refined(cells), tiles) if cells.likely_tile.sum() > 3 else cells

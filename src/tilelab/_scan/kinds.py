@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tilelab._scan.candidates import center_weights, squared_distances
 from tilelab._scan.lattice import Array
-from tilelab._scan.survey import center_weights, squared_distances
 
 _NEAREST = 7
 _LARGEST_SHIFT = 1.6  # pixels of a patch

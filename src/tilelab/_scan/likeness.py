@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from tilelab._scan.candidates import center_weights
 from tilelab._scan.lattice import Array
-from tilelab._scan.survey import center_weights
 
 _MOST_PER_PIXEL = 90  # so that a pointer costs no more than any other mismatch
 

@@ -13,7 +13,7 @@ from tilelab._scan.likeness import is_variant_of, unlikeness
 def _settle_blank_faces(board: Board) -> None:
     """A face with no picture is a kind, such as mahjong's white dragon, or else an empty place."""
     cells, inside = board.cells, board.inside()
-    nearby = inside | (board.inside(1) & board.edged.all(axis=1) & cells.surveyed)
+    nearby = inside | (board.inside(1) & board.edged.all(axis=1) & cells.likely_tile)
     plain = np.flatnonzero(nearby & ~board.settled & (cells.detail < board.least_detail))
     blanks = np.array([cell for cell in plain if board.face_share(np.array([cell])) > 0.7], int)
     usual = board.usual_count()

@@ -11,6 +11,7 @@ from tilelab._extras import require_extra
 from tilelab._level import Level
 from tilelab._level.cells import EMPTY, HOLE
 from tilelab._level.field_errors import short_repr
+from tilelab._level.model import resolved
 from tilelab._level.values import as_integer, unwrapped
 from tilelab._scan.picture import Picture, open_picture
 
@@ -40,6 +41,7 @@ def read_picture(
 ) -> Level:
     """`scan`, for a picture from `open_picture`."""
     expected = Level(rules=rules, size=(1, 1) if size is None else size)
+    traits = resolved(expected).traits
     box = _crop_box(crop, picture)
     require_extra("scan", "cv2")
     import cv2
@@ -51,14 +53,14 @@ def read_picture(
     threads = cv2.getNumThreads()
     cv2.setNumThreads(1)  # the steps are too small for more to help
     try:
-        reading = find_board(np.asarray(picture.crop(box)), expected.family, shape)
+        reading = find_board(np.asarray(picture.crop(box)), traits, shape)
     finally:
         cv2.setNumThreads(threads)
     if reading is None:
         wanted = "board" if shape is None else f"{shape[0]}x{shape[1]} board"
         raise LevelError(f"no readable {wanted} was found; {_ADVICE}")
-    # A swap game at rest has refilled every cell that is not a hole.
-    names = {board.EMPTY: HOLE if expected.family == "swap" else EMPTY, board.WALL: HOLE}
+    # With refills, a game at rest has a tile in every cell that is not a hole.
+    names = {board.EMPTY: HOLE if traits.refills else EMPTY, board.WALL: HOLE}
     rows = reading.kinds.tolist()
     grid = reading.grid
     return Level(

@@ -14,9 +14,9 @@ from starlette.types import Scope
 from tilelab._core.jit import announcing
 from tilelab._errors import TilelabError
 from tilelab._level import Level
-from tilelab._web.guard import Guard, refusal
+from tilelab._web.guard import Guard, error_response
 from tilelab._web.jobs import Jobs
-from tilelab._web.routes import designing, levels, page, playing, scanning, searching
+from tilelab._web.routes import designing, levels, page, playing, searching
 from tilelab._web.schemas import Refusal
 
 STATIC = Path(__file__).parent / "static"
@@ -54,16 +54,16 @@ def _malformed(error: RequestValidationError) -> str:
     return "the body must be a JSON object, sent with Content-Type: application/json"
 
 
-async def _refuse(request: Request, error: Exception) -> Response:
+async def _answer_error(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
-        response = refusal(error.status_code, error.detail)
+        response = error_response(error.status_code, error.detail)
         response.headers.update(error.headers or {})
         return response
     if isinstance(error, RequestValidationError):
-        return refusal(422, _malformed(error))
+        return error_response(422, _malformed(error))
     if isinstance(error, RecursionError):
-        return refusal(422, "the body is nested too deeply")
-    return refusal(422, str(error))
+        return error_response(422, "the body is nested too deeply")
+    return error_response(422, str(error))
 
 
 def create_app(*, host: str = "127.0.0.1", opened: Level | None = None) -> FastAPI:
@@ -82,8 +82,8 @@ def create_app(*, host: str = "127.0.0.1", opened: Level | None = None) -> FastA
     app.state.opened, app.state.jobs, app.state.compiling = opened, Jobs(), False
     app.add_middleware(Guard, host=host)
     for kind in (HTTPException, RequestValidationError, RecursionError, TilelabError):
-        app.add_exception_handler(kind, _refuse)
-    for routes in (playing, searching, designing, levels, scanning, page):
+        app.add_exception_handler(kind, _answer_error)
+    for routes in (playing, searching, designing, levels, page):
         app.include_router(routes.router, prefix="/api")
     # Windows may have other types on record, and browsers run modules of this type only.
     mimetypes.add_type("text/javascript", ".js")

@@ -24,7 +24,7 @@ _HEADERS = {
 }
 
 
-def refusal(status: int, reason: str) -> Response:
+def error_response(status: int, reason: str) -> Response:
     """The answer to any request that cannot be served."""
     # ASCII, since a reason may quote text that is not valid Unicode.
     return Response(json.dumps({"error": reason}), status, media_type="application/json")
@@ -71,11 +71,11 @@ class Guard:
             await send(message)
 
         if objection := self._objection(Headers(scope=scope)):
-            return await refusal(403, objection)(scope, receive, send_with_headers)
+            return await error_response(403, objection)(scope, receive, send_with_headers)
         limit = limits.FILE_BYTES.get(scope["path"], limits.JSON_BYTES)
         body = await _read_body(scope, receive, limit)
         if body is None:
-            too_large = refusal(413, f"the body is over the limit of {limit >> 20} MB")
+            too_large = error_response(413, f"the body is over the limit of {limit >> 20} MB")
             return await too_large(scope, receive, send_with_headers)
         unread: list[Message] = [{"type": "http.request", "body": body}]
 

@@ -1,7 +1,10 @@
 """Listening, and running the application."""
 
 import errno
+import gc
 import socket
+import sys
+import time
 
 import uvicorn
 
@@ -10,6 +13,7 @@ from tilelab._level import Level
 from tilelab._web.app import create_app
 
 USUAL_PORT = 8765
+_LONG_COLLECTION_SECONDS = 0.01
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -53,3 +57,22 @@ class Server:
 
     def stop(self) -> None:
         self._server.should_exit = True
+
+
+def shorten_pauses() -> None:
+    """Change settings of the whole process, so that the interpreter does not hold up a move."""
+    # A move should not wait long for a job that is in Python between two kernels.
+    sys.setswitchinterval(0.001)
+    began = 0.0
+
+    # Numba keeps so many objects that looking through them for garbage takes a fifth of a second.
+    # What outlives a long collection is mostly those, so it is left out of later ones.
+    def freeze_after_long_collection(phase: str, facts: dict[str, int]) -> None:
+        nonlocal began
+        if phase == "start":
+            began = time.thread_time()
+        elif facts["generation"] == 2 and time.thread_time() - began > _LONG_COLLECTION_SECONDS:
+            gc.freeze()
+
+    gc.freeze()
+    gc.callbacks.append(freeze_after_long_collection)

@@ -12,8 +12,10 @@ if TYPE_CHECKING:
 
 
 def _aim(level: "Level") -> str:
+    from tilelab._level.model import resolved
+
     if level.goals is None:
-        return "clear the board" if level.family == "link" else "best score"
+        return "best score" if resolved(level).traits.has_score else "clear the board"
     goals = ", ".join(level.to_dict()["goals"])
     return f"{goals} in {level.move_limit} moves" if level.move_limit else goals
 

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from tilelab._cli import compiling, options, overlays, screenshots
+from tilelab._cli import options, overlays, screenshots
 from tilelab._cli.batch import run_batch
 from tilelab._cli.output import counted, say, show
+from tilelab._cli.status import compilations_announced
 
 if TYPE_CHECKING:
     from tilelab._game.game import Game
@@ -54,7 +55,7 @@ def _show(where: str, listing: _Listing, seed: int | None) -> None:
         show_scene(level, scene_of(game or Game(never_shuffled(level), seed)))
     texts = [move_text(move) for move in data["moves"]]
     width = max(map(len, texts), default=0)
-    if level.family == "link":
+    if "paths" in data:
         for text, turns, path in zip(texts, data["turns"], data["paths"], strict=True):
             corners = f", at {' and '.join(map(move_text, path[1:-1]))}" if turns else ""
             say(f"{text:{width}}   {counted(turns, 'turn')}{corners}")
@@ -70,7 +71,7 @@ def _show(where: str, listing: _Listing, seed: int | None) -> None:
 @screenshots.crop
 @options.for_levels
 @options.as_json
-@compiling.announced()
+@compilations_announced()
 def command(
     files: Sequence[str],
     resume: bool,

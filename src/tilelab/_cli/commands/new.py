@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Literal
 
 import click
 
-from tilelab._cli import compiling, options
+from tilelab._cli import options
 from tilelab._cli.output import emit, say, show, tell
-from tilelab._cli.status import status_line
+from tilelab._cli.status import compilations_announced, status_line
 from tilelab._errors import TilelabError
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ def _check_template(where: str, level: "Level") -> None:
 @options.path("--out", "Save as .toml, .json or .jsonl.")
 @options.for_levels
 @options.as_json
-@compiling.announced()
+@compilations_announced()
 def command(
     template: str | None,
     size: str | None,
@@ -83,18 +83,14 @@ def command(
         check_not_read(out, files)
     first = next(given for given in (seed, level.seed, options.fresh_seed()) if given is not None)
     origin = origin._replace(wrapper=None)  # its keys describe the template, not the new boards
-    done, detail = 0, ""
+    done = 0
 
-    def note(text: str) -> None:
-        nonlocal detail
-        detail = f"; {text}"
+    def progress() -> str:
+        return "; ".join(filter(None, [f"Dealt {done:,} of {count:,}", status_line.detail]))
 
-    with (
-        saving(out, files, count > 1) as keep,
-        status_line.progress(lambda: f"Dealt {done:,} of {count:,}{detail}"),
-    ):
+    with saving(out, files, count > 1) as keep, status_line.progress(progress):
         for own_seed in _seeds(first, count):
-            dealt = deal_with_progress(level, own_seed, difficulty, note)
+            dealt = deal_with_progress(level, own_seed, difficulty, status_line.note)
             keep(dealt, origin)
             if as_json:
                 emit(dealt.to_dict())

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tilelab._cli import compiling, interrupt, options
+from tilelab._cli import interrupt, options
 from tilelab._cli.output import failures_postponed, say, show, tell
+from tilelab._cli.status import compilations_announced
 from tilelab._errors import TilelabError
 from tilelab._files import is_replaceable, write_atomically
 
@@ -22,7 +23,9 @@ _MOST_MOVES = 10_000
 
 
 def _bot_moves(level: "Level") -> int:
-    if level.family == "swap" and level.move_limit is None:
+    from tilelab._level.model import resolved
+
+    if resolved(level).traits.refills and level.move_limit is None:
         return _MOVES_WITH_GOALS if level.goals else _MOVES_WITHOUT_GOALS
     return _MOST_MOVES
 
@@ -48,7 +51,7 @@ def _bot_moves(level: "Level") -> int:
 @options.size
 @options.colors
 @options.for_levels
-@compiling.announced()
+@compilations_announced()
 def command(
     file: str | None,
     bot: str | None,
@@ -67,9 +70,8 @@ def command(
     """
     from tilelab._cli import saving
     from tilelab._cli.drawing import heading, title_of
-    from tilelab._cli.playing.session import Session
-    from tilelab._cli.playing.table import Table
-    from tilelab._cli.playing.watching import watch_bot
+    from tilelab._cli.playing.display import Display
+    from tilelab._cli.playing.session import Session, watch_bot
     from tilelab._cli.starting import starting_level
     from tilelab._game.game import Game
     from tilelab._search.bots import BOTS
@@ -109,12 +111,12 @@ def command(
         show(heading(f"{title_of(level)}, seed {game.seed}" + (f", {bot} bot" if bot else "")))
         if level.moves and not resume:
             say("This is the record's start. With --resume, play goes on after its moves.")
-        table = Table(game, delay)
+        display = Display(game, delay)
         try:
             if bot is None:
-                Session(table, save_as, save_meanwhile).run()
+                Session(display, save_as, save_meanwhile).run()
             else:
-                watch_bot(table, bot, max_moves or _bot_moves(level))
+                watch_bot(display, bot, max_moves or _bot_moves(level))
         finally:
             if out is not None:
                 with interrupt.deferred():

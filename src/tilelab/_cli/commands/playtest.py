@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tilelab._cli import compiling, interrupt, options
+from tilelab._cli import interrupt, options
 from tilelab._cli.batch import run_batch
 from tilelab._cli.inputs import look_ahead, read_items
-from tilelab._cli.lab.options import read_band, read_rate, scheduler
 from tilelab._cli.output import counted, failures_postponed, say, tell
+from tilelab._cli.status import compilations_announced
 from tilelab._errors import TilelabError
 
 if TYPE_CHECKING:
@@ -55,10 +55,10 @@ def _save_game(level: "Level", result: "Result", game: int | str, path: Path) ->
     "fastest-win, best-score or stuck.  [default: typical-loss]",
 )
 @options.jobs
-@scheduler
+@options.scheduler
 @options.for_levels
 @options.as_json
-@compiling.announced()
+@compilations_announced()
 def command(
     files: Sequence[str],
     bot: Sequence[str],
@@ -94,11 +94,12 @@ def command(
     request = {
         "bot": [arguments.read_bot(name) for name in dict.fromkeys(names)],
         "games": arguments.read_count("--games", games, arguments.MAX_GAMES),
-        "precision": precision and arguments.read_precision(read_rate("--precision", precision)),
+        "precision": precision
+        and arguments.read_precision(options.read_rate("--precision", precision)),
         "max_moves": arguments.read_count("--max-moves", max_moves),
         "seed": seed,
     }
-    band = None if expect is None else read_band(expect)
+    band = None if expect is None else options.read_band(expect)
     wanted = read_game(game or "typical_loss")
     check_outputs(files, out, csv, html, save)
     items, several = read_items(files, reading), False
@@ -138,8 +139,7 @@ def command(
             data=lambda result: result,
             show=show,
             faulty=lambda result: result.get("in_band") is False,
-            detail=lambda: run.detail,
-            winds_up=True,
+            interruptible=True,
         )
         if run.resumed:
             tell(f"{counted(run.resumed, 'result')} came from the earlier run in {out}.")

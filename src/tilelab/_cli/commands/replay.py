@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tilelab._cli import compiling, options
+from tilelab._cli import options
 from tilelab._cli.batch import run_batch
 from tilelab._cli.inputs import look_ahead, read_items
 from tilelab._cli.output import say, show, tell
+from tilelab._cli.status import compilations_announced, status_line
 from tilelab._errors import TilelabError
 
 if TYPE_CHECKING:
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 def _show(where: str, result: "Replay", briefly: bool) -> None:
     from tilelab._cli.drawing import ending_of, heading, show_game
+    from tilelab._level.model import resolved
 
     game, fault = result.game, result.fault
     if fault is None:
@@ -32,7 +34,7 @@ def _show(where: str, result: "Replay", briefly: bool) -> None:
     if fault is not None:
         say("The position before it:")
     show_game(game)
-    if game.level.family == "swap":
+    if resolved(game.level).traits.refills:
         say(f"tiles cleared {game.cleared:,}   highest combo {game.max_combo}")
 
 
@@ -41,7 +43,7 @@ def _show(where: str, result: "Replay", briefly: bool) -> None:
 @options.path("--gif", "Draw the record as an animated GIF.")
 @options.for_levels
 @options.as_json
-@compiling.announced()
+@compilations_announced()
 def command(
     files: Sequence[str],
     gif: Path | None,
@@ -50,7 +52,7 @@ def command(
     as_json: bool,
 ) -> int:
     """Verify a record, move by move. The status is 1 if a move is illegal."""
-    from tilelab._cli.saving import check_not_read, check_writable
+    from tilelab._cli.saving import check_output
     from tilelab._files import write_atomically
     from tilelab._game.replay import replay
 
@@ -62,13 +64,10 @@ def command(
             raise TilelabError("--gif draws one record, and there are several")
         if gif.suffix.lower() != ".gif":
             raise TilelabError(f"{gif}: the name of a GIF ends in .gif")
-        check_writable(gif)
-        check_not_read(gif, files)
-    detail = ""
+        check_output(gif, files)
 
     def note_frame(done: int, total: int) -> None:
-        nonlocal detail
-        detail = f"Drawing frame {done} of {total}"
+        status_line.note(f"Drawing frame {done} of {total}")
 
     def verify(level: "Level") -> "Replay":
         result = replay(level, seed)
@@ -86,5 +85,4 @@ def command(
         data=lambda result: result.to_dict(),
         show=lambda where, result: _show(where, result, several),
         faulty=lambda result: not result.valid,
-        detail=lambda: detail,
     )

@@ -4,9 +4,10 @@ import threading
 
 import click
 
-from tilelab._cli import compiling, options
+from tilelab._cli import options
 from tilelab._cli.inputs import read_one
 from tilelab._cli.output import say, tell
+from tilelab._cli.status import compilations_announced
 from tilelab._errors import TilelabError
 from tilelab._extras import require_extra
 
@@ -24,7 +25,7 @@ from tilelab._extras import require_extra
 )
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 @options.for_levels
-@compiling.announced()
+@compilations_announced()
 def command(
     file: str | None,
     port: int | None,
@@ -38,8 +39,7 @@ def command(
     import webbrowser
 
     from tilelab._web.guard import LOOPBACK_NAMES
-    from tilelab._web.pauses import shorten_pauses
-    from tilelab._web.server import Server
+    from tilelab._web.server import Server, shorten_pauses
 
     level = None if file is None else read_one(file, reading)[0]
     if seed is not None:

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from tilelab._cli import compiling, interrupt, options, overlays, screenshots
+from tilelab._cli import interrupt, options, overlays, screenshots
 from tilelab._cli.batch import run_batch
 from tilelab._cli.inputs import look_ahead
 from tilelab._cli.output import counted, say
+from tilelab._cli.status import compilations_announced, status_line
 from tilelab._errors import TilelabError
 
 if TYPE_CHECKING:
@@ -46,7 +47,7 @@ _QUICK_NODES = 40
 @screenshots.crop
 @options.for_levels
 @options.as_json
-@compiling.announced()
+@compilations_announced()
 def command(
     files: Sequence[str],
     time: float | None,
@@ -73,6 +74,7 @@ def command(
     from tilelab._cli.solutions import Solved, show_in_full, summary
     from tilelab._engine.budget import Budget
     from tilelab._engine.results import solution_fields
+    from tilelab._level.model import resolved
     from tilelab._search.solve import budget_for, solve_within
 
     if shuffles and overlay is not None:
@@ -83,12 +85,12 @@ def command(
     items, several = shots.items(files, overlay), False
     if threads > 1 or out is not None or not as_json:
         items, several = look_ahead(items)
-    latest: tuple[int, int | None] | None = None
 
     def search(level: "Level", nodes: int | None = limits.nodes) -> Solved:
         def note(searched: int, best: int) -> None:
-            nonlocal latest
-            latest = searched, None if level.family == "link" else best
+            if not (several and threads > 1):
+                score = f", best score {best:,}" if resolved(level).traits.has_score else ""
+                status_line.note(counted(searched, "node") + score)
 
         check_keeps_game(out, files, level, resume)
         solution = solve_within(
@@ -109,16 +111,11 @@ def command(
         return solved
 
     def quick(level: "Level") -> Solved | None:
-        if level.family != "link" or shuffles:  # a search that is cut short would spend one
+        # A search that is cut short would spend a shuffle.
+        if shuffles or not resolved(level).traits.decidable:
             return None
         solved = search(level, min(_QUICK_NODES, limits.nodes or _QUICK_NODES))
         return None if solved.solution.status == "unknown" else solved
-
-    def detail() -> str:
-        if latest is None or (several and threads > 1):
-            return ""
-        searched, best = latest
-        return counted(searched, "node") + ("" if best is None else f", best score {best:,}")
 
     def data(solved: Solved) -> dict[str, Any]:
         return solution_fields(solved.solution) | screenshots.doubt_keys(solved.level)
@@ -139,6 +136,5 @@ def command(
             keep=lambda solved, item: out and keep(solved.record(), item),
             jobs=threads if several else 1,
             quick=quick,
-            detail=detail,
-            winds_up=True,
+            interruptible=True,
         )

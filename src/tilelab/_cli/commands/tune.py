@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from tilelab._cli import compiling, options
+from tilelab._cli import options
 from tilelab._cli.batch import run_batch
 from tilelab._cli.inputs import read_items
-from tilelab._cli.lab.options import read_rate, scheduler
 from tilelab._cli.output import counted, say, tell
+from tilelab._cli.status import compilations_announced, status_line
 from tilelab._errors import TilelabError
 
 if TYPE_CHECKING:
@@ -25,7 +25,9 @@ def _targets(given: str, levels: int) -> list[float]:
     """A rate for each level, from one rate, a list with commas, or a curve with colons."""
     import numpy as np
 
-    rates = [read_rate("--win-rate", part) for part in given.split("," if "," in given else ":")]
+    rates = [
+        options.read_rate("--win-rate", part) for part in given.split("," if "," in given else ":")
+    ]
     if "," in given and len(rates) != levels:
         raise TilelabError(
             f"--win-rate lists {len(rates)} rates for {counted(levels, 'level')}; "
@@ -92,10 +94,10 @@ def _show(where: str, result: "Tuning") -> None:
     "--out", "Save the tuned level, with its comments. A pack needs a folder or a .jsonl."
 )
 @options.jobs
-@scheduler
+@options.scheduler
 @options.for_levels
 @options.as_json
-@compiling.announced()
+@compilations_announced()
 def command(
     files: Sequence[str],
     win_rate: str,
@@ -122,10 +124,11 @@ def command(
         "move_range": None if move_range is None else _move_range(move_range),
         "games": arguments.read_count("--games", games, arguments.MAX_GAMES),
         "seed": seed,
+        "progress": status_line.note,
     }
     items = list(read_items(files, reading))  # a curve needs the pack's length
     targets = _targets(win_rate, len(items))
-    at, detail, changed = 0, "", False
+    at, changed = 0, False
 
     def numbered() -> Iterator["Entry"]:
         nonlocal at
@@ -133,13 +136,9 @@ def command(
             at = number
             yield item
 
-    def note(text: str) -> None:
-        nonlocal detail
-        detail = text
-
     def work(level: "Level") -> "Tuning":
         nonlocal changed
-        result: Tuning = runner(partial(tune, level, targets[at], progress=note, **request))
+        result: Tuning = runner(partial(tune, level, targets[at], **request))
         changed |= bool(result.changes)
         return result
 
@@ -151,7 +150,6 @@ def command(
             data=lambda result: result.to_dict(),
             show=_show,
             keep=lambda result, _: keep(at, result.level),
-            detail=lambda: detail,
         )
     if changed and out is None and not as_json:
         tell("Nothing was saved: give --out, which may name the file itself.")

@@ -47,14 +47,14 @@ def _check_builds(client: Any) -> None:
             raise TilelabError(f"the worker at {worker} {OTHER_BUILD}")
 
 
-def _watch(client: Any, address: str, staffed: bool, over: threading.Event) -> None:
+def _watch(client: Any, address: str, has_workers: bool, over: threading.Event) -> None:
     """Dask waits for ever for a worker, in silence."""
     with suppress(Exception):  # the work itself reports a scheduler that has gone
         while not over.wait(_WATCH_SECONDS):
-            before, staffed = staffed, bool(client.nthreads())
-            if before and not staffed:
+            before, has_workers = has_workers, bool(client.nthreads())
+            if before and not has_workers:
                 tell(f"warning: the last worker has left {address}; waiting for another to join.")
-            elif staffed and not before:
+            elif has_workers and not before:
                 tell(f"A worker has joined {address}.")
 
 
@@ -79,10 +79,12 @@ def runner_for(address: str | None, jobs: int | None) -> Iterator[Runner[Any]]:
     over = threading.Event()
     try:
         with _failures_explained():
-            if not (staffed := bool(client.nthreads())):
+            if not (has_workers := bool(client.nthreads())):
                 tell(f"Waiting for a worker to join {address}.")
             _check_builds(client)
-        threading.Thread(target=_watch, args=(client, address, staffed, over), daemon=True).start()
+        threading.Thread(
+            target=_watch, args=(client, address, has_workers, over), daemon=True
+        ).start()
         yield run
     finally:
         over.set()

@@ -8,12 +8,12 @@ from tilelab._cli import interrupt
 from tilelab._cli.lab.cluster import Runner
 from tilelab._cli.lab.outputs import Outputs
 from tilelab._cli.output import counted, tell
+from tilelab._cli.status import status_line
 from tilelab._errors import TilelabError
 from tilelab._formats.reading import Entry
 from tilelab._lab.playtest import playtest
 from tilelab._lab.reports.wording import Result, by_bot
-from tilelab._lab.results import Playtest
-from tilelab._lab.upsets import upsets
+from tilelab._lab.results import Playtest, upsets
 from tilelab._level import Level
 
 
@@ -28,18 +28,19 @@ class Run:
         outputs: Outputs,
     ) -> None:
         self._settings, self._band, self._runner, self._outputs = settings, band, runner, outputs
-        self._where = self.detail = ""
+        self._where = ""
         self.measured = self.resumed = 0
 
     def following(self, items: Iterator[Entry]) -> Iterator[Entry]:
         for item in items:
-            self._where, self.detail = item.where, ""
+            self._where = item.where
+            status_line.note("")
             if item.level is None:
                 self._outputs.add(item.where, None, {"error": item.error})
             yield item
 
     def _note(self, so_far: Playtest) -> None:
-        self.detail = (
+        status_line.note(
             f"{so_far.bot} has won {so_far.win_rate:.1%} of {counted(so_far.games, 'game')}"
         )
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from tilelab._cli.output import tell
-from tilelab._cli.saving import Spool, check_not_read, check_writable, folded
+from tilelab._cli.saving import Spool, check_output, folded
 from tilelab._errors import TilelabError
 from tilelab._files import is_replaceable, locked, real_path, write_atomically
 from tilelab._lab.reports import spreadsheet
@@ -19,8 +19,7 @@ from tilelab._level import Level
 def check_outputs(files: Sequence[str], *outputs: Path | None) -> None:
     paths = [path for path in outputs if path is not None]
     for path in paths:
-        check_writable(path)
-        check_not_read(path, files)
+        check_output(path, files)
     if len({folded(real_path(path)) for path in paths}) < len(paths):
         raise TilelabError("each output needs a file of its own")
 

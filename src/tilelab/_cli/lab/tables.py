@@ -4,7 +4,7 @@ from rich.cells import set_cell_size
 from rich.text import Text
 
 from tilelab._cli.drawing import heading, title_of
-from tilelab._cli.output import console, say, show, tame
+from tilelab._cli.output import console, escaped, say, show
 from tilelab._lab.reports import wording
 from tilelab._lab.reports.wording import Result, by_bot
 from tilelab._level import Level
@@ -33,7 +33,7 @@ def show_pack_headings() -> None:
 
 def show_row(where: str, result: Result) -> None:
     """One level of a pack. A long name loses its end, and a long path its beginning."""
-    label = tame(result["name"] or where[-_NAME_WIDTH:]).replace("\n", " ")
+    label = escaped(result["name"] or where[-_NAME_WIDTH:]).replace("\n", " ")
     for own in by_bot(result):
         say(f"{set_cell_size(label, _NAME_WIDTH)} {_figures(own)}")
         label = ""
@@ -86,7 +86,7 @@ def show_in_full(level: Level, result: Result) -> None:
     for gap in result.get("gaps", ()):
         say(wording.gap_text(gap))
     _show_warnings(result)
-    if level.family == "swap" and level.goals is None:
+    if resolved(level).traits.refills and level.goals is None:
         say("This level has no goals, so no game can be won.")
     say(f"\nThe {result['bot']} bot's games")
     for label, text in wording.facts(result):

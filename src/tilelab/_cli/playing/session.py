@@ -1,4 +1,4 @@
-"""A game in the terminal, played by a person."""
+"""A game in the terminal, played by a person or by a bot."""
 
 import io
 import sys
@@ -8,12 +8,13 @@ from pathlib import Path
 
 from tilelab._cli.drawing import ending_of, move_text
 from tilelab._cli.output import counted, explain, is_closed_pipe, say
-from tilelab._cli.playing.table import Table
-from tilelab._cli.playing.typed import EXAMPLES, read_move
+from tilelab._cli.playing.display import Display
+from tilelab._cli.playing.typed import how_to_move, read_move
 from tilelab._cli.saving import unused
 from tilelab._cli.status import status_line
 from tilelab._errors import IllegalMoveError, TilelabError
-from tilelab._level.model import Move
+from tilelab._level.model import Move, resolved
+from tilelab._search.bots import choose
 from tilelab._search.hints import hint, last_winnable
 
 _COMMANDS = """\
@@ -31,9 +32,9 @@ class Session:
     """
 
     def __init__(
-        self, table: Table, save_as: Callable[[Path], None], changed: Callable[[], None]
+        self, display: Display, save_as: Callable[[Path], None], changed: Callable[[], None]
     ) -> None:
-        self._table, self._game = table, table.game
+        self._display, self._game = display, display.game
         self._save_as, self._changed = save_as, changed
         self._interactive = sys.stdin is not None and sys.stdin.isatty()
         self._saved: list[Path] = []
@@ -57,7 +58,7 @@ class Session:
             with suppress(ImportError):
                 import readline  # noqa: F401  # gives input() its history and arrow keys
         self._show()
-        say(f"Type the {EXAMPLES[self._game.level.family]}.")
+        say(f"Type {how_to_move(self._game)}.")
         say("Or type hint, undo, save, help or quit.")
         while (line := self._read()) is not None and line.lower() not in ("q", "quit", "exit"):
             try:
@@ -93,12 +94,12 @@ class Session:
 
     def _show(self, *notes: str) -> None:
         game = self._game
-        self._table.show()
+        self._display.show()
         for note in notes:
             say(note)
         if game.outcome != "playing":
             say(f"{ending_of(game)} You can undo, save or quit.")
-        if game.level.family == "link" and game.outcome != "won":
+        if resolved(game.level).traits.decidable and game.outcome != "won":
             self._warn_if_lost()
 
     def _warn_if_lost(self) -> None:
@@ -115,13 +116,8 @@ class Session:
             )
 
     def _play(self, move: Move) -> None:
-        marked = None
-        if self._game.level.family == "link" and not self._table.animated and move != "shuffle":
-            marked = self._table.preview(move)
-        text = self._table.play(move)
+        text = self._display.play(move)
         self._changed()
-        if marked is not None:
-            self._table.show(marked)
         self._show(text)
 
     def _suggestion(self) -> Move:
@@ -133,11 +129,11 @@ class Session:
 
     def _hint(self, _: str) -> None:
         move = self._suggestion()
-        self._table.show(self._table.preview(move))
+        self._display.show(self._display.preview(move))
         say(f"Hint: {move_text(move)}   (p plays it)")
 
     def _shuffle(self, _: str) -> None:
-        if self._game.level.family != "link":
+        if "shuffle" not in resolved(self._game.level).traits.move_forms:
             raise IllegalMoveError("only link games have shuffles to spend")
         self._play("shuffle")
 
@@ -165,4 +161,22 @@ class Session:
         say(f"Saved. To go on: tilelab play {path} --resume")
 
     def _help(self, _: str) -> None:
-        say(f"To move, type the {EXAMPLES[self._game.level.family]}.\n{_COMMANDS}")
+        say(f"To move, type {how_to_move(self._game)}.\n{_COMMANDS}")
+
+
+def watch_bot(display: Display, bot: str, most_moves: int) -> None:
+    """Let `bot` play until the game ends, or for `most_moves`."""
+    game = display.game
+    if not display.animated:
+        display.show()
+    # After Ctrl-C, too, the position is shown.
+    with suppress(KeyboardInterrupt), display.in_place():
+        for _ in range(most_moves):
+            if game.outcome != "playing":
+                break
+            move = choose(game, bot, seed=game.seed)
+            text = display.play(move)
+            if not display.animated:
+                say(text)
+    display.show()
+    say(ending_of(game) + " --max-moves sets how long a bot plays." * (game.outcome == "playing"))

@@ -5,12 +5,12 @@ import io
 from typing import Any
 
 from tilelab._lab.reports.wording import Result, by_bot
-from tilelab._lab.results import PERCENTILES
+from tilelab._lab.results import LOSSES, PERCENTILES
 
 COLUMNS = (
     *("source", "name", "bot", "seed", "games", "wins", "win_rate", "interval_low"),
     *("interval_high", "attempts_per_win", "move_limit", "mean_moves_left", "best_moves"),
-    *("near_miss_rate", "most_missed_goal", "out_of_moves", "stuck", "unfinished", "shuffled"),
+    *("near_miss_rate", "most_missed_goal", *LOSSES, "unfinished", "shuffled"),
     *("capped", "moves_played", "tiles_cleared", "mean_score"),
     *(f"score_p{n}" for n in PERCENTILES),
     *(f"win_score_p{n}" for n in PERCENTILES),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from tilelab._lab.results import NEAR_MOVES, NEAR_TILES
+from tilelab._lab.results import LOSSES, NEAR_MOVES, NEAR_TILES
 
 Result = dict[str, Any]
 
@@ -57,13 +57,9 @@ def _wins(result: Result) -> Iterator[str]:
 
 
 def _endings(result: Result) -> Iterator[str]:
-    endings = {
-        "wins": "won",
-        "out_of_moves": "out of moves",
-        "stuck": "stuck",
-        "unfinished": f"cut off at {result['max_moves']} moves",
-    }
-    return (f"{result[key]:,} {words}" for key, words in endings.items() if result[key])
+    endings = {"wins": "won"} | {outcome: outcome.replace("_", " ") for outcome in LOSSES}
+    endings["unfinished"] = f"cut off at {result['max_moves']} moves"
+    return (f"{result[key]:,} {words}" for key, words in endings.items() if result.get(key))
 
 
 def _missed(result: Result) -> Iterator[str]:

@@ -1,5 +1,6 @@
-"""Routes that read and write level files. No request names a file on the server."""
+"""Routes that read and write level files and read screenshots. None names a file on the server."""
 
+import re
 from itertools import islice
 from typing import Any, Literal
 
@@ -27,6 +28,10 @@ class WriteRequest(LevelRequest):
 
 class Written(BaseModel):
     text: str
+
+
+class Scanned(BaseModel):
+    level: LevelData
 
 
 def _first_entries(
@@ -62,3 +67,25 @@ async def read(
 def write(asked: WriteRequest) -> Written:
     """The text of a level file."""
     return Written(text=dumps(Level(**asked.level), asked.format))
+
+
+def _numbers(text: str | None) -> list[int] | None:
+    return None if text is None else [int(number) for number in re.split("[x,]", text)]
+
+
+@router.post("/scan", openapi_extra=FILE_BODY)
+async def scan(
+    request: Request,
+    rules: str,
+    size: str | None = Query(None, pattern="^[0-9]{1,4}x[0-9]{1,4}$", description="As in 8x18."),
+    crop: str | None = Query(None, pattern="^([0-9]{1,6},){3}[0-9]{1,6}$", description="X,Y,W,H."),
+) -> Scanned:
+    """Read the body as a screenshot, as `tilelab scan` does."""
+    from tilelab._scan import reading  # it needs an extra that the rest of the page does not
+
+    image = await request.body()
+    level = await run_job(
+        request,
+        lambda _: reading.scan(image, rules=rules, size=_numbers(size), crop=_numbers(crop)),
+    )
+    return Scanned(level=level.to_dict())

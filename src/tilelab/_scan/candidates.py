@@ -16,7 +16,7 @@ _MOST_PITCHES = 5
 
 
 @dataclass(frozen=True)
-class Survey:
+class GridCandidate:
     """`tiles` marks the cells of `grid` that have an outline and a twin."""
 
     grid: Grid
@@ -59,18 +59,18 @@ def _twins(cells: Array, spread: float) -> Array:
     return apart < 16 + 0.07 * np.minimum(contrast, contrast[:, None])
 
 
-def _largest_flock(places: Array, twins: Array) -> Array:
+def _largest_component(places: Array, twins: Array) -> Array:
     """The largest set of tiles that are joined by lying near each other or by looking alike."""
     rows, cols = places.T.astype(np.int16)
     joined = twins | ((abs(rows - rows[:, None]) <= 2) & (abs(cols - cols[:, None]) <= 2))
     left, best = np.ones(len(places), bool), np.zeros(len(places), bool)
     while left.sum() > best.sum():
-        flock = frontier = np.arange(len(places)) == left.argmax()
+        component = frontier = np.arange(len(places)) == left.argmax()
         while frontier.any():
-            frontier = joined[frontier].any(axis=0) & ~flock
-            flock = flock | frontier
-        left &= ~flock
-        best = max(best, flock, key=np.count_nonzero)
+            frontier = joined[frontier].any(axis=0) & ~component
+            component = component | frontier
+        left &= ~component
+        best = max(best, component, key=np.count_nonzero)
     return best
 
 
@@ -91,14 +91,16 @@ def _coupling(places: Array, twins: Array) -> float:
     return excess
 
 
-def _survey(pixels: Array, grid: Grid, support: Array, detail: Array, spread: float) -> Survey:
+def _assess(
+    pixels: Array, grid: Grid, support: Array, detail: Array, spread: float
+) -> GridCandidate:
     sheet = lattice.blurred(lattice.resampled(pixels, grid, _SIDE, 1), 0.6)
     promise = lattice.resampled(support, grid, 1).ravel()
     shown = np.flatnonzero(grid.within(pixels))
     chosen = shown[np.argsort(-promise[shown], kind="stable")[:_MOST_CELLS]]
     tiles = np.zeros((grid.rows, grid.cols), bool)
     if not len(chosen):
-        return Survey(grid, tiles, 0)
+        return GridCandidate(grid, tiles, 0)
     cells = lattice.patches(sheet, _SIDE, 1)[chosen]
     twins = _twins(cells[:, 2:-2, 2:-2], spread)
     copies = twins.sum(axis=1)
@@ -106,24 +108,24 @@ def _survey(pixels: Array, grid: Grid, support: Array, detail: Array, spread: fl
     edged = (twins @ (side_edges(cells) > EDGE).astype(np.float32)).min(axis=1) > 0.3 * copies
     likely = np.flatnonzero(edged & (copies > 1))
     places = np.column_stack(np.divmod(chosen[likely], grid.cols))
-    flock = _largest_flock(places, twins[np.ix_(likely, likely)])
-    likely, places = likely[flock], places[flock]
+    component = _largest_component(places, twins[np.ix_(likely, likely)])
+    likely, places = likely[component], places[component]
     if not len(likely):
-        return Survey(grid, tiles, 0)
+        return GridCandidate(grid, tiles, 0)
     tiles.flat[chosen[likely]] = True
     amounts = lattice.resampled(detail, grid, 4).reshape(grid.rows, 4, grid.cols, 4).mean((1, 3))
     explained = amounts.flat[chosen[likely]] @ (1 - 0.5 / copies[likely])
     whole = max(0, 1 - 2.5 * _coupling(places, twins[np.ix_(likely, likely)]))
-    return Survey(grid, tiles, float(explained * grid.cell_width * grid.cell_height * whole))
+    return GridCandidate(grid, tiles, float(explained * grid.cell_width * grid.cell_height * whole))
 
 
-def survey_of(pixels: Array, grid: Grid, spread: float) -> Survey:
+def candidate_for(pixels: Array, grid: Grid, spread: float) -> GridCandidate:
     """The tiles on a grid that is already known."""
     everywhere = np.ones(pixels.shape[:2], np.float32)
-    return _survey(pixels, grid, everywhere, everywhere, spread)
+    return _assess(pixels, grid, everywhere, everywhere, spread)
 
 
-def surveys(pixels: Array, spread: float, working_pixels: int) -> list[Survey]:
+def grid_candidates(pixels: Array, spread: float, working_pixels: int) -> list[GridCandidate]:
     """The ways to read a picture as tiles, the likeliest first.
 
     `spread` is how much of a cell, around its middle, tells tiles apart. The picture is first
@@ -149,7 +151,12 @@ def surveys(pixels: Array, spread: float, working_pixels: int) -> list[Survey]:
         # On a sparse board, cells of twice the pitch explain as much, so small cells are favoured.
         prior = (strength / (across * down) ** 0.5) ** 0.5
         for rank, grid in enumerate(lattice.placings(soft, edges, support, across, down)):
-            survey = _survey(small, grid, support, detail, spread)
+            candidate = _assess(small, grid, support, detail, spread)
             grid = grid.scaled(width / size[0], height / size[1])
-            found.append(Survey(grid, survey.tiles, survey.merit * prior * 0.8**rank, composite))
-    return sorted((survey for survey in found if survey.merit), key=lambda survey: -survey.merit)
+            found.append(
+                GridCandidate(grid, candidate.tiles, candidate.merit * prior * 0.8**rank, composite)
+            )
+    return sorted(
+        (candidate for candidate in found if candidate.merit),
+        key=lambda candidate: -candidate.merit,
+    )

@@ -12,7 +12,7 @@ from rich.text import Text
 from tilelab._cli.drawing import flowed, lines, move_text, view_of
 from tilelab._cli.output import console, counted, show
 from tilelab._game.game import Game, Turn
-from tilelab._level.model import Move
+from tilelab._level.model import Move, resolved
 from tilelab._render.scene import Scene, cells_of, scene_of, scenes_of
 
 #: A cascade can run for a thousand waves. Only this much of it is shown.
@@ -34,12 +34,13 @@ def turn_text(turn: Turn, number: int) -> str:
     return f"Move {number}: {move_text(turn.move)}   {', '.join(facts)}"
 
 
-class Table:
+class Display:
     """Plays moves on `game`, and draws them. `delay` is the seconds that a scene stays."""
 
     def __init__(self, game: Game, delay: float) -> None:
         self.game = game
         self._view = view_of(game.level, shapes=True)
+        self._traits = resolved(game.level).traits
         self._delay = delay
         self._live: Live | None = None
         # A drawing that does not fit the terminal cannot be replaced where it stands.
@@ -64,7 +65,7 @@ class Table:
     def preview(self, move: Move) -> Scene:
         """The position with a legal move marked, and a link's path drawn."""
         scene = replace(scene_of(self.game), lit=frozenset(cells_of(move)))
-        if self.game.level.family == "swap" or move == "shuffle":
+        if "neighbors" in self._traits.move_forms or move == "shuffle":
             return scene
         return next(scenes_of(scene, self.game.copy().play(move).events))
 
@@ -95,13 +96,15 @@ class Table:
     def play(self, move: Move) -> str:
         """Play a move, animated where it can be, and return a line that says what it did."""
         game = self.game
+        if self._traits.has_paths and not self.animated and move != "shuffle":
+            self.show(self.preview(move))
         before, standing = scene_of(game), self._view.standing(game)
         turn = game.play(move)
         text = turn_text(turn, len(game.turns))
         if not self.animated:
             return text
         scenes = list(islice(scenes_of(before, turn.events), _MOST_SCENES))
-        if game.level.family == "swap":
+        if "neighbors" in self._traits.move_forms:
             scenes.insert(0, replace(before, lit=frozenset(cells_of(move))))
         with self.in_place():
             for scene in scenes:
