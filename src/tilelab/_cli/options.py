@@ -13,10 +13,12 @@ from typing import Any, NamedTuple
 import click
 
 from tilelab._errors import TilelabError
+from tilelab._search.bot_names import BOTS
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 MAX_JOBS = 256
+BOT_NAMES = " or ".join(", ".join(BOTS).rsplit(", ", 1))
 ABOUT_FILES = (
     "A FILE is a level, a bare grid with --rules, a folder of them, the name of a bundled level, "
     "or - for standard input."

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from itertools import chain
 
 from tilelab._cli.output import counted, say, show
-from tilelab._cli.starting import never_shuffled
 from tilelab._engine.results import Solution
 from tilelab._game.game import Game, seed_for
+from tilelab._game.listing import never_shuffled
 from tilelab._level.cells import EMPTY, HOLE, RANDOM
 from tilelab._level.model import Level, Move, resolved
 

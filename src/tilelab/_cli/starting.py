@@ -8,12 +8,6 @@ from tilelab._level import Level
 
 _USUAL_SIZES = {"link": (8, 18), "samegame": (15, 15), "popstar": (10, 10)}
 _USUAL_SWAP_SIZE = (9, 9)
-_NO_SHUFFLES: dict[str, dict[str, int]] = {"swap": {"shuffle": False}, "link": {"shuffles": 0}}
-
-
-def never_shuffled(level: Level) -> Level:
-    """The level, with a dead board left as it is."""
-    return level.replace(options={**level.options, **_NO_SHUFFLES.get(level.family, {})})
 
 
 def starting_level(

@@ -9,7 +9,7 @@ from tilelab._lab.trial import Bot
 from tilelab._level import Level
 from tilelab._level.field_errors import suggestion
 from tilelab._level.values import MAX_COUNT
-from tilelab._search.bots import BOTS
+from tilelab._search.bot_names import BOTS
 
 MAX_GAMES = 10**12
 _MAX_THREADS = 256

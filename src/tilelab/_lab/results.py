@@ -13,7 +13,7 @@ from tilelab._lab.intervals import Interval, difference
 from tilelab._lab.trial import Trial
 from tilelab._level import Level
 from tilelab._level.values import as_integer
-from tilelab._search.bots import BOTS
+from tilelab._search.bot_names import BOTS
 
 EXAMPLES = ("typical_loss", "nearest_loss", "typical_win", "fastest_win", "best_score", "stuck")
 #: The outcomes of a game that was played to its end and not won.

@@ -6,7 +6,6 @@ import numpy as np
 
 from tilelab._core.kernel_table import STUCK
 from tilelab._engine.results import Goal
-from tilelab._lab.endings import goals_of
 from tilelab._lab.histogram import Histogram
 from tilelab._lab.intervals import wilson
 from tilelab._lab.results import EXAMPLES, LOSSES, NEAR_MOVES, NEAR_TILES, PERCENTILES, Playtest
@@ -119,7 +118,7 @@ def summarise(trial: Trial, tally: Tally, complete: bool, seconds: float) -> Pla
         moves_left=_moves_left(level.move_limit, tally.win_moves),
         best_moves=tally.win_moves.percentile(5, tally.games),
         near_miss_rate=_near_miss_rate(trial, tally),
-        goals=_goals(goals_of(trial.engine), tally),
+        goals=_goals(trial.engine.targets(), tally),
         uncleared=tally.uncleared.tolist() if np.any(tally.uncleared) else None,
         scores=_percentiles(tally.scores),
         win_scores=_percentiles(tally.win_scores),

@@ -12,7 +12,6 @@ import numpy as np
 from tilelab._core.kernel_table import WON
 from tilelab._engine.base import Engine
 from tilelab._engine.results import OUTCOMES, Outcome
-from tilelab._lab.endings import goals_of, undone
 from tilelab._lab.histogram import Histogram, three_figures
 from tilelab._level.model import resolved
 from tilelab._search.playouts import NO_OVERTIME, Batch, is_sampled
@@ -101,10 +100,10 @@ def tally_of(engine: Engine, batch: Batch) -> Tally:
 
 
 def _losses(engine: Engine, batch: Batch, lost: Any) -> dict[str, Any]:
-    goals = goals_of(engine)
+    goals = engine.targets()
     if not (goals and lost.any()):
         return {}
-    lacking, cells = undone(engine, batch.states, lost)
+    lacking, cells = engine.undone(batch.states[lost])
     short = np.array(lacking)
     distance = short[0]
     if resolved(engine.level).traits.refills:

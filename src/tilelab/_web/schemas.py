@@ -1,17 +1,21 @@
 """The parts that the API's requests and answers share."""
 
 from dataclasses import asdict
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from tilelab._engine.results import Outcome
-from tilelab._game.game import Game
+from tilelab._game.game import Game, position_of
+from tilelab._level.model import resolved
 from tilelab._level.options import Family
-from tilelab._render.scene import shuffles_left
+from tilelab._search.bot_names import BOTS
 from tilelab._web import limits
 
-Bot = Literal["random", "greedy", "expert"]
+if TYPE_CHECKING:
+    Bot = str
+else:
+    Bot = Literal[*BOTS]
 Seconds = Annotated[
     float, Field(gt=0, le=limits.SECONDS, description="Wall seconds, compilation aside.")
 ]
@@ -71,6 +75,8 @@ class Position(BaseModel):
 
     @classmethod
     def of(cls, game: Game) -> "Position":
+        engine, state = position_of(game)
+        can_shuffle = "shuffle" in resolved(game.level).traits.move_forms
         return cls(
             family=game.level.family,
             outcome=game.outcome,
@@ -79,7 +85,7 @@ class Position(BaseModel):
             max_combo=game.max_combo,
             moves_played=len(game.turns),
             moves_left=game.moves_left,
-            shuffles_left=shuffles_left(game) if game.level.family == "link" else None,
+            shuffles_left=(engine.shuffles_left(state) or 0) if can_shuffle else None,
             goals=[GoalProgress(**asdict(goal)) for goal in game.goals],
             board=game.board,
             jelly=game.jelly,

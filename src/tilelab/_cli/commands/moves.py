@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING
 
 import click
 
@@ -12,41 +12,18 @@ from tilelab._cli.output import counted, say, show
 from tilelab._cli.status import compilations_announced
 
 if TYPE_CHECKING:
-    from tilelab._game.game import Game
+    from tilelab._game.listing import Listing
     from tilelab._level import Level
 
 _LARGEST_DRAWN_SIDE = 62
 
 
-class _Listing(NamedTuple):
-    level: "Level"
-    #: None for a link board as written, which may be too large to play.
-    game: "Game | None"
-    data: dict[str, Any]
-
-
-def _list_moves(level: "Level", seed: int | None, resume: bool) -> _Listing:
-    from tilelab._cli.starting import never_shuffled
-    from tilelab._game.game import Game, seed_for
-    from tilelab._game.listing import list_links, list_moves
-
-    if resume and level.moves:
-        game = Game(level, seed, resume=True)
-    elif level.family != "link":
-        game = Game(never_shuffled(level), seed)
-    else:
-        from tilelab._link.index import links_of
-
-        return _Listing(level, None, list_links(links_of(level, seed_for(level, seed))))
-    return _Listing(level, game, list_moves(game))
-
-
-def _show(where: str, listing: _Listing, seed: int | None) -> None:
+def _show(where: str, listing: "Listing", seed: int | None) -> None:
     from rich.text import Text
 
     from tilelab._cli.drawing import flowed, heading, lines, move_text, show_scene
-    from tilelab._cli.starting import never_shuffled
     from tilelab._game.game import Game
+    from tilelab._game.listing import never_shuffled
     from tilelab._render.scene import scene_of
 
     level, game, data = listing
@@ -86,12 +63,13 @@ def command(
 
     A FILE may be a screenshot.
     """
+    from tilelab._game.listing import moves_as_given
     from tilelab._render.scene import cells_of
 
     shots = screenshots.Screenshots(reading, size, crop)
 
-    def work(level: "Level") -> _Listing:
-        listing = _list_moves(level, seed, resume)
+    def work(level: "Level") -> "Listing":
+        listing = moves_as_given(level, seed, resume)
         if overlay is not None:
             cells = [cells_of(move) for move in listing.data["moves"]]
             overlays.draw_moves(

@@ -1,8 +1,7 @@
 """`tilelab new`."""
 
-from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import click
 
@@ -10,32 +9,6 @@ from tilelab._cli import options
 from tilelab._cli.output import emit, say, show, tell
 from tilelab._cli.status import compilations_announced, status_line
 from tilelab._errors import TilelabError
-
-if TYPE_CHECKING:
-    from tilelab._level import Level
-
-
-def _seeds(first: int, count: int) -> Iterator[int]:
-    """`first`, then words of its stream, so that packs with neighbouring seeds share no board."""
-    import numpy as np
-
-    from tilelab._core.rng import derive
-
-    yield first
-    for index in range(count - 1):
-        with np.errstate(over="ignore"):
-            word = int(derive(first, index))
-        yield word >> 11  # 53 bits are exact in every JSON reader
-
-
-def _check_template(where: str, level: "Level") -> None:
-    """A board without ? can only be copied, and one without tiles is not worth that."""
-    cells = {cell for row in level.board or ["?"] for cell in row}
-    problem = f"{where}: nothing to deal: write ? in each cell that is to get a tile"
-    if cells <= {".", "#"}:
-        raise TilelabError(f"{problem}; now every cell is empty or a wall")
-    if "?" not in cells:
-        tell(f"warning: {problem}; the board stays as it is written")
 
 
 @click.command()
@@ -70,14 +43,14 @@ def command(
     from tilelab._cli.drawing import heading, show_scene, title_of
     from tilelab._cli.saving import check_not_read, saving
     from tilelab._cli.starting import starting_level
-    from tilelab._game.deal import deal_with_progress
+    from tilelab._game.deal import check_template, deal_pack
     from tilelab._render.scene import scene_as_written
 
     if template is None and reading.rules is None:
         raise TilelabError("say what to deal, as in: tilelab new --rules link --size 8x18")
     level, origin = starting_level(template, reading, size, colors)
-    if template is not None:
-        _check_template(origin.where, level)
+    if template is not None and (warning := check_template(level, origin.where)):
+        tell(f"warning: {warning}")
     files = [template] if template else []
     if out is not None:
         check_not_read(out, files)
@@ -89,15 +62,14 @@ def command(
         return "; ".join(filter(None, [f"Dealt {done:,} of {count:,}", status_line.detail]))
 
     with saving(out, files, count > 1) as keep, status_line.progress(progress):
-        for own_seed in _seeds(first, count):
-            dealt = deal_with_progress(level, own_seed, difficulty, status_line.note)
+        for dealt in deal_pack(level, first, count, difficulty, status_line.note):
             keep(dealt, origin)
             if as_json:
                 emit(dealt.to_dict())
             elif out is None:
                 if done:
                     say()
-                show(heading(f"{title_of(dealt)}, seed {own_seed}"))
+                show(heading(f"{title_of(dealt)}, seed {dealt.seed}"))
                 show_scene(dealt, scene_as_written(dealt))
             done += 1
     if out is not None and seed is None:

@@ -12,6 +12,7 @@ from tilelab._cli.output import failures_postponed, say, show, tell
 from tilelab._cli.status import compilations_announced
 from tilelab._errors import TilelabError
 from tilelab._files import is_replaceable, write_atomically
+from tilelab._search.bot_names import BOTS
 
 if TYPE_CHECKING:
     from tilelab._level import Level
@@ -32,7 +33,7 @@ def _bot_moves(level: "Level") -> int:
 
 @click.command(epilog=options.ABOUT_FILES)
 @options.optional_file
-@click.option("--bot", metavar="NAME", help="Watch a bot play: random, greedy or expert.")
+@click.option("--bot", metavar="NAME", help=f"Watch a bot play: {options.BOT_NAMES}.")
 @options.count(
     "--max-moves",
     "Stop a bot after this many moves. Without a move limit, a swap level gets "
@@ -74,7 +75,6 @@ def command(
     from tilelab._cli.playing.session import Session, watch_bot
     from tilelab._cli.starting import starting_level
     from tilelab._game.game import Game
-    from tilelab._search.bots import BOTS
 
     if bot is not None and bot not in BOTS:
         raise TilelabError(f"unknown bot {bot!r}: choose from {', '.join(BOTS)}")

@@ -34,7 +34,7 @@ def _save_game(level: "Level", result: "Result", game: int | str, path: Path) ->
     "--bot",
     multiple=True,
     metavar="NAME",
-    help="random, greedy or expert; or several, as in greedy,random.  [default: greedy]",
+    help=f"{options.BOT_NAMES}; or several, as in greedy,random.  [default: greedy]",
 )
 @options.count("--games", "Games for each level and bot.  [default: 1000]")
 @click.option(

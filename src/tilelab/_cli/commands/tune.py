@@ -77,7 +77,7 @@ def _show(where: str, result: "Tuning") -> None:
     "or one for each level, as in 0.9,0.7,0.8.",
 )
 @click.option(
-    "--bot", default="greedy", show_default=True, metavar="NAME", help="random, greedy or expert."
+    "--bot", default="greedy", show_default=True, metavar="NAME", help=f"{options.BOT_NAMES}."
 )
 @click.option(
     "--vary",

@@ -11,9 +11,10 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from tilelab._lab.intervals import Interval
 from tilelab._lab.reports.wording import Result
+from tilelab._search.bot_names import BOTS
 
-#: Told apart by marker as well as by colour.
-_LOOKS = {"random": ("#7a7f87", "s"), "greedy": ("#0b6bcb", "o"), "expert": ("#d9600b", "^")}
+#: For the bots in turn, which are told apart by marker as well as by colour.
+_LOOKS = (("#7a7f87", "s"), ("#0b6bcb", "o"), ("#d9600b", "^"), ("#1a8a4a", "D"), ("#8e44ad", "v"))
 _STYLE: Any = {
     "svg.fonttype": "none",
     "svg.hashsalt": "tilelab",
@@ -42,7 +43,7 @@ def _rates(series: dict[str, list[Point]], across: str, width: float, mark: int 
         figure = Figure((width, 3.1), layout="constrained")
         axes = figure.subplots()
         for bot, points in series.items():
-            color, marker = _LOOKS[bot]
+            color, marker = _LOOKS[list(BOTS).index(bot) % len(_LOOKS)]
             at, rates, intervals = zip(*points, strict=True)
             every = 1 + len(at) // 60
             axes.plot(at, rates, color=color, label=bot, marker=marker, ms=3.5, markevery=every)

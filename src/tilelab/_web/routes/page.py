@@ -11,6 +11,7 @@ from tilelab._formats import bundled
 from tilelab._formats.reading import load
 from tilelab._level import Level
 from tilelab._level.options import OPTION_MODELS, PRESETS, Family, settings_of
+from tilelab._search.bot_names import BOTS
 from tilelab._web.legend import Meaning, legend_of
 from tilelab._web.schemas import LevelData, LevelRequest
 
@@ -34,6 +35,7 @@ class Rules(BaseModel):
 class Catalog(BaseModel):
     rules: dict[str, Rules]
     levels: list[Bundled]
+    bots: list[str] = Field(default=list(BOTS), description="From the weakest to the strongest.")
     opened: LevelData | None = Field(description="The level that `tilelab serve` was given.")
 
 
@@ -69,7 +71,7 @@ def _bundled() -> list[Bundled]:
 
 @router.get("/_catalog")
 def catalog(request: Request) -> Catalog:
-    """The presets with their options, and the bundled levels."""
+    """The presets with their options, the bundled levels and the bots."""
     opened: Level | None = request.app.state.opened
     rules = {name: _rules(name) for name in PRESETS}
     return Catalog(rules=rules, levels=_bundled(), opened=opened.to_dict() if opened else None)
