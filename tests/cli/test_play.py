@@ -1,9 +1,11 @@
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import tilelab
 from tilelab._cli.playing.typed import read_move
+from tilelab._level.model import resolved
 
 SWAP = tilelab.Level(rules="line", size=(9, 9))
 TAP = tilelab.Level(rules="samegame", size=(9, 9))
@@ -36,6 +38,14 @@ def test_a_move_can_be_typed_in_many_forms(line):
 @pytest.mark.parametrize("line", ["3 4", "34", "(3, 4)", "tap r3c4"])
 def test_a_tap_is_one_cell(line):
     assert read_move(line, tilelab.Game(TAP)) == (3, 4)
+
+
+def test_a_level_may_take_both_taps_and_swaps():
+    game = tilelab.Game(SWAP.replace(seed=1))
+    spec = resolved(game.level)
+    spec.traits = replace(spec.traits, move_forms=("cell", "neighbors"))
+    assert read_move("34", game) == read_move("3 4", game) == (3, 4)
+    assert read_move("3435", game) == read_move("3 4 right", game) == ((3, 4), (3, 5))
 
 
 @pytest.mark.parametrize("line", ["3", "3 4 5", "a b c d", "3 4 3 5 up", "9" * 5000, "²", "-"])

@@ -302,3 +302,11 @@ def test_solve_says_why_a_link_board_is_unsolvable(api):
 def test_read_takes_a_wall_and_an_encoding(api):
     read = api.post("read?rules=link&wall=X&encoding=cp949", content="배 X 배".encode("cp949"))
     assert (read.json()["level"]["board"], read.json()["warnings"]) == ([["배", "#", "배"]], [])
+
+
+def test_the_catalog_lists_the_bots_that_the_routes_take(api):
+    bots = api.get("_catalog").json()["bots"]
+    assert bots == ["random", "greedy", "expert"]
+    level = {"rules": "samegame", "size": [4, 4]}
+    assert api.post("autoplay", json={"level": level, "bot": bots[0]}).status_code == 200
+    assert api.post("autoplay", json={"level": level, "bot": "other"}).status_code == 422

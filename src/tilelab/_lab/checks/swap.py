@@ -8,7 +8,6 @@ from tilelab._engine.results import Goal
 from tilelab._errors import LevelError
 from tilelab._lab.checks.reach import SPECIALS, Reach
 from tilelab._lab.checks.spelling import stray_colors
-from tilelab._lab.endings import goals_of
 from tilelab._lab.findings import Finding, drawn_colors, finding
 from tilelab._lab.tally import Tally
 from tilelab._lab.trial import Trial
@@ -41,7 +40,7 @@ def swap_findings(level: Level, seed: int) -> Iterator[Finding]:
             yield finding("match", message, "change one of those tiles", group.cells, is_error=True)
         return
     trial = Trial(level, "random", seed, _PROBE_MOVES, overtime=False)
-    reach, goals = Reach(trial.engine), goals_of(trial.engine)
+    reach, goals = Reach(trial.engine), trial.engine.targets()
     proved = [*_layers(reach, goals), *_supplies(reach, goals), *_ingredients(reach, goals)]
     yield from proved
     if starved := reach.playable - reach.fixed - reach.fed:
@@ -182,17 +181,17 @@ def _in_play(trial: Trial, hopeless: bool) -> Iterator[Finding]:
             f"the board is shuffled every {tally.moves / tally.shuffles:.1f} moves of random play"
         )
         yield finding("shuffles", message, "take away a colour, or open up the board")
-    if tally.stuck >= _OFTEN * tally.games:
+    if (stuck := tally.ended("stuck")) >= _OFTEN * tally.games:
         remedy = "take away a colour, or keep more tiles in play"
         remedy = remedy if resolved(trial.level).settings.shuffle else "turn the option shuffle on"
-        yield finding("stuck", f"no move was left in {tally.stuck} {games}", remedy)
+        yield finding("stuck", f"no move was left in {stuck} {games}", remedy)
     if trial.level.goals and not (hopeless or tally.wins):
         greedy = Trial(trial.level, "greedy", trial.seed, _PROBE_MOVES, overtime=False)
         yield from _never_won(greedy)
 
 
 def _never_won(trial: Trial) -> Iterator[Finding]:
-    tally, goals = _probe(trial), goals_of(trial.engine)
+    tally, goals = _probe(trial), trial.engine.targets()
     if tally.wins:
         return
     hardest = goals[int(np.argmax(tally.failed))]
