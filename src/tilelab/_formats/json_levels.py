@@ -4,12 +4,10 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator
-from functools import partial
 from typing import Any
 
 from tilelab._errors import LevelError
-from tilelab._formats.drafts import TOO_DEEP, Draft, Unreadable
-from tilelab._formats.locating import line_of
+from tilelab._formats.drafts import TOO_DEEP, Draft, Reading, Unreadable
 from tilelab._level.field_errors import short_repr
 from tilelab._level.model import KEYS
 
@@ -37,13 +35,6 @@ def _strict(text: str) -> str:
     return _EXTRA.sub(lambda match: match[1].ljust(len(match[0])), text)
 
 
-def _decode_line(text: str) -> Any:
-    try:
-        return _JSON.decode(text)
-    except json.JSONDecodeError:
-        return _JSON.decode(_strict(text))
-
-
 def is_json_level(line: str) -> bool:
     """Whether a line is a whole JSON object with something in it."""
     try:
@@ -61,9 +52,9 @@ def _json_fault(error: Exception, line: int | None = None) -> Unreadable:
     return Unreadable(str(error) if isinstance(error, LevelError) else TOO_DEEP, line)
 
 
-def _from_json(value: Any, line: int | None) -> Draft | Unreadable:
+def _from_json(value: Any, line: int | None, text: str = "") -> Reading:
     if isinstance(value, list):
-        return Draft({"board": value}, line, bare=True)
+        return Draft({"board": value}, line, text, bare=True)
     if not isinstance(value, dict):
         return Unreadable(f"expected a level, {{...}}, not {short_repr(value)}", line)
     if value.keys() == {"error"}:
@@ -73,17 +64,20 @@ def _from_json(value: Any, line: int | None) -> Draft | Unreadable:
         advice = "stands beside the level, and was not read; move it inside"
         strays = sorted(value.keys() & KEYS - {"name", "meta", "version"} - value["level"].keys())
         guesses = [(line or 1, f"the key {key!r} {advice}") for key in strays]
-        return Draft(value["level"], line, guesses=guesses, wrapper=value)
-    return Draft(value, line)
+        return Draft(value["level"], line, text, guesses, value)
+    return Draft(value, line, text)
 
 
 def _is_list_of_levels(value: Any) -> bool:
     return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
 
 
-def read_json_line(text: str, line: int) -> Iterator[Draft | Unreadable]:
+def read_json_line(text: str, line: int) -> Iterator[Reading]:
     try:
-        value = _decode_line(text.rstrip())
+        try:
+            value = _JSON.decode(text)
+        except json.JSONDecodeError:
+            value = _JSON.decode(_strict(text.rstrip()))
     except (ValueError, RecursionError) as error:
         yield _json_fault(error, line)
     else:
@@ -91,7 +85,7 @@ def read_json_line(text: str, line: int) -> Iterator[Draft | Unreadable]:
             yield _from_json(item, line)
 
 
-def _listed_levels(text: str, start: int, line: int) -> Iterator[Draft | Unreadable]:
+def _listed_levels(text: str, start: int, line: int) -> Iterator[Reading]:
     """The items of the sound list at `start`, which is on `line`, each with its own line."""
     end = start
     while gap := _BEFORE_ITEM.match(text, end):
@@ -101,7 +95,7 @@ def _listed_levels(text: str, start: int, line: int) -> Iterator[Draft | Unreada
         yield _from_json(item, line)
 
 
-def read_json(text: str) -> Iterator[Draft | Unreadable]:
+def read_json(text: str) -> Iterator[Reading]:
     """One level, a list of levels, or several one after another."""
     text, end, line = _strict(text), 0, 1
     while content := _CONTENT.search(text, end):
@@ -114,10 +108,8 @@ def read_json(text: str) -> Iterator[Draft | Unreadable]:
             return
         if _is_list_of_levels(value):
             yield from _listed_levels(text, start, line)
+        elif first and not _CONTENT.search(text, end):
+            yield _from_json(value, None, text)
         else:
-            alone = first and not _CONTENT.search(text, end)
-            draft = _from_json(value, None if alone else line)
-            if alone and isinstance(draft, Draft):
-                draft = draft._replace(locate=partial(line_of, text))
-            yield draft
+            yield _from_json(value, line)
         line += text.count("\n", start, end)

@@ -4,7 +4,7 @@ import json
 import re
 from functools import lru_cache
 
-from tilelab._formats.drafts import Draft, Unreadable, bare_grid
+from tilelab._formats.drafts import Draft, Reading, Unreadable
 from tilelab._level.rows import WORD
 
 _STRING = r""""(?:[^"\\\n]|\\.)*+"|'[^'\n]*'"""
@@ -37,7 +37,7 @@ def _cell(item: str) -> str:
     return "" if item in ("None", "null", "nan", "NaN") else item
 
 
-def _grid(text: str, line: int, flat: bool) -> Draft | Unreadable:
+def _grid(text: str, line: int, flat: bool) -> Reading:
     """The rows in `text`, which starts on `line`. A `flat` list is a grid of row strings."""
     rows, lines, end = [], [], 0
     for row in _ROW.finditer(text):
@@ -50,14 +50,14 @@ def _grid(text: str, line: int, flat: bool) -> Draft | Unreadable:
         rows.append([*map(_cell, items)])
         lines.append(line)
     if not flat:
-        return bare_grid(rows, lines)
-    if all(len(item) > 3 and _cell(item) != item and _cell(item) for item in items):
-        return bare_grid(rows[0], lines * len(items))
+        return Draft({"board": rows}, bare=True, row_lines=lines)
+    if all(len(item) > 3 and _cell(item) not in (item, "") for item in items):
+        return Draft({"board": rows[0]}, bare=True, row_lines=lines * len(items))
     problem = "one flat list does not show where its rows end; put each row in brackets of its own"
     return Unreadable(problem, line)
 
 
-def read_literals(text: str) -> list[Draft | Unreadable]:
+def read_literals(text: str) -> list[Reading]:
     """The arrays in `text`; none if its brackets are only those of a title or of tile names."""
     if not re.search(r"[\[{(]", text):
         return []

@@ -13,9 +13,9 @@ from typing import IO, Any, NamedTuple
 
 from tilelab._errors import LevelError
 from tilelab._formats import bundled
-from tilelab._formats.doubts import doubts_about
-from tilelab._formats.drafts import Draft, Unreadable
+from tilelab._formats.drafts import Reading, Unreadable
 from tilelab._formats.sniffing import read_drafts
+from tilelab._formats.suspicious_boards import board_warnings
 from tilelab._formats.text import MISDECODED, as_text
 from tilelab._level import Level
 from tilelab._level.field_errors import place_of, short_repr
@@ -103,24 +103,20 @@ class _Reader(NamedTuple):
             if not found:
                 yield _failure(name, None, "there is no level here: it is empty")
 
-    def _entry(self, draft: Draft | Unreadable, name: str) -> Entry:
+    def _entry(self, draft: Reading, name: str) -> Entry:
         if isinstance(draft, Unreadable):
             return _failure(name, draft.line, draft.problem)
         if draft.bare and self.rules is None:
             problem = "a bare grid needs rules: give --rules (in Python, rules=) with one of "
             return _failure(name, draft.line, problem + ", ".join(PRESETS))
         draft = draft._replace(keys=self._overridden(draft.keys))
-
-        def line_of(key: str, row: int | None) -> int | None:
-            return (draft.locate and draft.locate(key, row)) or draft.line
-
         try:
             level = Level(**draft.keys)
         except LevelError as error:
             advice = _RAGGED if draft.typed and " but row " in str(error) else ""
-            return _failure(name, line_of(*place_of(error)), f"{error}{advice}")
-        doubts = [(line_of("board", row), doubt) for row, doubt in doubts_about(level, draft)]
-        notes = [_message(_where(name, line), note) for line, note in [*draft.guesses, *doubts]]
+            return _failure(name, draft.line_of(*place_of(error)), f"{error}{advice}")
+        odd = [(draft.line_of("board", row), note) for row, note in board_warnings(level, draft)]
+        notes = [_message(_where(name, line), note) for line, note in [*draft.guesses, *odd]]
         return Entry(_where(name, draft.line), level, None, tuple(notes), draft.wrapper)
 
     def _overridden(self, given: dict[str, Any]) -> dict[str, Any]:
@@ -156,12 +152,12 @@ def _reason(error: Exception) -> str:
     return getattr(error, "strerror", None) or str(error)
 
 
-def read_entries(source: Source, **how: Any) -> Iterator[Entry]:
+def read_entries(source: Source, *given: Any, **how: Any) -> Iterator[Entry]:
     """An entry for each level of a source, and at least one. Bad input never raises.
 
-    `how` takes the keywords of `load`.
+    The other arguments are those of `load`.
     """
-    reader = _Reader(**how)
+    reader = _Reader(*given, **how)
     if isinstance(source, str | os.PathLike):
         return reader.path(Path(source)) if source else iter([_failure("", None, "no file named")])
     if not hasattr(source, "read"):
@@ -213,8 +209,7 @@ def load(
     empty cell, so that 0 can be a kind, and `wall` a wall or hole. Without `encoding`, one is
     detected. Raises `LevelError`, naming the file, line and cell, and warns of doubtful readings.
     """
-    how = _Reader(rules, options, empty, wall, encoding)._asdict()
-    return _level_of(only_level(read_entries(source, **how)))
+    return _level_of(only_level(read_entries(source, rules, options, empty, wall, encoding)))
 
 
 def load_all(
@@ -227,5 +222,5 @@ def load_all(
     encoding: str | None = None,
 ) -> Iterator[Level]:
     """Like `load`, for every level of a file or folder. A `.jsonl` is read a line at a time."""
-    for entry in read_entries(source, **_Reader(rules, options, empty, wall, encoding)._asdict()):
+    for entry in read_entries(source, rules, options, empty, wall, encoding):
         yield _level_of(entry)

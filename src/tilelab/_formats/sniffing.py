@@ -6,7 +6,7 @@ from itertools import chain, islice
 from typing import IO
 
 from tilelab._errors import LevelError
-from tilelab._formats.drafts import Draft, Unreadable
+from tilelab._formats.drafts import Reading, Unreadable
 from tilelab._formats.json_levels import is_json_level, read_json, read_json_line
 from tilelab._formats.tatham import read_tatham_ids
 from tilelab._formats.text import MAX_BYTES, TOO_LONG, checked, lines_of, size_of
@@ -23,7 +23,7 @@ _TOML_KEY = re.compile(
 )
 
 
-def _json_lines(lines: Iterable[str]) -> Iterator[Draft | Unreadable]:
+def _json_lines(lines: Iterable[str]) -> Iterator[Reading]:
     for number, line in enumerate(lines, 1):
         try:
             if size_of(line) - line.endswith("\n") > MAX_BYTES:
@@ -34,7 +34,7 @@ def _json_lines(lines: Iterable[str]) -> Iterator[Draft | Unreadable]:
             yield Unreadable(str(error), number)
 
 
-def _whole_text(text: str, suffix: str) -> Iterable[Draft | Unreadable]:
+def _whole_text(text: str, suffix: str) -> Iterable[Reading]:
     # A batch of JSON lines starts sooner without these.
     from tilelab._formats.literals import read_literals
     from tilelab._formats.tables import read_table
@@ -69,7 +69,7 @@ def _opening(lines: Iterator[str], suffix: str) -> tuple[list[str], bool]:
     return head, False
 
 
-def read_drafts(source: IO[str], suffix: str) -> Iterator[Draft | Unreadable]:
+def read_drafts(source: IO[str], suffix: str) -> Iterator[Reading]:
     """Every level in a stream. JSON lines are read as they arrive; all else is read whole."""
     lines = lines_of(source)
     head, is_batch = _opening(lines, suffix)

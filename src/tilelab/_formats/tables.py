@@ -5,10 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, pairwise
 
-from tilelab._formats.drafts import Draft, Unreadable, bare_grid
-from tilelab._level.cells import EMPTY, MAX_NAME_LENGTH, characters
+from tilelab._formats.drafts import Draft, Reading, Unreadable
+from tilelab._level.cells import EMPTY, MAX_NAME_LENGTH, OWN_SPELLINGS, characters
 from tilelab._level.field_errors import place_of, short_repr
-from tilelab._level.grid import MAX_SIDE
+from tilelab._level.grid import LONGEST_SIDE
 from tilelab._level.rows import WORD, counts_up, filled_width, is_unseparated, split_line, tidy_rows
 
 Row = list[str]
@@ -19,36 +19,38 @@ Notes = list[tuple[int, str]]
 _RULE = re.compile(r"sep=.|(?=[-=+|:─ ]*(?:---|===|───))[-=+|:─ ]++")
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A\b|NAME\?|(?:DIV/0|NULL|NUM|REF|SPILL|VALUE)!)")
 #: Numbers, and the format's own spellings. Any other cell is a name.
-_NOT_A_NAME = re.compile(r"-?[0-9]+(?:[hvb]|\.[0-9]*(?:[eE][-+][0-9]+)?)?|x[1-5]|[.?#*~$]?|nan|NaN")
-_MOST_LINES = 2 * MAX_SIDE["link"] + 10  # a table may have a rule under every row
-_LONGEST_LINE = 2 * MAX_SIDE["link"] * MAX_NAME_LENGTH
+_NOT_A_NAME = re.compile(rf"-?[0-9]+(?:\.[0-9]*(?:[eE][-+][0-9]+)?)?|{OWN_SPELLINGS}|nan|NaN|")
+_MOST_LINES = 2 * LONGEST_SIDE + 10  # a table may have a rule under every row
+_LONGEST_LINE = 2 * LONGEST_SIDE * MAX_NAME_LENGTH
 
 
-def _names(cells: Row | set[str]) -> list[str]:
+def _names(cells: Iterable[str]) -> list[str]:
     return [cell for cell in cells if not _NOT_A_NAME.fullmatch(cell)]
 
 
 def _split(lines: list[str]) -> Lines:
     """The cells of each line, without blank lines, `//` comments and the rules of a table."""
-    kept = {number: line for number, line in enumerate(lines, 1) if line.strip(" \f\v")}
-    kept = {number: line for number, line in kept.items() if not line.lstrip().startswith("//")}
+    kept = {
+        n: line
+        for n, line in enumerate(lines, 1)
+        if line.strip(" \f\v") and not line.lstrip().startswith("//")
+    }
     bars = [line.count("|") for line in kept.values() if "|" in line]
     boxed = any(line.strip()[:1] == line.strip()[-1:] == "|" for line in kept.values())
     if 2 * len(bars) > len(kept) and len(set(bars)) == 1 and not boxed:
-        kept = {number: line.replace("|", "\t") for number, line in kept.items()}
-    rows = {number: row for number, line in kept.items() if (row := split_line(line))}
-    ruled = {number for number in rows if _RULE.fullmatch(lines[number - 1].strip())}
-    usual = Counter(len(row) for number, row in rows.items() if number not in ruled)
-    width = max(usual, key=usual.__getitem__, default=1)
+        kept = {n: line.replace("|", "\t") for n, line in kept.items()}
+    rows = {n: row for n, line in kept.items() if (row := split_line(line))}
+    unruled = {n: row for n, row in rows.items() if not _RULE.fullmatch(lines[n - 1].strip())}
+    [(width, _)] = Counter([*map(len, unruled.values())] or [1]).most_common(1)
     if width > 1:  # else `---` may be three cells
-        rows = {number: row for number, row in rows.items() if number not in ruled}
-    last = max((number for number, row in rows.items() if any(row)), default=0)
+        rows = unruled
+    last = max((n for n, row in rows.items() if any(row)), default=0)
     return {n: row for n, row in rows.items() if n <= last and (any(row) or len(row) >= width)}
 
 
 def _lone_names(rows: Iterable[Row]) -> set[str]:
     """Tiles come in numbers, so the names that occur only once are likely to be prose."""
-    return set(_names([cell for cell, count in Counter(chain(*rows)).items() if count == 1]))
+    return set(_names(cell for cell, count in Counter(chain(*rows)).items() if count == 1))
 
 
 def _usual_shape(lines: Lines) -> tuple[bool, int]:
@@ -81,7 +83,7 @@ def _captions(lines: Lines) -> Iterator[tuple[int, bool]]:
     for number, row in lines.items():
         if not any(row) or not (above or row[0][:1] == "#"):
             continue
-        foreign = _names([cell for cell in cells[number] if cell not in known])
+        foreign = _names(cell for cell in cells[number] if cell not in known)
         worded = bool(WORD.search(("" if by_character else " ").join(row)))
         shared = sum(cell in known for cell in cells[number])
         if number in fitting:
@@ -113,11 +115,11 @@ def _rows_among(lines: Lines, text: list[str], notes: Notes) -> Lines:
     for number in filter(captions.get, captions):
         noun = "comment" if lines[number][0][:1] == "#" else "title"
         notes.append((number, f"{short_repr(text[number - 1])} was taken for a {noun}, not a row"))
-    rows = {number: row for number, row in lines.items() if number not in captions} or lines
-    first = next(number for number, row in rows.items() if any(row))
+    rows = {n: row for n, row in lines.items() if n not in captions} or lines
+    first = next(n for n, row in rows.items() if any(row))
     if captions and min(captions) < first:  # a spreadsheet's blank rows around its title
-        rows = {number: row for number, row in rows.items() if number >= first}
-    below = [row for number, row in rows.items() if number > first]
+        rows = {n: row for n, row in rows.items() if n >= first}
+    below = [row for n, row in rows.items() if n > first]
     width = len(characters(below[0][0])) if below and all(map(is_unseparated, below)) else 0
     size = [str(len(below)), str(width or max(map(filled_width, below), default=0))]
     if below and sorted(filter(None, rows[first])) == sorted(size):  # as in programming contests
@@ -137,16 +139,16 @@ def _joins(rows: Lines, text: list[str]) -> Iterator[tuple[int, str]]:
         problem = "this row and those above the gap were joined into one board"
         advice = "if they are two, give each a file of its own; else close the gap"
         yield max(steps, key=steps.__getitem__), f"{problem}; {advice}"
-    for number in [number for number, row in rows.items() if not any(row)][:1]:
+    for number in [n for n, row in rows.items() if not any(row)][:1]:
         yield number, "this blank line was read as a row of empty cells; write 0s, or delete it"
 
 
-def read_table(text: str) -> Draft | Unreadable:
+def read_table(text: str) -> Reading:
     if next(islice(re.finditer(r"[\S\t].*", text), _MOST_LINES, None), None):
-        return Unreadable(f"a board has at most {MAX_SIDE['link']:,} rows")
+        return Unreadable(f"a board has at most {LONGEST_SIDE:,} rows")
     lines = text.split("\n")
     if len(longest := max(lines, key=len)) > _LONGEST_LINE:
-        problem = f"a board has at most {MAX_SIDE['link']:,} columns, and this line is far longer"
+        problem = f"a board has at most {LONGEST_SIDE:,} columns, and this line is far longer"
         return Unreadable(problem, lines.index(longest) + 1)
     if not (found := _split(lines)):
         return Unreadable("there is no level here: the text has no cells")
@@ -162,5 +164,6 @@ def read_table(text: str) -> Draft | Unreadable:
         return Unreadable(str(error), list(rows)[place_of(error)[1] or 0])
     if "nan" in text.lower() and not _names(set(chain(*board))):  # a gap, to NumPy and pandas
         board = [[EMPTY if cell.lower() == "nan" else cell for cell in row] for row in board]
-    draft = bare_grid(board, list(rows), [*notes, *_joins(rows, lines)])
-    return draft._replace(typed=() if unlabelled else [lines[number - 1] for number in rows])
+    notes += _joins(rows, lines)
+    typed = [] if unlabelled else [lines[n - 1] for n in rows]
+    return Draft({"board": board}, guesses=notes, bare=True, row_lines=list(rows), typed=typed)

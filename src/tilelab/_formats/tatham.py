@@ -1,13 +1,14 @@
 """The game IDs of Same Game, in Simon Tatham's puzzle collection."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable
 from itertools import islice
 from urllib.parse import unquote
 
-from tilelab._formats.drafts import Draft, Unreadable
+from tilelab._formats.drafts import Draft, Reading, Unreadable
 from tilelab._level.field_errors import short_repr
 from tilelab._level.grid import check_size
+from tilelab._level.options import PRESETS
 
 _NUMBER = "([0-9]{1,9})"
 #: H defaults to W, and S to 2. An ID stands alone, or after the `#` of a web address.
@@ -18,7 +19,7 @@ _ID = re.compile(
 _TELLTALE = re.compile(r"https?://\S*#\d|\d+x\d+c\d|\d[\dxcsr]*:\d+,[\d, ]*$")
 
 
-def _read_id(text: str, line: int) -> Draft | Unreadable:
+def _read_id(text: str, line: int) -> Reading:
     """`WxHcCsS:v,v,...`: W columns, H rows, C colours, scoring S, and cells in reading order."""
     if not (parts := _ID.fullmatch(unquote(text))):
         return Unreadable("expected a Same Game ID, such as 2x2c2s2:1,1,2,2", line)
@@ -30,7 +31,7 @@ def _read_id(text: str, line: int) -> Draft | Unreadable:
     if scoring not in (1, 2):
         return Unreadable(f"the ID's scoring is s1 or s2, not s{scoring}", line)
     try:
-        check_size(rows, cols, "tap")
+        check_size(rows, cols, PRESETS["samegame"].family)
     except ValueError as error:
         return Unreadable(str(error), line)
     cells = [cell.strip() for cell in parts[6].rstrip(", ").split(",")]
@@ -47,13 +48,13 @@ def _read_id(text: str, line: int) -> Draft | Unreadable:
     )
 
 
-def read_tatham_ids(text: str) -> Iterator[Draft | Unreadable] | None:
-    """The IDs of a text, one a line; None unless one is among its first lines."""
+def read_tatham_ids(text: str) -> Iterable[Reading]:
+    """The IDs of a text, one a line, if one is among its first lines."""
     if text.startswith("SAVEFILE:"):
         advice = "open it there, and copy the game ID from Game > Specific"
-        return iter([Unreadable(f"this is a saved game of Simon Tatham's puzzles; {advice}", 1)])
+        return [Unreadable(f"this is a saved game of Simon Tatham's puzzles; {advice}", 1)]
     first = (line[0] for line in islice(re.finditer(r"\S.*", text), 3))
     if not any(map(_TELLTALE.match, first)) and not re.fullmatch(r"\s*\d+x\d+\s*", text):
-        return None
+        return []
     lines = enumerate(map(str.strip, text.split("\n")), 1)
     return (_read_id(line, number) for number, line in lines if line and line[0] != "#")

@@ -2,10 +2,8 @@
 
 import re
 import tomllib
-from functools import partial
 
-from tilelab._formats.drafts import TOO_DEEP, Draft, Unreadable
-from tilelab._formats.locating import line_of
+from tilelab._formats.drafts import TOO_DEEP, Draft, Reading, Unreadable
 from tilelab._level.model import KEYS
 
 #: tomllib takes time and memory by the square of a key's parts. No row of a board has so many.
@@ -16,7 +14,7 @@ _ASSIGNMENT = re.compile(r"^\w++[ \xa0\u3000]*+=[ \xa0\u3000]*+", re.MULTILINE)
 _LONG_REFILL = re.compile(r'(?m)^refill *= *\[((?:\s*+(?:[0-9]++|"[\w*$]++")\s*+,?+){9999,}+)\s*\]')
 
 
-def read_toml(text: str) -> Draft | Unreadable:
+def read_toml(text: str) -> Reading:
     text = _ASSIGNMENT.sub(lambda match: re.sub(r"\s", " ", match[0]), text)
     if _ENDLESS_KEY.search(text):
         return Unreadable(TOO_DEEP)
@@ -32,8 +30,9 @@ def read_toml(text: str) -> Draft | Unreadable:
         return Unreadable(f"not valid TOML at {place[3]}: {place[1]}{advice}", int(place[2]))
     except (ValueError, RecursionError):
         return Unreadable(TOO_DEEP)
-    meta = keys["meta"] if "[meta]" in text and isinstance(keys.get("meta"), dict) else {}
+    draft = Draft(keys, text=text)
+    if "[meta]" not in text or not isinstance(keys.get("meta"), dict):
+        return draft
     advice = "was read as part of meta; if it is the level's own, move it above [meta]"
-    strays = sorted(meta.keys() & KEYS - {"name", "version"} - keys.keys())
-    guesses = [(line_of(text, f"meta.{key}", None) or 1, f"{key!r} {advice}") for key in strays]
-    return Draft(keys, locate=partial(line_of, text), guesses=guesses)
+    strays = sorted(keys["meta"].keys() & KEYS - {"name", "version"} - keys.keys())
+    return draft._replace(guesses=[(draft.line_of(f"meta.{k}"), f"{k!r} {advice}") for k in strays])

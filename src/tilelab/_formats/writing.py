@@ -52,7 +52,7 @@ def _aligned(grid: list[list[Any]]) -> str | None:
     if not all(line.isprintable() and '"' not in line and "\\" not in line for line in lines):
         return None
     try:
-        same = list(map(list, read_grid(lines, "link", "."))) == rows
+        same = list(map(list, read_grid(lines, empty="."))) == rows
     except ValueError:
         return None
     return "\n".join(lines) if same else None

@@ -33,7 +33,7 @@ OWN_SPELLINGS = "|".join(
     re.escape(spelling).replace(r"\{\}", "[0-9]+")
     for spelling in (
         *_SYMBOLS,
-        *(row.spelling for row in BLOCKS),
+        *(row.spelled(layer + 1) for row in BLOCKS for layer in range(row.max_layers)),
         *(row.spelling for row in SPECIALS),
     )
 )

@@ -34,7 +34,7 @@ def place_of(error: Exception) -> tuple[str, int | None]:
 
 
 def with_prefix(key: str, error: Exception) -> LevelError:
-    """`error`, as a refusal of something inside `key`."""
+    """`error`, as an error about something inside `key`."""
     inner, row = place_of(error)
     problem = getattr(error, "problem", str(error))
     return field_error(".".join(filter(None, (key, inner))), problem, row)

@@ -116,7 +116,7 @@ PRESETS = {
     "link": Preset("link", {}, None),
 }
 
-OPTION_MODELS: dict[Family, type[Any]] = {
+OPTION_MODELS: dict[Family, Any] = {
     "swap": SwapOptions,
     "tap": TapOptions,
     "link": LinkOptions,

@@ -66,7 +66,7 @@ def list_of(item: ValueType, fewest: int = 0) -> ValueType:
     )
 
 
-def table_of(model: type[Any]) -> ValueType:
+def table_of(model: Any) -> ValueType:
     """A section. An unknown key is refused."""
     properties = {name: described(declared) for name, declared in keys_of(model).items()}
     for member in fields(model):

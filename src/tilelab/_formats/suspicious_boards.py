@@ -3,14 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import partial
 from itertools import chain, pairwise
 
 from tilelab._formats.drafts import Draft
-from tilelab._level import Level
-from tilelab._level.cells import EMPTY, HOLE, RANDOM, read_swap_cell
+from tilelab._level.cells import EMPTY, HOLE, RANDOM
 from tilelab._level.grid import Grid, read_grid
-from tilelab._level.model import resolved
+from tilelab._level.model import Level, Resolved, resolved
 from tilelab._level.rows import WORD, counts_up
 
 #: The row that is in doubt, and the warning.
@@ -21,14 +19,13 @@ _SEPARATOR = re.compile(r"""[:=|/\\\[\](){}"']""")
 _USUAL = {*map(str, range(1, 100)), RANDOM}
 
 
-def _kind(level: Level, cell: str) -> str:
-    return (read_swap_cell(cell).color or EMPTY) if level.family == "swap" else cell
-
-
-def _odd_name(level: Level, bare: bool) -> tuple[str, str] | None:
-    """A kind of tile that looks like something else, and what to do about it."""
-    cells = chain(*resolved(level).cells)
-    counts = Counter(map(partial(_kind, level), cells) if level.family == "swap" else cells)
+def _odd_names(level: Level, bare: bool) -> Iterator[Doubt]:
+    """The first kind of tile that looks like something else."""
+    spec = resolved(level)
+    kinds = [*chain(*spec.cells)]
+    if spec.traits.has_pieces:
+        kinds = [spec.read(cell).color or EMPTY for cell in kinds]
+    counts = Counter(kinds)
     meant = {EMPTY, HOLE, RANDOM, *chain(*level.options.get("alike", ()))}
     meant.update(level.colors if isinstance(level.colors, tuple) else ())
     names = [name for name in counts if name not in meant]
@@ -38,16 +35,20 @@ def _odd_name(level: Level, bare: bool) -> tuple[str, str] | None:
     lone = [name for name in long if counts[name] == 1]
     blanks = [*filter(_BLANK.fullmatch, names), *signs * (2 * len(signs) <= len(names))]
     strays = words * (len(words) <= max(len(names) // 4, len(names) > 2))
-    for name in filter(_SEPARATOR.search, names):
-        return name, "if it is a label or a separator, delete it, and put spaces between the cells"
-    for name in [*blanks, *strays]:
-        return name, "correct it, or if it is an empty cell or a wall, give --empty or --wall"
-    if (bare and any(map(WORD.search, lone))) or 2 * len(lone) > len(long) > 0:
-        return lone[0], "it occurs once; delete a label, and write . for a blank between characters"
-    return None
+    if odd := [*filter(_SEPARATOR.search, names)]:
+        advice = "if it is a label or a separator, delete it, and put spaces between the cells"
+    elif odd := blanks + strays:
+        advice = "correct it, or if it is an empty cell or a wall, give --empty or --wall"
+    elif (bare and any(map(WORD.search, lone))) or 2 * len(lone) > len(long) > 0:
+        odd = lone
+        advice = "it occurs once; delete a label, and write . for a blank between characters"
+    else:
+        return
+    row, col = divmod(kinds.index(odd[0]), level.shape[1])
+    yield row, f"cell ({row}, {col}): {odd[0]!r} was read as a kind of tile; {advice}"
 
 
-def _zeros_look_like_tiles(written: Grid, family: str) -> bool:
+def _zeros_look_like_tiles(written: Grid, spec: Resolved) -> bool:
     """Whether play is unlikely to have left these zeros."""
     counts = Counter(chain(*written))
     zeros, dots = counts.pop("0", 0), counts.pop(EMPTY, 0)
@@ -55,28 +56,26 @@ def _zeros_look_like_tiles(written: Grid, family: str) -> bool:
         return False
     del counts[HOLE]
     fewest, most = min(counts.values()), max(counts.values())
-    if family == "link":
+    if spec.traits.has_kinds:
         played = not dots and zeros == sum(most - count for count in counts.values())
         return zeros % 2 == 0 and zeros <= 2 * most and not played
     cells = chain.from_iterable(zip(*rows, strict=True) for rows in pairwise(written))
     floats = any(below == "0" and above not in ("0", EMPTY, HOLE) for above, below in cells)
-    if family == "swap":
+    if spec.traits.refills:
         return floats and 2 * zeros >= fewest
-    return floats or "0" in "".join(cell if cell == "0" else "t" for cell in written[-1]).rstrip(
-        "0"
-    )
+    return floats or any(left == "0" != right for left, right in pairwise(written[-1]))
 
 
-def _spelling_doubts(level: Level, draft: Draft) -> Iterator[Doubt]:
+def _zeros_and_walls(spec: Resolved, draft: Draft) -> Iterator[Doubt]:
     """What 0 and -1 stand for, where the user has not said."""
-    written = read_grid(draft.keys["board"], level.family, EMPTY)
-    if _zeros_look_like_tiles(written, level.family):
+    written = read_grid(draft.keys["board"], spec.family, EMPTY)
+    if _zeros_look_like_tiles(written, spec):
         zeros = sum(row.count("0") for row in written)
         token = "-1" if "-1" in str(draft.keys["board"]) else "."
         advice = f'give `--empty {token}` (in Python or a level file, empty = "{token}")'
         problem = f"the {zeros} zeros were read as empty cells, but look like one more kind of tile"
         yield 0, f"{problem}; if they are tiles, {advice}"
-    elif level.family == "link" and EMPTY not in chain(*resolved(level).cells):
+    elif spec.traits.blocked_cell == "wall" and EMPTY not in chain(*spec.cells):
         border = {*written[0], *written[-1], *(row[end] for row in written for end in (0, -1))}
         if (draft.bare or border == {HOLE}) and "-1" in str(draft.keys["board"]):
             advice = "if it is an empty cell, give `--empty -1`; if a wall, `--wall -1`"
@@ -96,27 +95,24 @@ def _hidden_blanks(lines: Sequence[str]) -> Iterator[Doubt]:
                     return
 
 
-def _labels(level: Level) -> Iterator[Doubt]:
-    board = resolved(level).cells
+def _labels(spec: Resolved) -> Iterator[Doubt]:
+    board = spec.cells
     for noun, cells in ("row", board[0]), ("column", [row[0] for row in board]):
         if len(cells) > 2 and counts_up([cell.replace(EMPTY, "0") for cell in cells]):
             copies = sum(row.count(cells[-1]) for row in board)
-            if copies % 2 if level.family == "link" else copies == 1 or len(cells) > 4:
+            if copies % 2 if spec.traits.has_kinds else copies == 1 or len(cells) > 4:
                 yield 0, f"the first {noun} was read as tiles; if it holds labels, delete it"
 
 
-def doubts_about(level: Level, draft: Draft) -> Iterator[Doubt]:
+def board_warnings(level: Level, draft: Draft) -> Iterator[Doubt]:
     if (board := level.board) is None:
         return
     cells, given = set(chain(*board)), draft.keys["board"]
     if level.empty is None and not cells.isdisjoint((EMPTY, HOLE)):
-        yield from _spelling_doubts(level, draft)
-    if (draft.bare or not cells <= _USUAL) and (odd := _odd_name(level, draft.bare)):
-        name, advice = odd
-        at = [_kind(level, cell) for cell in chain(*board)].index(name)
-        row, col = divmod(at, len(board[0]))
-        yield row, f"cell ({row}, {col}): {name!r} was read as a kind of tile; {advice}"
+        yield from _zeros_and_walls(resolved(level), draft)
+    if draft.bare or not cells <= _USUAL:
+        yield from _odd_names(level, draft.bare)
     typed = [*filter(str.strip, given.split("\n"))] if isinstance(given, str) else given
     yield from _hidden_blanks(typed if isinstance(typed[0], str) else draft.typed)
     if draft.bare:
-        yield from _labels(level)
+        yield from _labels(resolved(level))
