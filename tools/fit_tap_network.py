@@ -26,11 +26,11 @@ from tilelab._core.planes import nonzero, width
 from tilelab._core.structs import Layout, Struct, local, row
 from tilelab._tap.features import FACTS, MEASURES, PATTERN_BITS, PRIZES
 from tilelab._tap.network import NARROW, NETWORK, WIDE
-from tilelab._tap.variants import TEMPERS
+from tilelab._tap.variants import NOISE_ROWS
 from tilelab._tap.vectors import column_bits, load, plus, store
 
-#: The most by which a temper changes a unit of the second layer.
-TEMPER = 0.5
+#: The most by which noise changes a unit of the second layer.
+NOISE = 0.5
 
 #: A weight of 1 in a pattern's row is stored as this whole number.
 PATTERN_UNIT = 128
@@ -45,21 +45,21 @@ UNITS = Layout("FitUnits", {"of": (np.float32, WIDE)})
 
 
 @entry
-def spread(slopes, readings, like_reading, gradients):
+def spread(slopes, readings, like_accumulator, gradients):
     """Add the slopes of each board's summed summaries to the patterns that made them."""
     units = local(UNITS).of
     for at in range(len(slopes)):
-        reading = row(readings, at, like_reading)
-        occupied = nonzero(reading.features.tiles)
+        accumulator = row(readings, at, like_accumulator)
+        occupied = nonzero(accumulator.features.tiles)
         for column in range(width(occupied)):
             for unit in range(WIDE):
-                units[unit] = slopes[at, unit] * np.float32(reading.summaries[column][unit] > 0)
+                units[unit] = slopes[at, unit] * np.float32(accumulator.summaries[column][unit] > 0)
             slope = load(units)
             store(gradients.column_bias, plus(load(gradients.column_bias), slope))
             for height in range(count_bits(column_bits(occupied, column))):
-                shape = gradients.patterns[0][reading.shapes[height][column]]
+                shape = gradients.patterns[0][accumulator.shapes[height][column]]
                 store(shape, plus(load(shape), slope))
-                setting = gradients.patterns[1][reading.settings[height][column]]
+                setting = gradients.patterns[1][accumulator.settings[height][column]]
                 store(setting, plus(load(setting), slope))
 
 
@@ -105,8 +105,8 @@ class Model:
             for name, w in self.weights.items()
         }
         self.network, self.gradients = Struct(NETWORK), Struct(GRADIENTS)
-        self.network["tempers"] = chance.uniform(1 - TEMPER, 1 + TEMPER, (TEMPERS, NARROW))
-        self.network["tempers"][0] = 1
+        self.network["noise"] = chance.uniform(1 - NOISE, 1 + NOISE, (NOISE_ROWS, NARROW))
+        self.network["noise"][0] = 1
         self.steps, self.experienced = 0, bool(start)
         self.export()
 

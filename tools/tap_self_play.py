@@ -9,13 +9,13 @@ from tilelab._core.planes import read_grid, write_grid
 from tilelab._core.structs import Layout, Struct, aligned_rows, local, row
 from tilelab._tap.board import take_census
 from tilelab._tap.engine import TapEngine
-from tilelab._tap.network import PARTS, read_afresh, reading_layout
+from tilelab._tap.network import PARTS, accumulator_layout, evaluate_afresh
 from tilelab._tap.state import CENSUS, SAMEGAME
 from tilelab._tap.variants import HOARDING, variant_of, variants_for
 
 BATCH = 1024
 LOWEST = -(1 << 60)
-#: Self-play's bar is this many points under a position's rank, so it skips moves noted as poor.
+#: Self-play's cutoff is this many points under a position's rank, so it skips moves noted as poor.
 SLACK = 40
 
 #: A position of a self-play game. Ranks are final scores, in `PARTS`.
@@ -49,10 +49,10 @@ def keep_if_good(nodes, first, beam, parent, child):
 
 
 @inline
-def likely_children(kernel_table, state, expansion, bar):
-    """Expand a position. Children below `bar` are left out, unless that is all of them."""
+def likely_children(kernel_table, state, expansion, cutoff):
+    """Expand a position. Children below `cutoff` are left out, unless that is all of them."""
     stages = range(state.cleared, min(state.cleared + 16, LAST_STAGE))
-    for lowest in (bar, LOWEST):
+    for lowest in (cutoff, LOWEST):
         for stage in stages:
             expansion.cutoffs[stage] = lowest
         found = slots.expand(kernel_table, state, expansion)
@@ -63,7 +63,7 @@ def likely_children(kernel_table, state, expansion, bar):
             child = expansion.children[number]
             if child.outcome == PLAYING:
                 best = max(best, child.rank)
-        if best > bar:
+        if best > cutoff:
             break
     return found
 
@@ -90,9 +90,9 @@ def self_play(kernel_table, expansion, states, nodes, beam, trust, slack, tiles,
             node = row(nodes, at, NODE)
             node.best_child = node.outcome = LOWEST
             node.followed = 0
-            bar = node.rank - slack if at else LOWEST
+            cutoff = node.rank - slack if at else LOWEST
             state = row(states, at, HEAD)
-            for number in range(likely_children(kernel_table, state, expansion, bar)):
+            for number in range(likely_children(kernel_table, state, expansion, cutoff)):
                 child = expansion.children[number]
                 if child.outcome == PLAYING:
                     node.best_child = max(node.best_child, child.rank)
@@ -120,14 +120,14 @@ def self_play(kernel_table, expansion, states, nodes, beam, trust, slack, tiles,
 
 
 @entry
-def read_batch(all_rules, states, samples, readings, like_rules, like_state, like_reading):
+def read_batch(all_rules, states, samples, readings, like_rules, like_state, like_accumulator):
     """`samples` holds each position's row in `states`, its row in `all_rules`, and its variant."""
     census = local(CENSUS)
     for at in range(len(samples)):
         tiles = row(states, samples[at, 0], like_state).tiles
         rules = row(all_rules, samples[at, 1], like_rules)
         take_census(rules, tiles, census)
-        read_afresh(rules, tiles, census, samples[at, 2], row(readings, at, like_reading))
+        evaluate_afresh(rules, tiles, census, samples[at, 2], row(readings, at, like_accumulator))
 
 
 class School:
@@ -150,7 +150,7 @@ class School:
         self.nodes = aligned_rows(64 * 1024, NODE.size)
         self.samples = np.repeat(np.arange(room)[:, None], 3, axis=1)
         self.targets = np.zeros(room, np.float32)
-        self.layout = reading_layout(self.engines[0].rules.layout.fields["authored"].width)
+        self.layout = accumulator_layout(self.engines[0].rules.layout.fields["authored"].width)
         self.readings = aligned_rows(BATCH, self.layout.size)
 
     def choose_variant(self, engine, state):

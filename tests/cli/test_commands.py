@@ -230,9 +230,9 @@ def test_new_says_when_a_template_is_all_written(cli, rules):
 
 def test_new_shows_how_the_search_for_a_difficulty_is_going(cli, monkeypatch):
     from tilelab._cli.status import status_line
-    from tilelab._link import kernels
+    from tilelab._link.dealer import difficulty
 
-    watched, shown, real = [], [], kernels.play_randomly
+    watched, shown, real = [], [], difficulty.play_randomly
     monkeypatch.setattr(status_line, "progress", lambda text: nullcontext(watched.append(text)))
     monkeypatch.setattr(
         kernels, "play_randomly", lambda *given: shown.append(watched[0]()) or real(*given)

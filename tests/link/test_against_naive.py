@@ -34,7 +34,7 @@ def test_games_equal_the_naive_rules(board, options, seed):
         assert naive.freeze(game.board) == board
         assert game.legal_moves() == list(links)
         engine, state = position_of(game)
-        assert {link.move: link.turns for link in engine.links(state)} == links
+        assert {link.move: link.turns for link in engine._index(state).pairs()} == links
         if not links:
             break
         move = random.choice(list(links))

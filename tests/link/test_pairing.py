@@ -8,9 +8,9 @@ import pytest
 import tilelab
 from tests.link.boards import level_of
 from tilelab._core.structs import Struct
-from tilelab._link import ordering, pairing
 from tilelab._link.engine import LinkEngine
-from tilelab._link.progress import SOLVED, UNSOLVABLE
+from tilelab._link.solvers import ordering, pairing
+from tilelab._link.solvers.progress import SOLVED, UNSOLVABLE
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,9 @@ import tilelab
 from tests.link.boards import level_of
 from tests.naive import link as naive
 from tilelab import Game, IllegalMoveError, Level, LevelError
-from tilelab._engine.budget import Budget
 from tilelab._game.game import position_of
-from tilelab._link import advice, kernels
+from tilelab._link.rules import evaluation
+from tilelab._link.rules.moves import random_move
 
 WORKED_EXAMPLE = [
     [1, 2, 3, 4, 5, 6],
@@ -118,27 +118,20 @@ def test_every_legal_move_can_be_the_random_one():
     engine, state = position_of(Game(level_of(["1" * 40, "1" * 40])))
     moves = engine.legal_moves(state)
     words = (np.uint64((2 * n + 1) * 2**63 // len(moves)) for n in range(len(moves)))
-    assert (
-        sorted(engine.decode(kernels.random_move(engine.rules, state, w)) for w in words) == moves
-    )
+    assert sorted(engine.decode(random_move(engine.rules, state, w)) for w in words) == moves
 
 
 def test_the_greedy_bot_prefers_to_open_a_closed_area():
     engine, state = position_of(Game(level_of(["2211", "2.#1", "2##1"])))
 
     def rate(move):
-        return kernels.rate(engine.rules, state, engine.encode(state, move), np.uint64(0))
+        return evaluation.rate(engine.rules, state, engine.encode(state, move), np.uint64(0))
 
     assert rate(((0, 0), (0, 1))) > rate(((0, 2), (0, 3)))
 
 
 def last_winnable(level, moves):
-    game = Game(level)
-    states = [position_of(game)[1]]
-    for move in moves:
-        game.play(move)
-        states.append(position_of(game)[1])
-    return advice.last_winnable(position_of(game)[0], states, Budget(nodes=1000))
+    return tilelab.last_winnable(Game(level.replace(moves=moves), resume=True))
 
 
 def test_the_last_winnable_position():

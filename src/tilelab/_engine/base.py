@@ -1,20 +1,47 @@
 """`Engine`: one level's rules, ready to run. Each family subclasses it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from operator import index
-from typing import Any, ClassVar, NamedTuple, cast
+from typing import Any, ClassVar, NamedTuple, Protocol, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tilelab._core.kernel_table import KERNEL_TABLE, connect
+from tilelab._core.kernel_table import KERNEL_TABLE, PLAYING, connect
 from tilelab._core.structs import Layout, Struct
-from tilelab._engine.results import Event, Goal
-from tilelab._errors import IllegalMoveError
+from tilelab._engine.budget import Budget
+from tilelab._engine.results import Advice, Event, Goal, Solution
+from tilelab._errors import IllegalMoveError, LevelError
 from tilelab._level.cells import EMPTY, HOLE
 from tilelab._level.model import Cell, Level, Move, resolved
 from tilelab._level.pieces import Placed, Slot
+
+UNDEALABLE = (
+    "the random cells cannot be dealt without making a match; "
+    "allow more colours, or change the tiles around them"
+)
+
+
+class Dealer(Protocol):
+    def __call__(
+        self, level: Level, seed: int, difficulty: str | None, progress: Callable[[str], None]
+    ) -> Level:
+        """The level with its random cells dealt."""
+
+
+def read_cell(given: Any, rows: int, cols: int) -> Cell:
+    """A user's (row, col), which must be on the board."""
+    try:
+        row, col = given
+        cell = index(row), index(col)
+    except (TypeError, ValueError):
+        raise IllegalMoveError(f"a cell is (row, col), not {given!r}") from None
+    if not (0 <= cell[0] < rows and 0 <= cell[1] < cols):
+        raise IllegalMoveError(
+            f"{cell} is off the board, which has rows 0 to {rows - 1} and columns 0 to {cols - 1}"
+        )
+    return cell
 
 
 class Undone(NamedTuple):
@@ -31,6 +58,8 @@ class Engine(ABC):
     kernels: ClassVar[Mapping[str, Any]]
     #: The waves that the expert may simulate for one choice.
     expert_budget: ClassVar[int] = 4000
+    #: Without one, a level is dealt by starting a game, and has no difficulty.
+    dealer: ClassVar[Dealer | None] = None
 
     def __init__(self, level: Level, rules: Struct, layout: Layout) -> None:
         self.level = level
@@ -52,30 +81,41 @@ class Engine(ABC):
     def max_moves(self) -> int:
         """A buffer of this many codes holds the legal moves of any position."""
 
-    @property
-    def _kernel_table(self) -> Struct:
-        """Made on first use. Unlike `cached_property`, this gives racing threads the same one."""
-        kept: dict[str, Struct] = vars(self)
-        return kept.get("_kernels") or kept.setdefault("_kernels", Struct(KERNEL_TABLE))
-
     def kernel_table(self, *slots: str) -> Struct:
         """The table, with at least these kernels compiled. It is valid while the engine lives."""
-        self._kernel_table["rules"] = self.rules.address
-        self._kernel_table["state_size"] = self.state_size
+        # Unlike `cached_property`, this gives racing threads the same one.
+        kept: dict[str, Struct] = vars(self)
+        table = kept.get("_table") or kept.setdefault("_table", Struct(KERNEL_TABLE))
+        table["rules"], table["state_size"] = self.rules.address, self.state_size
         for slot in slots:
-            if not self._kernel_table[slot]:
-                connect(
-                    self._kernel_table, slot, self.kernels[slot], self.rules.layout, self.layout
-                )
-        return self._kernel_table
+            if not table[slot]:
+                connect(table, slot, self.kernels[slot], self.rules.layout, self.layout)
+        return table
 
-    @abstractmethod
     def start(self, seed: int) -> Struct:
         """The state before the first move. Raises `LevelError` if it cannot be dealt."""
+        state = Struct(self.layout)
+        if self.kernels["start"](self.rules, state, np.uint64(seed)):
+            raise LevelError(UNDEALABLE)
+        return state
 
-    @abstractmethod
+    def legal_codes(self, state: Struct) -> list[int]:
+        """The legal moves of a game that is being played, in the kernels' order."""
+        codes = np.empty(self.max_moves, np.int32)
+        return list(codes[: self.kernels["legal"](self.rules, state, codes)].tolist())
+
     def legal_moves(self, state: Struct) -> list[Move]:
-        """The legal moves of a game that is being played, sorted."""
+        """The legal moves, sorted, of a game that is being played."""
+        return sorted(map(self.decode, self.legal_codes(state)))
+
+    def list_moves(self, state: Struct) -> dict[str, Any]:
+        """JSON keys: `moves`, and a list of the same length for each fact about them."""
+        return {"moves": self.legal_moves(state) if state["outcome"] == PLAYING else []}
+
+    @staticmethod
+    def list_written_moves(level: Level, seed: int) -> dict[str, Any] | None:
+        """`list_moves` of the board as given, if the family can tell without starting a game."""
+        return None
 
     @abstractmethod
     def encode(self, state: Struct, move: object) -> int:
@@ -105,11 +145,9 @@ class Engine(ABC):
         """The layers of the floor or cover that a level writes under this key."""
         rows, cols = self.level.shape
         grid = [[0] * cols for _ in range(rows)]
-        for piece in resolved(self.level).pieces:
-            for (row, col), placed in (
-                self.placed(state, piece.slot).items() if piece.spelling == name else ()
-            ):
-                grid[row][col] = placed.layers * (placed.piece is piece)
+        for slot in {piece.slot for piece in resolved(self.level).pieces if piece.spelling == name}:
+            for (row, col), placed in self.placed(state, slot).items():
+                grid[row][col] = placed.layers * (placed.piece.spelling == name)
         return grid
 
     def shuffles_left(self, state: Struct) -> int | None:
@@ -136,19 +174,7 @@ class Engine(ABC):
         return [0]
 
     def read_cell(self, given: Any) -> Cell:
-        """A user's (row, col), which must be on the board."""
-        try:
-            row, col = given
-            cell = index(row), index(col)
-        except (TypeError, ValueError):
-            raise IllegalMoveError(f"a cell is (row, col), not {given!r}") from None
-        rows, cols = self.level.shape
-        if not (0 <= cell[0] < rows and 0 <= cell[1] < cols):
-            raise IllegalMoveError(
-                f"{cell} is off the board, which has rows 0 to {rows - 1} "
-                f"and columns 0 to {cols - 1}"
-            )
-        return cell
+        return read_cell(given, *self.level.shape)
 
     def read_pair(self, given: Any) -> tuple[Cell, Cell]:
         """A user's two cells, which must be on the board."""
@@ -160,3 +186,22 @@ class Engine(ABC):
                 f"a move is two cells, ((row, col), (row, col)), not {given!r}"
             ) from None
         return self.read_cell(first), self.read_cell(second)
+
+
+class SolvingEngine(Engine):
+    """For a family with an exact solver of its own, which replaces the general searches.
+
+    With `shuffles`, a line may spend one that is in hand.
+    """
+
+    @abstractmethod
+    def solve_as_given(self, seed: int, budget: Budget, shuffles: bool) -> Solution:
+        """Solve the level's board before any shuffle. `seed` deals its random cells."""
+
+    @abstractmethod
+    def solve(self, state: Struct, budget: Budget, shuffles: bool) -> Solution:
+        """Solve from a position, which is only read."""
+
+    @abstractmethod
+    def advise(self, state: Struct, budget: Budget) -> Advice:
+        """Whether a position can be won, with any shuffles in hand, and how to go on."""

@@ -7,6 +7,8 @@ from tilelab._level.model import Cell, Move
 
 Outcome = Literal["playing", "won", "out_of_moves", "stuck"]
 Status = Literal["solved", "unsolvable", "optimal", "best", "unknown"]
+#: A verdict on a position, and the best move known.
+Advice = tuple[Status, Move | None]
 
 #: By the kernels' codes.
 OUTCOMES: tuple[Outcome, ...] = ("playing", "won", "out_of_moves", "stuck")

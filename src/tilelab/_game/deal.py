@@ -7,6 +7,7 @@ import numpy as np
 
 from tilelab._core.rng import derive
 from tilelab._errors import TilelabError
+from tilelab._game.families import engine_class
 from tilelab._game.game import Game, seed_for
 from tilelab._level import Level
 from tilelab._level.cells import EMPTY, HOLE, RANDOM
@@ -58,22 +59,21 @@ def deal_with_progress(
     level: Level, seed: int, difficulty: Difficulty | None, progress: Callable[[str], None]
 ) -> Level:
     """`deal`, telling `progress` how the search for a difficulty is going."""
-    if level.family == "link":
-        from tilelab._link.generate import generate
-
-        return generate(level, seed, difficulty, progress)
+    if dealer := engine_class(level.family).dealer:
+        return dealer(level, seed, difficulty, progress)
     if difficulty is not None:
         raise TilelabError(f"difficulty is for link boards, and this is a {level.family} level")
-    if not any(RANDOM in row for row in resolved(level).cells):
+    spec = resolved(level)
+    if not any(RANDOM in row for row in spec.cells):
         return level.replace(seed=seed, moves=None)
     game = Game(level, seed)
-    if level.family == "swap" and game.outcome == "stuck":
+    if spec.traits.refills and game.outcome == "stuck":
         raise TilelabError("no deal of this board has a legal move: make room for a match")
     return level.replace(
         board=game.board,
         size=None,
         # Without this, refills would draw only from the colours that happened to be dealt.
-        colors=level.colors or len(resolved(level).drawn_colors),
+        colors=level.colors or len(spec.drawn_colors),
         seed=seed,
         moves=None,
     )

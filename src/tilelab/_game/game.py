@@ -226,7 +226,7 @@ class Game:
         return _resumed, (*past, (self._engine.layout.dtype, states_of(self)[0].bytes.tobytes()))
 
     def __str__(self) -> str:
-        return describe(self.copy())
+        return describe(self._engine, self._state)
 
     def __repr__(self) -> str:
         rows, cols = self.level.shape
@@ -236,17 +236,27 @@ class Game:
         )
 
 
+def game_at(engine: Engine, state: Struct, seed: int) -> Game:
+    """A game with no past. It takes `state` over, so nothing may change that afterwards.
+
+    It has a record only if `state` is what `seed` deals.
+    """
+    game = object.__new__(Game)
+    game._begin(engine, state, seed, dealt=False)
+    return game
+
+
 def _resumed(level: Level, seed: int, moves: list[Move], start: Any = None) -> Game:
     """Pickles name this function. `start` is the first state, unless the seed deals it."""
     if start is None:
         game = Game(level, seed)
     else:
-        engine, game, (fields, content) = engine_for(level), object.__new__(Game), start
+        engine, (fields, content) = engine_for(level), start
         if fields != engine.layout.dtype:
             raise TilelabError("a game without a record loads only in the tilelab that pickled it")
         state = Struct(engine.layout)
         state.bytes[:] = np.frombuffer(content, np.uint8)
-        game._begin(engine, state, seed, dealt=False)
+        game = game_at(engine, state, seed)
     for move in moves:
         game.play(move)
     return game

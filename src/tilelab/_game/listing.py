@@ -1,13 +1,10 @@
 """The legal moves as JSON keys, for `tilelab moves` and `/api/moves`."""
 
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
+from tilelab._game.families import engine_class
 from tilelab._game.game import Game, position_of, seed_for
 from tilelab._level.model import Level, resolved
-
-if TYPE_CHECKING:
-    from tilelab._link.engine import LinkEngine
-    from tilelab._link.index import Link
 
 #: The options that turn shuffling off, for the rules that have them.
 _NO_SHUFFLES = {"shuffle": False, "shuffles": 0}
@@ -32,26 +29,14 @@ def moves_as_given(level: Level, seed: int | None = None, resume: bool = False) 
     """The legal moves of the board, never shuffled; with `resume`, after a record's moves."""
     if resume and level.moves:
         game = Game(level, seed, resume=True)
-    elif level.family != "link":
-        game = Game(never_shuffled(level), seed)
+    elif data := engine_class(level.family).list_written_moves(level, seed_for(level, seed)):
+        return Listing(level, None, data)
     else:
-        from tilelab._link.index import links_of
-
-        return Listing(level, None, list_links(links_of(level, seed_for(level, seed))))
+        game = Game(never_shuffled(level), seed)
     return Listing(level, game, list_moves(game))
 
 
 def list_moves(game: Game) -> dict[str, Any]:
     """`moves`, and in link their `turns` and `paths`. A game that has ended has none."""
-    if game.level.family != "link":
-        return {"moves": game.legal_moves()}
     engine, state = position_of(game)
-    return list_links(cast("LinkEngine", engine).links(state) if game.outcome == "playing" else [])
-
-
-def list_links(links: "list[Link]") -> dict[str, Any]:
-    return {
-        "moves": [link.move for link in links],
-        "turns": [link.turns for link in links],
-        "paths": [link.path for link in links],
-    }
+    return engine.list_moves(state)

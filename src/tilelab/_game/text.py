@@ -1,14 +1,12 @@
 """A game as plain text."""
 
-from typing import TYPE_CHECKING
-
 from rich.cells import cell_len
 
-from tilelab._engine.results import Goal
+from tilelab._core.structs import Struct
+from tilelab._engine.base import Engine
+from tilelab._engine.results import OUTCOMES, Goal
+from tilelab._level.model import resolved
 from tilelab._text import printable
-
-if TYPE_CHECKING:
-    from tilelab._game.game import Game
 
 
 def goal_text(goal: Goal) -> str:
@@ -23,16 +21,16 @@ def _table(grid: list[list[str]]) -> list[str]:
     return [" ".join(" " * (width - cell_len(cell)) + cell for cell in row) for row in rows]
 
 
-def describe(game: "Game") -> str:
+def describe(engine: Engine, state: Struct) -> str:
     """The board with row and column numbers, any layers, and how the game stands."""
-    lines = _table(game.board)
-    for name, layers in (("jelly", game.jelly), ("locks", game.locks)):
-        if any(map(any, layers)):
+    spec, lines = resolved(engine.level), _table(engine.board(state))
+    for name in dict.fromkeys(piece.spelling for piece in spec.pieces if piece.slot != "block"):
+        if any(map(any, layers := engine.layers(state, name))):
             lines += [f"{name}:", *_table([[str(n or ".") for n in row] for row in layers])]
-    facts = [game.outcome.replace("_", " ")]
-    facts.append(
-        f"{game.cleared} cleared" if game.level.family == "link" else f"score {game.score}"
-    )
-    if game.moves_left is not None:
-        facts.append(f"{game.moves_left} moves left")
-    return "\n".join([*lines, ", ".join([*facts, *map(goal_text, game.goals)])])
+    facts = [
+        OUTCOMES[int(state["outcome"])].replace("_", " "),
+        f"score {state['score']}" if spec.traits.has_score else f"{state['cleared']} cleared",
+    ]
+    if (limit := engine.level.move_limit) is not None:
+        facts.append(f"{limit - int(state['moves_played'])} moves left")
+    return "\n".join([*lines, ", ".join([*facts, *map(goal_text, engine.goals(state))])])

@@ -11,8 +11,7 @@ from tilelab._core.structs import Struct
 from tilelab._engine.base import Engine
 from tilelab._errors import IllegalMoveError
 from tilelab._game.families import engine_for
-from tilelab._game.game import Game
-from tilelab._game.positions import game_at
+from tilelab._game.game import Game, game_at
 from tilelab._level import Level
 from tilelab._level.model import resolved
 from tilelab._search.playouts import NO_OVERTIME, NOT_WON, Batch, bot_seed, game_seed, is_sampled

@@ -1,1 +1,1 @@
-"""Searches, bots and hints, each written once against the machine for all families."""
+"""Searches, bots and hints, each written once for all families, against `KERNEL_TABLE`."""

@@ -48,7 +48,7 @@ _ENTRY = Layout(
 )
 
 #: Columns of `sizes`: how many entries a bucket holds, and may hold.
-_HELD, _ROOM = range(2)
+_HELD, _CAPACITY = range(2)
 
 #: Rows of `states` before the kept ones.
 _ROOT, _SPARE, _KEPT = range(3)
@@ -101,7 +101,7 @@ def _offer(work: Ref, expansion: Ref, entries: Any, sizes: Any, seen: Any, child
             work.best, work.best_parent, work.best_move = child.rank, work.current, child.move
             work.done = work.to_win
         return
-    first, full = stage * work.width, sizes[stage, _HELD] == sizes[stage, _ROOM]
+    first, full = stage * work.width, sizes[stage, _HELD] == sizes[stage, _CAPACITY]
     if full and child.rank <= row(entries, first, _ENTRY).rank:
         return
     if not _is_new(seen, child.key, child.rank):
@@ -113,14 +113,14 @@ def _offer(work: Ref, expansion: Ref, entries: Any, sizes: Any, seen: Any, child
     else:
         _append(entries, first, sizes[stage, _HELD], new)
         sizes[stage, _HELD] += 1
-    if sizes[stage, _HELD] == sizes[stage, _ROOM]:
+    if sizes[stage, _HELD] == sizes[stage, _CAPACITY]:
         work.overflowed = True
         expansion.cutoffs[min(stage, LAST_STAGE)] = row(entries, first, _ENTRY).rank
 
 
 @inline
 def _sort_best_first(entries: Any, first: int, size: int) -> None:
-    """Expanding the best first raises the next buckets' bars soonest."""
+    """Expanding the best first raises the next buckets' cutoffs soonest."""
     last = local(_ENTRY)
     for end in range(size - 1, 0, -1):
         copy(last, row(entries, first + end, _ENTRY))
@@ -134,7 +134,7 @@ def _state_of(work: Ref, states: Any, at: int) -> Ref:
 
 
 @inline
-def _rebuild(kernel_table: Ref, work: Ref, entries: Any, states: Any, path: Any) -> None:
+def _rebuild(kernels: Ref, work: Ref, entries: Any, states: Any, path: Any) -> None:
     """Make the current entry's state, from its parent's or else from the root."""
     at, length = work.current, 0
     while at and (length == 0 or work.stage - at // work.width >= work.kept_stages):
@@ -143,10 +143,10 @@ def _rebuild(kernel_table: Ref, work: Ref, entries: Any, states: Any, path: Any)
         at = row(entries, at, _ENTRY).parent
     state = _state_of(work, states, work.current)
     slots.copy_state(
-        kernel_table, state, _state_of(work, states, at) if at else row(states, _ROOT, HEAD)
+        kernels, state, _state_of(work, states, at) if at else row(states, _ROOT, HEAD)
     )
     for step in range(length - 1, -1, -1):
-        slots.play(kernel_table, state, path[step], 0)
+        slots.play(kernels, state, path[step], 0)
 
 
 @inline
@@ -165,16 +165,16 @@ def _next_entry(work: Ref, entries: Any, sizes: Any, seen: Any) -> bool:
 
 
 @inline
-def _try_move(kernel_table: Ref, work: Ref, states: Any, move: int, last: int, child: Ref) -> None:
+def _try_move(kernels: Ref, work: Ref, states: Any, move: int, last: int, child: Ref) -> None:
     """Describe the current entry's child, for a family without `expand`."""
     state = row(states, _SPARE, HEAD)
-    slots.copy_state(kernel_table, state, _state_of(work, states, work.current))
-    slots.play(kernel_table, state, move, 0)
+    slots.copy_state(kernels, state, _state_of(work, states, work.current))
+    slots.play(kernels, state, move, 0)
     child.move, child.stage, child.outcome = move, work.stage + 1, state.outcome
     if state.outcome != PLAYING or child.stage == last:
         child.rank = state.score
     else:
-        child.rank, child.key = slots.value(kernel_table, state), slots.key(kernel_table, state)
+        child.rank, child.key = slots.value(kernels, state), slots.key(kernels, state)
 
 
 @inline
@@ -187,7 +187,7 @@ def _ignored(work: Ref, variant: int, child: Ref) -> bool:
 
 @entry
 def _sweep(
-    kernel_table: Ref,
+    kernels: Ref,
     work: Ref,
     expansion: Ref,
     entries: Any,
@@ -200,7 +200,7 @@ def _sweep(
     while work.nodes < until and not work.done:
         if work.next_move < work.move_count:
             child = expansion.children[0]
-            _try_move(kernel_table, work, states, moves[work.next_move], len(sizes) - 1, child)
+            _try_move(kernels, work, states, moves[work.next_move], len(sizes) - 1, child)
             if not _ignored(work, expansion.variant, child):
                 _offer(work, expansion, entries, sizes, seen, child)
             work.next_move += 1
@@ -208,17 +208,17 @@ def _sweep(
         elif not _next_entry(work, entries, sizes, seen):
             work.done = True
         else:
-            _rebuild(kernel_table, work, entries, states, moves)
+            _rebuild(kernels, work, entries, states, moves)
             state = _state_of(work, states, work.current)
             if work.by_family:
-                for number in range(slots.expand(kernel_table, state, expansion)):
+                for number in range(slots.expand(kernels, state, expansion)):
                     _offer(work, expansion, entries, sizes, seen, expansion.children[number])
                 work.nodes = expansion.examined
             else:
-                work.next_move, work.move_count = 0, slots.legal(kernel_table, state, moves)
+                work.next_move, work.move_count = 0, slots.legal(kernels, state, moves)
 
 
-def _room(width: int, stages: int) -> Any:
+def _capacities(width: int, stages: int) -> Any:
     """Each bucket's capacity where a game uses up its board: most toward the end, where a position
     has few moves and width is cheap."""
     progress = np.minimum(np.arange(stages) / (0.75 * stages), 1)
@@ -255,9 +255,9 @@ class Beam(Task):
         self._entries[0] = 0
         self._sizes = np.zeros((stages, 2), np.int64)
         self._sizes[0, _HELD] = 1
-        self._sizes[:, _ROOM] = _room(width, stages) if by_family else width
+        self._sizes[:, _CAPACITY] = _capacities(width, stages) if by_family else width
         if by_family:
-            self._expansion["capacities"][:stages] = self._sizes[:, _ROOM]
+            self._expansion["capacities"][:stages] = self._sizes[:, _CAPACITY]
         self._seen = np.zeros(16 << width.bit_length(), np.uint64)
         self._states = aligned_rows(_KEPT + kept * width, engine.layout.size)
         place(self._states, problem.after(opening))

@@ -25,7 +25,7 @@ class Player:
         # Refills soon hide a game's future. Without them, a playout is worth finishing.
         self.bot["horizon"] = 1 if resolved(engine.level).traits.refills else 1 << 20
         self._spares = Struct(engine.layout), Struct(engine.layout)
-        self.bot["glance"], self.bot["trial"] = (spare.address for spare in self._spares)
+        self.bot["scratch_state"], self.bot["trial"] = (spare.address for spare in self._spares)
         if self.bot["kind"] == RANDOM:
             self.kernel_table = engine.kernel_table("random_move")
         else:

@@ -1,14 +1,14 @@
 """How the built-in bots choose a move, in any family.
 
-They play fair: every position that they try has first been blinded, so that its refills come from
-the bot's own chance and never from the game's.
+They play fair: every position that they try has first had its hidden state resampled, so that its
+refills come from the bot's own chance and never from the game's.
 """
 
 from typing import Any
 
 import numpy as np
 
-from tilelab._core import kernel_table as family
+from tilelab._core import kernel_table as slots
 from tilelab._core.jit import entry, inline, noinline
 from tilelab._core.kernel_table import HEAD, PLAYING, copy_state
 from tilelab._core.rng import below, derive, draw
@@ -16,7 +16,7 @@ from tilelab._core.structs import Layout, Ref, local, view
 
 RANDOM, GREEDY, EXPERT = range(3)
 
-#: A bot and its working memory. `glance` and `trial` are the addresses of two spare states.
+#: `scratch_state` and `trial` are the addresses of two spare states.
 BOT = Layout(
     "Bot",
     {
@@ -25,7 +25,7 @@ BOT = Layout(
         "budget": np.int64,  # of the expert: the waves that it may simulate for one choice
         "horizon": np.int64,  # of the expert: how many greedy moves follow a candidate
         "work": np.int64,  # waves simulated so far
-        "glance": np.int64,
+        "scratch_state": np.int64,
         "trial": np.int64,
     },
 )
@@ -40,33 +40,34 @@ _CANDIDATES = Layout(
 
 
 @inline
-def _try(kernel_table: Ref, bot: Ref, trial: Ref, move: int) -> None:
-    family.play(kernel_table, trial, move, 0)
+def play_counted(kernels: Ref, bot: Ref, trial: Ref, move: int) -> None:
+    """Play a move, and add its cost to the bot's work."""
+    slots.play(kernels, trial, move, 0)
     bot.work += trial.combo + trial.extra_work
 
 
 @noinline
-def _rating(kernel_table: Ref, bot: Ref, state: Ref, move: int, chance: Any) -> int:
+def _rating(kernels: Ref, bot: Ref, state: Ref, move: int, chance: Any) -> int:
     """The family's own opinion of a move, or else the value of one sample of its result."""
-    if kernel_table.rate:
+    if kernels.rate:
         bot.work += 1
-        return int(family.rate(kernel_table, state, move, chance))
-    glance = view(bot.glance, HEAD)
-    copy_state(kernel_table, glance, state)
-    family.resample_hidden(kernel_table, glance, chance)
-    _try(kernel_table, bot, glance, move)
-    return int(family.value(kernel_table, glance))
+        return int(slots.rate(kernels, state, move, chance))
+    scratch_state = view(bot.scratch_state, HEAD)
+    copy_state(kernels, scratch_state, state)
+    slots.resample_hidden(kernels, scratch_state, chance)
+    play_counted(kernels, bot, scratch_state, move)
+    return int(slots.value(kernels, scratch_state))
 
 
 @noinline
-def _greedy_move(kernel_table: Ref, bot: Ref, state: Ref, codes: Any, chance: Any) -> int:
+def _greedy_move(kernels: Ref, bot: Ref, state: Ref, codes: Any, chance: Any) -> int:
     """The move with the best rating; among equals, one at random."""
     best = best_rating = equals = 0
     look_ends = bot.work + _LONGEST_LOOK
-    for index in range(family.legal(kernel_table, state, codes)):
+    for index in range(slots.legal(kernels, state, codes)):
         if bot.work > look_ends:
             break
-        rating = _rating(kernel_table, bot, state, codes[index], chance)
+        rating = _rating(kernels, bot, state, codes[index], chance)
         if index == 0 or rating > best_rating:
             best, best_rating, equals = index, rating, 1
         elif rating == best_rating:
@@ -90,35 +91,31 @@ def _rank(candidates: Ref, at: int, move: int, total: float) -> None:
 
 @inline
 def _playout_value(
-    kernel_table: Ref, bot: Ref, state: Ref, move: int, horizon: int, codes: Any, chance: Any
+    kernels: Ref, bot: Ref, state: Ref, move: int, horizon: int, codes: Any, chance: Any
 ) -> int:
     trial = view(bot.trial, HEAD)
-    copy_state(kernel_table, trial, state)
-    family.resample_hidden(kernel_table, trial, chance)
-    _try(kernel_table, bot, trial, move)
+    copy_state(kernels, trial, state)
+    slots.resample_hidden(kernels, trial, chance)
+    play_counted(kernels, bot, trial, move)
     for step in range(horizon):
         if trial.outcome != PLAYING:
             break
-        _try(
-            kernel_table,
-            bot,
-            trial,
-            _greedy_move(kernel_table, bot, trial, codes, derive(chance, step)),
-        )
-    return int(family.value(kernel_table, trial))
+        move = _greedy_move(kernels, bot, trial, codes, derive(chance, step))
+        play_counted(kernels, bot, trial, move)
+    return int(slots.value(kernels, trial))
 
 
 @inline
-def _expert_move(kernel_table: Ref, bot: Ref, state: Ref, codes: Any) -> int:
+def _expert_move(kernels: Ref, bot: Ref, state: Ref, codes: Any) -> int:
     """Sequential halving: play out every candidate, drop the worse half, and repeat.
 
     All candidates meet the same samples of chance, so luck cancels out of their comparison.
     """
     candidates = local(_CANDIDATES)
-    legal, chance = family.legal(kernel_table, state, codes), draw(bot)
+    legal, chance = slots.legal(kernels, state, codes), draw(bot)
     count, began = 0, bot.work
     while count < legal and bot.work <= began + _LONGEST_LOOK:
-        rating = _rating(kernel_table, bot, state, codes[count], chance)
+        rating = _rating(kernels, bot, state, codes[count], chance)
         _rank(candidates, min(count, _MOST_CANDIDATES), codes[count], float(rating))
         count += 1
     count = min(count, _MOST_CANDIDATES)
@@ -132,7 +129,7 @@ def _expert_move(kernel_table: Ref, bot: Ref, state: Ref, codes: Any) -> int:
             chance = draw(bot)
             for index in range(count):
                 move = candidates.moves[index]
-                value = _playout_value(kernel_table, bot, state, move, horizon, codes, chance)
+                value = _playout_value(kernels, bot, state, move, horizon, codes, chance)
                 candidates.totals[index] += value
         for index in range(1, count):
             _rank(candidates, index, candidates.moves[index], candidates.totals[index])
@@ -141,20 +138,20 @@ def _expert_move(kernel_table: Ref, bot: Ref, state: Ref, codes: Any) -> int:
 
 
 @noinline
-def _considered_move(kernel_table: Ref, bot: Ref, state: Ref, codes: Any) -> int:
+def _considered_move(kernels: Ref, bot: Ref, state: Ref, codes: Any) -> int:
     if bot.kind == GREEDY:
-        return _greedy_move(kernel_table, bot, state, codes, draw(bot))
-    return _expert_move(kernel_table, bot, state, codes)
+        return _greedy_move(kernels, bot, state, codes, draw(bot))
+    return _expert_move(kernels, bot, state, codes)
 
 
 @inline
-def bot_move(kernel_table: Ref, bot: Ref, state: Ref, codes: Any) -> int:
+def bot_move(kernels: Ref, bot: Ref, state: Ref, codes: Any) -> int:
     """The bot's move in a game that is being played. `codes` is room for the legal moves."""
     if bot.kind == RANDOM:
-        return int(family.random_move(kernel_table, state, draw(bot)))
-    return _considered_move(kernel_table, bot, state, codes)
+        return int(slots.random_move(kernels, state, draw(bot)))
+    return _considered_move(kernels, bot, state, codes)
 
 
 @entry
-def choose_move(kernel_table: Ref, bot: Ref, state: Ref, codes: Any) -> int:
-    return bot_move(kernel_table, bot, state, codes)
+def choose_move(kernels: Ref, bot: Ref, state: Ref, codes: Any) -> int:
+    return bot_move(kernels, bot, state, codes)

@@ -51,20 +51,20 @@ def _banked(work: Ref, state: Ref) -> int:
 
 
 @inline
-def _ceiling(kernel_table: Ref, work: Ref, state: Ref, key: int, table: Any, stored: Any) -> int:
-    ceiling = slots.bound(kernel_table, state) if work.bounded else _HIGHEST
+def _ceiling(kernels: Ref, work: Ref, state: Ref, key: int, table: Any, stored: Any) -> int:
+    ceiling = slots.bound(kernels, state) if work.bounded else _HIGHEST
     if ceiling > work.best:
         pair = key & len(table) - 2
         for at in range(pair, pair + 2):
             slot = row(table, at, _SLOT)
             matches = slot.effort > 0 and slot.key == key
-            if matches and same_position(kernel_table, work.identity, state, row(stored, at, HEAD)):
+            if matches and same_position(kernels, work.identity, state, row(stored, at, HEAD)):
                 ceiling = min(ceiling, _banked(work, state) + slot.gain)
     return int(ceiling)
 
 
 @inline
-def _store(kernel_table: Ref, work: Ref, state: Ref, frame: Ref, table: Any, stored: Any) -> None:
+def _store(kernels: Ref, work: Ref, state: Ref, frame: Ref, table: Any, stored: Any) -> None:
     """Of each pair of slots, the first keeps the costliest position and the second the latest."""
     effort = work.nodes - frame.nodes_before
     at = frame.key & len(table) - 2
@@ -72,18 +72,18 @@ def _store(kernel_table: Ref, work: Ref, state: Ref, frame: Ref, table: Any, sto
         at += 1
     slot = row(table, at, _SLOT)
     slot.key, slot.gain, slot.effort = frame.key, frame.ceiling - _banked(work, state), effort
-    slots.copy_state(kernel_table, row(stored, at, HEAD), state)
+    slots.copy_state(kernels, row(stored, at, HEAD), state)
 
 
 @inline
-def _open(kernel_table: Ref, work: Ref, state: Ref, frame: Ref, moves: Any, first: int) -> None:
-    frame.next, frame.end = first, first + slots.legal(kernel_table, state, moves[first:])
+def _open(kernels: Ref, work: Ref, state: Ref, frame: Ref, moves: Any, first: int) -> None:
+    frame.next, frame.end = first, first + slots.legal(kernels, state, moves[first:])
     frame.ceiling, frame.nodes_before = LOWEST, work.nodes
 
 
 @entry
 def _descend(
-    kernel_table: Ref,
+    kernels: Ref,
     work: Ref,
     states: Any,
     frames: Any,
@@ -94,14 +94,14 @@ def _descend(
     until: int,
 ) -> None:
     if work.nodes == 0:
-        _open(kernel_table, work, row(states, 0, HEAD), row(frames, 0, _FRAME), moves, 0)
+        _open(kernels, work, row(states, 0, HEAD), row(frames, 0, _FRAME), moves, 0)
     while not work.done:
         state, frame = row(states, work.ply, HEAD), row(frames, work.ply, _FRAME)
         if frame.next == frame.end:
             if work.ply == 0:
                 work.done = True
                 return
-            _store(kernel_table, work, state, frame, table, stored)
+            _store(kernels, work, state, frame, table, stored)
             work.ply -= 1
             parent = row(frames, work.ply, _FRAME)
             parent.ceiling = max(parent.ceiling, frame.ceiling)
@@ -110,8 +110,8 @@ def _descend(
             return
 
         child = row(states, work.ply + 1, HEAD)
-        slots.copy_state(kernel_table, child, state)
-        slots.play(kernel_table, child, moves[frame.next], 0)
+        slots.copy_state(kernels, child, state)
+        slots.play(kernels, child, moves[frame.next], 0)
         frame.next += 1
         work.nodes += 1
         if child.outcome != PLAYING or work.ply + 1 == work.horizon:
@@ -122,12 +122,12 @@ def _descend(
                 for ply in range(work.line_length):
                     line[ply] = moves[row(frames, ply, _FRAME).next - 1]
         else:
-            key = position_key(kernel_table, work.identity, child)
-            ceiling = _ceiling(kernel_table, work, child, key, table, stored)
+            key = position_key(kernels, work.identity, child)
+            ceiling = _ceiling(kernels, work, child, key, table, stored)
             if ceiling > work.best:
                 work.ply += 1
                 row(frames, work.ply, _FRAME).key = key
-                _open(kernel_table, work, child, row(frames, work.ply, _FRAME), moves, frame.end)
+                _open(kernels, work, child, row(frames, work.ply, _FRAME), moves, frame.end)
                 continue
         frame.ceiling = max(frame.ceiling, ceiling)
 

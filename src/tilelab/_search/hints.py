@@ -1,5 +1,9 @@
 """Advice for a player."""
 
+from bisect import bisect_left
+
+from tilelab._core.structs import Struct
+from tilelab._engine.base import SolvingEngine
 from tilelab._errors import TilelabError
 from tilelab._game.game import Game, position_of, states_of
 from tilelab._level.model import Move
@@ -19,10 +23,9 @@ def hint(game: Game, *, bot: str | None = None) -> Move | None:
     game = game.copy()  # another thread may play on
     if game.outcome != "playing":
         return None
-    if game.level.family == "link" and bot is None:
-        from tilelab._link import advice
-
-        return advice.hint(*position_of(game), budget_for(_SECONDS, None))
+    engine, state = position_of(game)
+    if isinstance(engine, SolvingEngine) and bot is None:
+        return engine.advise(state, budget_for(_SECONDS, None))[1] or game.legal_moves()[0]
     from tilelab._search.bots import choose
 
     return choose(game, bot or "expert")
@@ -34,8 +37,15 @@ def last_winnable(game: Game) -> int | None:
     That is all of them unless the game is proved lost, and None if it was lost from the start.
     """
     engine, _ = position_of(game)
-    if game.level.family != "link":
+    if not isinstance(engine, SolvingEngine):
         raise TilelabError(f"last_winnable is for link games, not {game.level.rules!r}")
-    from tilelab._link import advice
+    states, budget = states_of(game), budget_for(_SECONDS, None)
 
-    return advice.last_winnable(engine, states_of(game), budget_for(_SECONDS, None))
+    def lost(state: Struct) -> bool:
+        return engine.advise(state, budget)[0] == "unsolvable"
+
+    if not lost(states[-1]):
+        return len(states) - 1
+    # What follows a lost position is lost, so the first one can be found by halving.
+    first_lost = bisect_left(states, True, hi=len(states) - 1, key=lost)
+    return first_lost - 1 if first_lost else None

@@ -1,9 +1,7 @@
-"""Choosing among the searches for a swap or tap position, and saying what they have proved."""
+"""Choosing among the searches for a position, and saying what they have proved."""
 
 from dataclasses import replace
 from math import inf, prod
-
-import numpy as np
 
 from tilelab._core.kernel_table import PLAYING, WON
 from tilelab._core.structs import Struct
@@ -11,13 +9,14 @@ from tilelab._engine.base import Engine
 from tilelab._engine.budget import Budget
 from tilelab._engine.results import Solution, Status
 from tilelab._errors import TilelabError
+from tilelab._level.model import resolved
 from tilelab._search.beam import Beam
 from tilelab._search.exact import DepthFirst
 from tilelab._search.problem import LOWEST, Line, Problem, Runner
 from tilelab._search.restarts import Restarts
 from tilelab._search.shortest import BreadthFirst
 
-#: How far a swap level is searched when it has no goals, no move limit and no depth.
+#: How far a level with refills is searched when it has no goals, no move limit and no depth.
 OPEN_ENDED_DEPTH = 10
 #: No line is longer.
 MAX_DEPTH = 5000
@@ -39,7 +38,7 @@ def search(
     if depth is not None and depth > MAX_DEPTH:
         raise TilelabError(f"depth must be at most {MAX_DEPTH}, not {depth}")
     has_goals = bool(engine.goals(state))
-    if shortest and not has_goals and engine.level.family == "swap":
+    if shortest and not has_goals and resolved(engine.level).traits.refills:
         raise TilelabError("shortest finds the fewest moves to meet goals, and this level has none")
     to_win = has_goals or shortest
     if state["outcome"] != PLAYING:
@@ -61,7 +60,7 @@ def search(
 
 def _horizon(engine: Engine, state: Struct, depth: int | None, to_win: bool) -> int:
     level = engine.level
-    if level.family == "tap":
+    if not resolved(level).traits.refills:
         return prod(level.shape)  # every move takes a tile
     if level.move_limit is not None:
         return min(level.move_limit - int(state["moves_played"]), depth or MAX_DEPTH, MAX_DEPTH)
@@ -81,10 +80,11 @@ def _compile(problem: Problem, method: str, shortest: bool) -> None:
 def _walk(problem: Problem, opening: tuple[int, ...], most: int) -> tuple[Line, list[int]]:
     """Play on with arbitrary moves, at most `most`. Also returns how many each was one of."""
     engine, state, moves = problem.engine, problem.after(opening), list(opening)
-    legal, choices = np.empty(engine.max_moves, np.int32), list[int]()
+    choices: list[int] = []
     while state["outcome"] == PLAYING and len(choices) < most:
-        choices.append(engine.kernels["legal"](engine.rules, state, legal))
-        moves.append(int(legal[len(moves) * 7919 % choices[-1]]))
+        legal = engine.legal_codes(state)
+        choices.append(len(legal))
+        moves.append(legal[len(moves) * 7919 % len(legal)])
         engine.play(state, moves[-1])
     return Line(tuple(moves), int(state["score"])), choices
 
@@ -135,8 +135,9 @@ def _best_line(problem: Problem, runner: Runner, method: str, depth: int | None)
         return verdict, beams.best
     if problem.to_win:
         return "solved" if beams.best else "unknown", beams.best
-    # Even the first run may have been stopped. A tap line counts only when played to the end.
-    rest = problem.horizon if problem.engine.level.family == "tap" else 0 if beams.lead else 1
+    # Even the first run may have been stopped. Without refills, only a finished line counts.
+    refills = resolved(problem.engine.level).traits.refills
+    rest = int(not beams.lead) if refills else problem.horizon
     return "best", beams.best or _walk(problem, beams.lead, rest)[0]
 
 

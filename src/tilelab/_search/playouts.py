@@ -11,15 +11,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tilelab._core import kernel_table as family
+from tilelab._core import kernel_table as slots
 from tilelab._core.jit import entry, inline
 from tilelab._core.kernel_table import HEAD, OUT_OF_MOVES, PLAYING, WON, copy_state
 from tilelab._core.rng import derive
 from tilelab._core.structs import Layout, Ref, Struct, aligned_rows, row
-from tilelab._engine.base import Engine
+from tilelab._engine.base import UNDEALABLE, Engine
 from tilelab._errors import LevelError
 from tilelab._search.bots import Player
-from tilelab._search.choosing import bot_move
+from tilelab._search.choosing import bot_move, play_counted
 
 #: What a game's entry in `Batch.late` holds if it is not the move of a win in overtime.
 NO_OVERTIME, NOT_WON = 0, -1
@@ -67,7 +67,7 @@ def is_sampled(game: Any) -> Any:
 
 @entry
 def _play_on(
-    kernel_table: Ref,
+    kernels: Ref,
     bot: Ref,
     codes: Any,
     run: Ref,
@@ -81,7 +81,7 @@ def _play_on(
         at = run.game - run.first
         state = spare if run.phase == _OVERTIME else row(endings, at, HEAD)
         if run.phase == _FRESH:
-            if family.start(kernel_table, state, game_seed(run.seed, run.game)):
+            if slots.start(kernels, state, game_seed(run.seed, run.game)):
                 return False
             bot.rng = bot_seed(run.seed, run.game)
             late[at] = NO_OVERTIME
@@ -90,15 +90,14 @@ def _play_on(
         while state.outcome == PLAYING and state.moves_played < run.cap:
             if bot.work >= pause:
                 return True
-            move = bot_move(kernel_table, bot, state, codes)
+            move = bot_move(kernels, bot, state, codes)
             if may_overrun and state.moves_played + 1 == state.move_limit:
                 # A game that has ended cannot be reopened, so overtime repeats the last move.
-                copy_state(kernel_table, spare, state)
+                copy_state(kernels, spare, state)
                 spare.move_limit, run.last_move = run.overtime_limit, move
-            family.play(kernel_table, state, move, 0)
-            bot.work += state.combo + state.extra_work
+            play_counted(kernels, bot, state, move)
         if may_overrun and state.outcome == OUT_OF_MOVES:
-            family.play(kernel_table, spare, run.last_move, 0)
+            slots.play(kernels, spare, run.last_move, 0)
             run.phase = _OVERTIME
             continue
         if run.phase == _OVERTIME:
@@ -148,10 +147,7 @@ class Playouts:
         while True:
             began = time.perf_counter()
             if not _play_on(self._kernel_table, bot, *memory, bot["work"] + self._waves_a_call):
-                raise LevelError(
-                    f"game {run['game']}: the random cells cannot be dealt without making a match; "
-                    "allow more colours, or change the tiles around them"
-                )
+                raise LevelError(f"game {run['game']}: {UNDEALABLE}")
             if run["game"] == end or stopped():
                 break
             if time.perf_counter() - began < _SECONDS_A_CALL:

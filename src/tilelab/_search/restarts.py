@@ -13,19 +13,19 @@ from tilelab._search.problem import LOWEST, MEMORY, Line, Problem, Runner
 _REPEATABLE_LANES = 4
 
 #: The share of the budget for runs from the root, where a family has variants and where it has not.
-_HEATS_SHARE, _LONE_HEAT_SHARE = 0.3, 0.6
+_FIRST_SHARE, _LONE_FIRST_SHARE = 0.3, 0.6
 #: The most of a line that a later run keeps.
 _LONGEST_OPENING = 0.7
 #: Multiples of this, less their whole parts, spread evenly from 0 to 1.
 _GOLDEN = 0.618
 
-#: A family's variants leave this bit, and all above, for a variation's number.
-_VARIATION_SHIFT = 16
+#: A family's variants leave this bit, and all above, for the number that picks the noise.
+_NOISE_SHIFT = 16
 
 
 @dataclass
 class _Lineage:
-    """A variant, and the best line that it and its variations have found."""
+    """A variant, and the best line that it and its noisy runs have found."""
 
     variant: int
     line: Line | None = None
@@ -38,7 +38,7 @@ class _Lineage:
 class _Run(NamedTuple):
     lineage: _Lineage
     width: int
-    variation: int = 0
+    noise: int = 0
     opening: tuple[int, ...] = ()
 
 
@@ -50,7 +50,7 @@ class Restarts:
         self._lanes = runner.jobs if runner.budget.nodes is None else _REPEATABLE_LANES
         self._variants = problem.engine.variants(problem.root)
         self._first = _Lineage(self._variants[0])
-        self._variations = 0
+        self._noisy_runs = 0
         self._width = 0  # the widest so far from the root
         self._nodes_a_width = 1.0  # of a run from the root
         self.best: Line | None = None
@@ -87,7 +87,7 @@ class Restarts:
             # More nodes are best spent partly on wider runs, and partly on more of them.
             whole = self._affordable()
             runs = max(10.0, sqrt(sqrt(whole)) / 2.2)
-            self._refine(self._hold_heats(whole, runs), whole / runs)
+            self._refine(self._try_variants(whole, runs), whole / runs)
 
     def _affordable(self) -> float:
         """Without a limit, plans are made for a billion nodes at a time."""
@@ -98,38 +98,40 @@ class Restarts:
         cost = self._nodes_a_width * part
         return max(1, min(int(nodes / cost), widest(self._problem, MEMORY // self._lanes)))
 
-    def _vary(self) -> int:
-        self._variations += 1
-        return self._variations
+    def _next_noise(self) -> int:
+        self._noisy_runs += 1
+        return self._noisy_runs
 
     def _hunt(self) -> None:
-        """Look for a win with ever wider runs, and with variations once they can grow no more."""
+        """Look for a win with ever wider runs, and with noise once they can grow no more."""
         while not self.finished:
             width = min(4 * self._width, self._width_for(self._affordable() / 2 / self._lanes))
-            runs = [_Run(self._first, width, self._vary()) for _ in range(self._lanes)]
+            runs = [_Run(self._first, width, self._next_noise()) for _ in range(self._lanes)]
             if width > self._width:
                 runs[0] = _Run(self._first, width)
             self._run(runs)
 
-    def _hold_heats(self, whole: float, runs: float) -> list[_Lineage]:
+    def _try_variants(self, whole: float, runs: float) -> list[_Lineage]:
         """Run each of the most promising variants from the root."""
-        variants, styled = self._variants, self._problem.has("expand")
-        entrants = ceil(runs * _HEATS_SHARE / self._lanes if styled else 1) * self._lanes
-        width = self._width_for(whole * (_HEATS_SHARE if styled else _LONE_HEAT_SHARE) / entrants)
+        variants, has_variants = self._variants, self._problem.has("expand")
+        entrants = ceil(runs * _FIRST_SHARE / self._lanes if has_variants else 1) * self._lanes
+        width = self._width_for(
+            whole * (_FIRST_SHARE if has_variants else _LONE_FIRST_SHARE) / entrants
+        )
         lineages = [
             self._first,
             *(_Lineage(variants[n % len(variants)]) for n in range(1, entrants)),
         ]
         self._run(
             [
-                _Run(lineage, width, self._vary() if number >= len(variants) else 0)
+                _Run(lineage, width, self._next_noise() if number >= len(variants) else 0)
                 for number, lineage in enumerate(lineages)
             ]
         )
         return lineages
 
     def _refine(self, lineages: list[_Lineage], nodes: float) -> None:
-        """Run variations from ever longer openings of ever fewer of the best lines."""
+        """Rerun the ends of the best lines with noise. Later runs keep more, of fewer lines."""
         whole, began = self._affordable(), self._runner.nodes
         while not self.finished and self._runner.nodes - began < 1e9:
             left = min(1, self._affordable() / whole)
@@ -137,12 +139,12 @@ class Restarts:
             leaders = lineages[: max(1, ceil(len(lineages) / 2 * left * left))]
             runs = []
             for _ in range(self._lanes):
-                variation = self._vary()
-                lineage = leaders[variation % len(leaders)]
+                noise = self._next_noise()
+                lineage = leaders[noise % len(leaders)]
                 moves = lineage.line.moves if lineage.line else ()
-                part = _LONGEST_OPENING * (0.6 * (1 - left) + 0.4 * (variation * _GOLDEN % 1))
+                part = _LONGEST_OPENING * (0.6 * (1 - left) + 0.4 * (noise * _GOLDEN % 1))
                 width = self._width_for(min(nodes, left * whole / 2 / self._lanes), 1 - part)
-                runs.append(_Run(lineage, width, variation, moves[: int(part * len(moves))]))
+                runs.append(_Run(lineage, width, noise, moves[: int(part * len(moves))]))
             self._run(runs)
 
     def _run(self, runs: Sequence[_Run]) -> None:
@@ -152,8 +154,8 @@ class Restarts:
 
     def _run_side_by_side(self, runs: Sequence[_Run]) -> None:
         beams = [
-            Beam(self._problem, width, lineage.variant | variation << _VARIATION_SHIFT, opening)
-            for lineage, width, variation, opening in runs
+            Beam(self._problem, width, lineage.variant | noise << _NOISE_SHIFT, opening)
+            for lineage, width, noise, opening in runs
         ]
         self._runner.run(beams)
         for run, beam in zip(runs, beams, strict=True):
@@ -165,4 +167,4 @@ class Restarts:
                 self.lead = beam.lead()
             elif not run.opening and run.width >= self._width:
                 self._width, self._nodes_a_width = run.width, beam.nodes / run.width
-                self.saw_all |= not beam.overflowed and not run.variation
+                self.saw_all |= not beam.overflowed and not run.noise

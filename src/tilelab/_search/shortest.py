@@ -31,11 +31,11 @@ _WORK = Layout(
 
 
 @inline
-def _place_of(kernel_table: Ref, work: Ref, state: Ref, queue: Any, index: Any) -> int:
+def _place_of(kernels: Ref, work: Ref, state: Ref, queue: Any, index: Any) -> int:
     """Where `index` names this position, or else the free place for it, which holds 0."""
-    at = position_key(kernel_table, work.identity, state) % len(index)
+    at = position_key(kernels, work.identity, state) % len(index)
     while index[at] and not same_position(
-        kernel_table, work.identity, state, row(queue, index[at], HEAD)
+        kernels, work.identity, state, row(queue, index[at], HEAD)
     ):
         at = (at + 1) % len(index)
     return at
@@ -43,7 +43,7 @@ def _place_of(kernel_table: Ref, work: Ref, state: Ref, queue: Any, index: Any) 
 
 @entry
 def _spread(
-    kernel_table: Ref, work: Ref, queue: Any, links: Any, index: Any, moves: Any, until: int
+    kernels: Ref, work: Ref, queue: Any, links: Any, index: Any, moves: Any, until: int
 ) -> None:
     """`links` holds each queued position's parent and move."""
     while not work.done:
@@ -53,14 +53,14 @@ def _spread(
                 work.done = True
                 return
             work.next_move = 0
-            work.move_count = slots.legal(kernel_table, row(queue, work.current, HEAD), moves)
+            work.move_count = slots.legal(kernels, row(queue, work.current, HEAD), moves)
         if work.nodes >= until:
             return
 
         child = row(queue, work.queued, HEAD)
         links[work.queued, 0], links[work.queued, 1] = work.current, moves[work.next_move]
-        slots.copy_state(kernel_table, child, row(queue, work.current, HEAD))
-        slots.play(kernel_table, child, moves[work.next_move], 0)
+        slots.copy_state(kernels, child, row(queue, work.current, HEAD))
+        slots.play(kernels, child, moves[work.next_move], 0)
         work.next_move += 1
         work.nodes += 1
         if child.outcome != PLAYING:
@@ -68,7 +68,7 @@ def _spread(
         elif child.moves_played - row(queue, 0, HEAD).moves_played == work.horizon:
             work.cut_short = True
         else:
-            at = _place_of(kernel_table, work, child, queue, index)
+            at = _place_of(kernels, work, child, queue, index)
             if not index[at]:
                 index[at] = work.queued
                 work.queued += 1

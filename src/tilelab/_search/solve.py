@@ -2,13 +2,15 @@
 
 from math import isfinite
 from numbers import Integral, Real
-from typing import Literal, get_args
+from typing import Literal, cast, get_args
 
+from tilelab._engine.base import SolvingEngine
 from tilelab._engine.budget import Budget
 from tilelab._engine.results import Solution
 from tilelab._errors import TilelabError
+from tilelab._game.families import engine_class, engine_for
 from tilelab._game.game import Game, position_of, seed_for
-from tilelab._level import Level
+from tilelab._level.model import Level, resolved
 
 Method = Literal["auto", "exact", "beam"]
 METHODS: tuple[Method, ...] = get_args(Method)
@@ -89,14 +91,18 @@ def solve_within(
     elif not isinstance(given, Level):
         raise TypeError("solve takes a Level or a Game: make one with tilelab.load")
     assert isinstance(level, Level)
-    _check_request(level, depth, jobs, method, shortest)
+    _check_request(level, depth, jobs, method)
 
-    if level.family == "link":
-        from tilelab._link.verdict import solve_level, solve_position
-
+    if issubclass(engine_class(level.family), SolvingEngine):
+        if method == "beam":
+            raise TilelabError("link boards have only an exact search: leave out the method")
         if isinstance(given, Level) and not (resume and level.moves):
-            return solve_level(level, seed_for(level, seed), budget, shuffles)
-        return solve_position(*position_of(_game(given, seed, resume)), budget, shuffles)
+            seed = seed_for(level, seed)
+            return cast(SolvingEngine, engine_for(level)).solve_as_given(seed, budget, shuffles)
+        engine, state = position_of(_game(given, seed, resume))
+        return cast(SolvingEngine, engine).solve(state, budget, shuffles)
+    if method == "beam" and shortest:
+        raise TilelabError("shortest needs the exact search, not the beam")
     if shuffles:
         raise TilelabError(f"shuffles is for link boards, and this is a {level.family} level")
 
@@ -115,7 +121,7 @@ def _check_count(name: str, value: object) -> None:
         raise TilelabError(f"{name} must be a whole number from 1, not {value!r}")
 
 
-def _check_request(level: Level, depth: int | None, jobs: int, method: str, shortest: bool) -> None:
+def _check_request(level: Level, depth: int | None, jobs: int, method: str) -> None:
     if method not in METHODS:
         raise TilelabError(f"unknown method {method!r}: choose from {', '.join(METHODS)}")
     if jobs != 1:
@@ -124,9 +130,5 @@ def _check_request(level: Level, depth: int | None, jobs: int, method: str, shor
             raise TilelabError(f"jobs must be at most {MAX_JOBS}, not {jobs}")
     if depth is not None:
         _check_count("depth", depth)
-        if level.family != "swap":
+        if not resolved(level).traits.refills:
             raise TilelabError(f"depth is for swap levels: a {level.family} game is played out")
-    if method == "beam" and level.family == "link":
-        raise TilelabError("link boards have only an exact search: leave out the method")
-    if method == "beam" and shortest:
-        raise TilelabError("shortest needs the exact search, not the beam")

@@ -14,62 +14,63 @@ from tilelab._core.jit import inline
 from tilelab._core.planes import Plane, count, nonzero, width, word
 from tilelab._core.rng import mix
 from tilelab._core.structs import Layout, Ref
+from tilelab._tap.features import commonest
+from tilelab._tap.hash_cache import HASH_CACHE, get, put
 from tilelab._tap.network import PARTS
-from tilelab._tap.shelf import SHELF, recall, remember
 from tilelab._tap.variants import COLOR_MASK
 
 _STRIPS = 4
 #: With fewer tiles of the main colour than this, the board's outline stands in for them.
 _FEW = 12
 #: A niche as crowded as its bucket is large costs as much as this many tiles off the best group.
-_TILES_FINED = 3
+_PENALTY_TILES = 3
 #: A narrow beam cannot afford variety, so every bucket counts as this much larger.
-_SPARE_ROOM = 200
-_ODD_FACTOR = np.uint64(0x9E3779B97F4A7C15)
+_SPARE_CAPACITY = 200
+_STAGE_FACTOR = np.uint64(0x9E3779B97F4A7C15)
 
 CROWDS = Layout(
     "TapCrowds",
     {
-        "sizes": SHELF,  # by niche
-        "scores": SHELF,  # by board: the best with which it has been admitted
+        "sizes": HASH_CACHE,  # by niche
+        "scores": HASH_CACHE,  # by board: the best with which it has been admitted
     },
 )
 NICHES = Layout("TapNiches", {"hashes": (np.int64, _STRIPS), "sizes": (np.int64, _STRIPS)})
 
 
 @inline
-def full_fine(rules: Ref, census: Ref) -> int:
+def full_penalty(rules: Ref, census: Ref) -> int:
     """The `PARTS` of points that a crowding of 1 costs."""
-    most = 0
-    for color in range(1, rules.colors + 1):
-        most = max(most, census.of[color])
-    return int(_TILES_FINED * 2 * most * rules.factor * PARTS)
+    most = census.of[commonest(rules, census, 0, 0)]
+    return int(_PENALTY_TILES * 2 * most * rules.factor * PARTS)
 
 
 @inline
-def crowding(crowds: Ref, tiles: Plane, variant: int, stage: int, room: int, niches: Ref) -> float:
-    """Fill in `niches`, and add up the roots of their shares of a bucket. A room of 0 gives 0."""
+def crowding(
+    crowds: Ref, tiles: Plane, variant: int, stage: int, capacity: int, niches: Ref
+) -> float:
+    """Fill in `niches`, and add up the roots of their shares of a bucket, if it has a capacity."""
     main = equal_to(tiles, variant & COLOR_MASK)
     cells = main if count(main) >= _FEW else nonzero(tiles)
     words = width(tiles) * width(tiles) // 64 // _STRIPS
     total = 0.0
     for strip in range(_STRIPS):
-        hashed = np.uint64(stage * _STRIPS + strip) * _ODD_FACTOR
+        hashed = np.uint64(stage * _STRIPS + strip) * _STAGE_FACTOR
         for at in range(strip * words, (strip + 1) * words):
             hashed = mix(hashed + word(cells, at))
         niches.hashes[strip] = np.int64(hashed)
-        niches.sizes[strip] = max(0, recall(crowds.sizes, niches.hashes[strip]))
+        niches.sizes[strip] = max(0, get(crowds.sizes, niches.hashes[strip]))
         has_tiles = word(nonzero(tiles), strip * words) != 0
-        total += math.sqrt(niches.sizes[strip] / (room + _SPARE_ROOM)) * has_tiles
-    return total if room else 0.0
+        total += math.sqrt(niches.sizes[strip] / (capacity + _SPARE_CAPACITY)) * has_tiles
+    return total if capacity else 0.0
 
 
 @inline
 def admit(crowds: Ref, niches: Ref, key: int, score: int) -> bool:
     """Count a board in its niches, unless it has been there already with as good a score."""
-    if recall(crowds.scores, key) >= score:
+    if get(crowds.scores, key) >= score:
         return False
-    remember(crowds.scores, key, score)
+    put(crowds.scores, key, score)
     for strip in range(_STRIPS):
-        remember(crowds.sizes, niches.hashes[strip], niches.sizes[strip] + 1)
+        put(crowds.sizes, niches.hashes[strip], niches.sizes[strip] + 1)
     return True

@@ -15,9 +15,9 @@ from tilelab._engine.results import Event
 from tilelab._errors import IllegalMoveError
 from tilelab._level.cells import EMPTY, RANDOM
 from tilelab._level.model import Cell, Level, Move, resolved
-from tilelab._tap import judge, kernels, observing
+from tilelab._tap import evaluation, moves, observation, turn
 from tilelab._tap.network import trained
-from tilelab._tap.state import CENSUS, SAMEGAME, SCORINGS, rules_layout, state_layout
+from tilelab._tap.state import SAMEGAME, SCORINGS, rules_layout, state_layout
 from tilelab._tap.variants import variants_for
 
 
@@ -29,26 +29,16 @@ def _thresholds(level: Level) -> list[int]:
 
 
 def _rules(level: Level, width: int) -> Struct:
-    rules = Struct(rules_layout(width))
-    codes = {EMPTY: 0, RANDOM: 0} | {
-        name: code for code, name in enumerate(resolved(level).palette, 1)
-    }
-    write_grid(rules["authored"], [[codes[cell] for cell in row] for row in resolved(level).cells])
-    write_grid(
-        rules["random_cells"], [[cell == RANDOM for cell in row] for row in resolved(level).cells]
-    )
+    spec, rules = resolved(level), Struct(rules_layout(width))
+    codes = {EMPTY: 0, RANDOM: 0} | {name: code for code, name in enumerate(spec.palette, 1)}
+    write_grid(rules["authored"], [[codes[cell] for cell in row] for row in spec.cells])
+    write_grid(rules["random_cells"], [[cell == RANDOM for cell in row] for row in spec.cells])
     thresholds = _thresholds(level)
     rules["thresholds"][1 : len(thresholds) + 1] = thresholds
-    rules["colors"] = len(resolved(level).palette)
-    rules["min_group"] = resolved(level).settings.min_group
-    rules["scoring"], rules["factor"], rules["offset"] = SCORINGS[resolved(level).settings.scoring]
-    standard = (rules["scoring"], rules["min_group"], rules["colors"], width) == (
-        SAMEGAME,
-        2,
-        5,
-        16,
-    )
-    rules["network"] = trained("samegame" if standard else "general").address
+    rules["colors"], rules["min_group"] = len(spec.palette), spec.settings.min_group
+    rules["scoring"], rules["factor"], rules["offset"] = SCORINGS[spec.settings.scoring]
+    key = rules["scoring"], rules["min_group"], rules["colors"], width
+    rules["network"] = trained("samegame" if key == (SAMEGAME, 2, 5, 16) else "general").address
     return rules
 
 
@@ -63,18 +53,18 @@ def _by_columns(grid: NDArray[np.int64]) -> list[Cell]:
 
 class TapEngine(Engine):
     kernels: ClassVar[Mapping[str, Any]] = {
-        "start": kernels.start,
-        "legal": kernels.legal,
-        "play": kernels.play,
-        "random_move": kernels.random_move,
-        "resample_hidden": kernels.resample_hidden,
-        "key": kernels.key,
-        "observe": observing.observe,
-        "action": observing.action,
-        "bound": kernels.bound,
-        "rate": judge.rate,
-        "value": judge.value,
-        "expand": judge.expand,
+        "start": turn.start,
+        "legal": moves.legal,
+        "play": turn.play,
+        "random_move": moves.random_move,
+        "resample_hidden": turn.resample_hidden,
+        "key": evaluation.key,
+        "observe": observation.observe,
+        "action": observation.action,
+        "bound": evaluation.bound,
+        "rate": evaluation.rate,
+        "value": evaluation.value,
+        "expand": evaluation.expand,
     }
     expert_budget = 40_000
 
@@ -88,20 +78,10 @@ class TapEngine(Engine):
     def max_moves(self) -> int:
         return max(1, int(self._rows * self._cols // resolved(self.level).settings.min_group))
 
-    def start(self, seed: int) -> Struct:
-        state = Struct(self.layout)
-        kernels.start(self.rules, state, np.uint64(seed))
-        return state
-
-    def legal_moves(self, state: Struct) -> list[Move]:
-        codes = np.empty(self.max_moves, np.int32)
-        found = kernels.legal(self.rules, state, codes)
-        return [self.decode(code) for code in codes[:found].tolist()]
-
     def encode(self, state: Struct, move: object) -> int:
         row, col = cell = self.read_cell(move)
         spot = col * self._width + self._rows - 1 - row
-        size, _ = kernels.isolate(self.rules, state.copy(), spot)
+        size, _ = turn.isolate(self.rules, state.copy(), spot)
         if not size:
             raise IllegalMoveError(f"{cell} is empty")
         if size < (needed := resolved(self.level).settings.min_group):
@@ -114,7 +94,7 @@ class TapEngine(Engine):
 
     def events(self, state: Struct, code: int) -> tuple[Event, ...]:
         alone, after = state.copy(), state.copy()
-        size, points = kernels.isolate(self.rules, alone, code)
+        size, points = turn.isolate(self.rules, alone, code)
         self.play(after, code)
         group = self._grid(alone)
         cells = tuple(_cells_of(group))
@@ -144,9 +124,8 @@ class TapEngine(Engine):
 
     def census(self, state: Struct) -> list[int]:
         """How many tiles there are of each colour."""
-        census = Struct(CENSUS)
-        kernels.count_colors(self.rules, state, census)
-        return list(census["of"][1 : len(self._names)].tolist())
+        counts = np.bincount(self._grid(state).ravel(), minlength=len(self._names))
+        return list(counts[1:].tolist())
 
     def _grid(self, state: Struct) -> NDArray[np.int64]:
         return read_grid(state["tiles"], self._rows, self._cols)

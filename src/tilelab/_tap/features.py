@@ -53,7 +53,7 @@ def features_layout(width: int) -> Layout:
             "shapes": Planes(width, PATTERN_BITS),
             "settings": Planes(width, PATTERN_BITS),
             "measures": (np.float32, MEASURES),
-            "prizes": (np.float32, PRIZES),  # the points of which the network foretells shares
+            "prizes": (np.float32, PRIZES),  # the points of which the network predicts shares
             "shrink": np.float32,
             "facts": (np.int32, COLOR_SLOTS + 4),
             "fact_count": np.int32,
@@ -62,7 +62,7 @@ def features_layout(width: int) -> Layout:
 
 
 @inline
-def _commonest(rules: Ref, census: Ref, favoured: int, besides: int) -> int:
+def commonest(rules: Ref, census: Ref, favoured: int, besides: int) -> int:
     """The colour with most tiles, where the favoured one counts half as much again."""
     best = 0
     for color in range(1, rules.colors + 1):
@@ -163,8 +163,8 @@ def _prize(rules: Ref, size: int) -> int:
 @inline
 def describe(rules: Ref, tiles: Plane, census: Ref, variant: int, out: Ref) -> None:
     """Fill in `out` for a board that is not empty."""
-    main = _commonest(rules, census, variant & COLOR_MASK, 0)
-    second = _commonest(rules, census, variant >> COLOR_DIGITS & COLOR_MASK, main)
+    main = commonest(rules, census, variant & COLOR_MASK, 0)
+    second = commonest(rules, census, variant >> COLOR_DIGITS & COLOR_MASK, main)
     occupied = nonzero(tiles)
     main_cells, second_cells = equal_to(tiles, main), equal_to(tiles, second) & occupied
     out.tiles = tiles

@@ -1,4 +1,4 @@
-"""A small network that foretells the points still to come from a board. See docs/search.md.
+"""A small network that predicts the points still to come from a board. See docs/search.md.
 
 A column's *summary* is the rectified sum of its tiles' pattern weights. The summaries' sum, the
 measures and the facts feed two dense layers, which give a share of each prize. A move changes few
@@ -16,7 +16,7 @@ from tilelab._core.jit import Emitter, inline, instruction, noinline
 from tilelab._core.planes import Plane, columns_used, nonzero, nothing, width
 from tilelab._core.structs import Layout, Ref, Struct, local, view
 from tilelab._tap.features import FACTS, MEASURES, PATTERN_BITS, PRIZES, describe, features_layout
-from tilelab._tap.variants import TEMPER_SHIFT, TEMPERS
+from tilelab._tap.variants import NOISE_ROWS, NOISE_SHIFT
 from tilelab._tap.vectors import (
     as_floats,
     column_bits,
@@ -43,13 +43,13 @@ NETWORK = Layout(
         "second_layer": (np.float32, WIDE, NARROW),
         "second_bias": (np.float32, NARROW),
         "shares": (np.float32, PRIZES, NARROW),
-        "tempers": (np.float32, TEMPERS, NARROW),  # factors on the second layer; the first are 1
+        "noise": (np.float32, NOISE_ROWS, NARROW),  # factors on the second layer; the first are 1
     },
 )
 
 _UNITS = Layout("TapUnits", {"of": (np.float32, WIDE)})
 
-#: Foretold points are counted in these parts of a point.
+#: Predicted points are counted in these parts of a point.
 PARTS = 16
 
 
@@ -71,11 +71,11 @@ def trained(name: str) -> Struct:
 
 
 @cache
-def reading_layout(size: int) -> Layout:
+def accumulator_layout(size: int) -> Layout:
     """The network's work on one board."""
     patterns = (np.dtype(f"u{size // 8}").type, size, size)
     return Layout(
-        f"TapReading{size}",
+        f"TapAccumulator{size}",
         {
             "features": features_layout(size),
             "shapes": patterns,
@@ -87,17 +87,19 @@ def reading_layout(size: int) -> Layout:
 
 
 @instruction
-def new_reading(tiles: Any) -> tuple[Any, Emitter]:
-    """An uninitialised reading on the stack, for boards like this one."""
-    return local(reading_layout(tiles.width))  # type: ignore[no-any-return]
+def new_accumulator(tiles: Any) -> tuple[Any, Emitter]:
+    """An uninitialised accumulator on the stack, for boards like this one."""
+    return local(accumulator_layout(tiles.width))  # type: ignore[no-any-return]
 
 
 @inline
-def _summary(network: Ref, reading: Ref, column: int, height: int) -> Any:
+def _summary(network: Ref, accumulator: Ref, column: int, height: int) -> Any:
     summed = load(network.column_bias)
     for row in range(height):
-        shape = load(network.shapes[reading.shapes[row][column]])
-        summed = plus(summed, plus(shape, load(network.settings[reading.settings[row][column]])))
+        shape = load(network.shapes[accumulator.shapes[row][column]])
+        summed = plus(
+            summed, plus(shape, load(network.settings[accumulator.settings[row][column]]))
+        )
     return times(as_floats(rectified(summed)), height > 0)
 
 
@@ -112,7 +114,7 @@ def _weighted(start: Any, weights: Ref, inputs: Ref, number: int) -> Any:
 
 
 @inline
-def _foretold(network: Ref, features: Ref, summed: Ref, variant: int) -> Any:
+def _predicted(network: Ref, features: Ref, summed: Ref, variant: int) -> Any:
     first = times(load(network.from_measures[0]), 0)
     first = _weighted(first, network.from_measures, features.measures, MEASURES)
     first = times(_weighted(first, network.from_summaries, summed, WIDE), features.shrink)
@@ -121,37 +123,39 @@ def _foretold(network: Ref, features: Ref, summed: Ref, variant: int) -> Any:
     units = local(_UNITS).of
     store(units, rectified(first))
     second = rectified(_weighted(load(network.second_bias), network.second_layer, units, WIDE))
-    second = times(second, load(network.tempers[(variant >> TEMPER_SHIFT) % TEMPERS]))
+    second = times(second, load(network.noise[(variant >> NOISE_SHIFT) % NOISE_ROWS]))
     return total(
         times(second, _weighted(times(second, 0), network.shares, features.prizes, PRIZES))
     )
 
 
 @inline
-def forget(reading: Ref) -> None:
-    """Make `reading` that of an empty board, as zeroed memory also is."""
-    features = reading.features
+def _reset(accumulator: Ref) -> None:
+    """Make `accumulator` that of an empty board, as zeroed memory also is."""
+    features = accumulator.features
     features.tiles = nothing(features.tiles)
     features.shapes = features.settings = nothing(features.shapes)
     for unit in range(WIDE):
-        reading.summed[unit] = 0
+        accumulator.summed[unit] = 0
     for column in range(width(features.tiles)):
-        reading.summaries[column] = reading.summed
+        accumulator.summaries[column] = accumulator.summed
 
 
 @noinline
-def foresee(rules: Ref, tiles: Plane, census: Ref, variant: int, known: Ref, reading: Ref) -> int:
-    """The `PARTS` of points to come from a board with a move. `known` is any full reading.
+def evaluate(
+    rules: Ref, tiles: Plane, census: Ref, variant: int, known: Ref, accumulator: Ref
+) -> int:
+    """The `PARTS` of points to come from a board with a move. `known` is any full accumulator.
 
-    `reading` gets the summaries of just those columns that differ from `known`, so it ends up full
-    only if it is `known` itself.
+    `accumulator` gets the summaries of just those columns that differ from `known`, so it ends up
+    full only if it is `known` itself.
     """
     network = view(rules.network, NETWORK)
-    features, before = reading.features, known.features
+    features, before = accumulator.features, known.features
     old_shapes, old_settings, old_cells = before.shapes, before.settings, nonzero(before.tiles)
     describe(rules, tiles, census, variant, features)
-    unpack(reading.shapes, features.shapes)
-    unpack(reading.settings, features.settings)
+    unpack(accumulator.shapes, features.shapes)
+    unpack(accumulator.settings, features.settings)
     occupied = nonzero(tiles)
     changed = columns_used(
         nonzero(features.shapes ^ old_shapes)
@@ -163,15 +167,15 @@ def foresee(rules: Ref, tiles: Plane, census: Ref, variant: int, known: Ref, rea
     while changed:
         column = lowest_bit(changed)
         changed = without_lowest(changed)
-        summary = _summary(network, reading, column, count_bits(column_bits(occupied, column)))
+        summary = _summary(network, accumulator, column, count_bits(column_bits(occupied, column)))
         summed = plus(summed, plus(summary, times(load(known.summaries[column]), -1)))
-        store(reading.summaries[column], summary)
-    store(reading.summed, summed)
-    return int(_foretold(network, features, reading.summed, variant) * (PARTS * rules.factor))
+        store(accumulator.summaries[column], summary)
+    store(accumulator.summed, summed)
+    return int(_predicted(network, features, accumulator.summed, variant) * (PARTS * rules.factor))
 
 
 @inline
-def read_afresh(rules: Ref, tiles: Plane, census: Ref, variant: int, reading: Ref) -> int:
-    """`foresee` without a known board. It leaves a full reading."""
-    forget(reading)
-    return foresee(rules, tiles, census, variant, reading, reading)
+def evaluate_afresh(rules: Ref, tiles: Plane, census: Ref, variant: int, accumulator: Ref) -> int:
+    """`evaluate` without a known board. It leaves a full accumulator."""
+    _reset(accumulator)
+    return evaluate(rules, tiles, census, variant, accumulator, accumulator)

@@ -1,4 +1,4 @@
-"""The records of a tap game."""
+"""The structs of a tap game."""
 
 from functools import cache
 
@@ -24,9 +24,6 @@ SCORINGS = {
 
 #: How many tiles there are of each colour.
 CENSUS = Layout("TapCensus", {"of": (np.int64, COLOR_SLOTS)})
-
-MOST_MOVES = 32 * 32
-MOVES = Layout("TapMoves", {"spots": (np.int16, MOST_MOVES)})
 
 
 @cache

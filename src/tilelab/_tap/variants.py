@@ -2,7 +2,7 @@
 
 A *variant* is a number. Its lowest digits name the two colours that are favoured for saving (0 for
 none), and the next says whether the first is hoarded. From bit 16, the search adds a number that
-picks a *temper*: a distortion of the network, so that another run takes another path.
+picks a row of noise, which distorts the network, so that another run takes another path.
 """
 
 from itertools import permutations
@@ -11,8 +11,8 @@ from tilelab._tap.state import COLOR_DIGITS
 
 COLOR_MASK = (1 << COLOR_DIGITS) - 1
 HOARDING = 1 << 2 * COLOR_DIGITS
-TEMPER_SHIFT = 16
-TEMPERS = 256
+NOISE_SHIFT = 16
+NOISE_ROWS = 256
 
 #: How far behind the best a choice of colours may be, in tiles of the main colour.
 _MOST_DOUBT = 6

@@ -31,7 +31,7 @@ register_model(Vector)(lambda manager, kind: models.PrimitiveModel(manager, kind
 
 @instruction
 def load(numbers: Any) -> tuple[Any, Emitter]:
-    """An array within a record, as a vector."""
+    """An array within a struct, as a vector."""
     kind = Vector(numbers.item, numbers.length)
     return kind, lambda context, builder, _, values: builder.load(
         builder.bitcast(values[0], kind.llvm.as_pointer()), align=1
@@ -40,7 +40,7 @@ def load(numbers: Any) -> tuple[Any, Emitter]:
 
 @instruction
 def store(numbers: Any, vector: Any) -> tuple[Any, Emitter]:
-    """Overwrite the start of an array within a record."""
+    """Overwrite the start of an array within a struct."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         builder.store(values[1], builder.bitcast(values[0], vector.llvm.as_pointer()), align=1)

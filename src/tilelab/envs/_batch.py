@@ -15,8 +15,7 @@ from tilelab._core.observation import MARGIN
 from tilelab._core.structs import Layout, Struct, aligned_rows
 from tilelab._engine.base import Engine
 from tilelab._errors import IllegalMoveError, TilelabError
-from tilelab._game.game import Game, seed_for
-from tilelab._game.positions import game_at
+from tilelab._game.game import Game, game_at, seed_for
 from tilelab._level.field_errors import suggestion
 from tilelab._level.model import MAX_SEED
 from tilelab._level.values import as_whole

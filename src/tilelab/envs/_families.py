@@ -160,7 +160,7 @@ class Link(Family):
 
     @staticmethod
     def unlisted_move(level: Level) -> int:
-        from tilelab._link.state import SHUFFLE
+        from tilelab._link.rules.state import SHUFFLE
 
         return SHUFFLE if resolved(level).settings.shuffles else -1
 

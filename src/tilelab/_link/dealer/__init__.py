@@ -1,0 +1,1 @@
+"""Making new levels that can be cleared, of a chosen difficulty."""

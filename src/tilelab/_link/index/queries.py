@@ -1,0 +1,318 @@
+"""`LinkIndex`: pair queries on boards of up to 1,000 x 1,000."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+from threading import RLock
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tilelab._core.structs import Struct
+from tilelab._engine.base import read_cell
+from tilelab._errors import IllegalMoveError, LevelError
+from tilelab._level import Level
+from tilelab._level.cells import RANDOM
+from tilelab._level.model import Cell, resolved
+from tilelab._link.cache import PositionCache
+from tilelab._link.index import routes
+from tilelab._link.index.lines import index_lines
+from tilelab._link.rules.areas import EMPTY, WALL
+from tilelab._link.rules.board import ANY_TURNS
+from tilelab._link.rules.gravity import settle_array, upstream_table
+from tilelab._link.rules.setup import Setup
+from tilelab._link.rules.tiles import Tiles, read_tiles, spelled, turn_limit
+
+#: So many links take over a gigabyte as a list. A largest board of one kind has a few less.
+MAX_PAIRS = 4_200_000
+_CACHED_CORNERS = 200_000
+
+Pair = tuple[Cell, Cell]
+
+
+class Link(NamedTuple):
+    """Two tiles, and a path between them with the fewest turns."""
+
+    move: Pair
+    turns: int
+    #: The corners, both ends included. On the ring they are -1, or one past the last row or column.
+    path: tuple[Cell, ...]
+
+
+def _link(corners: Iterable[Cell]) -> Link:
+    path = tuple(corners)
+    return Link((path[0], path[-1]), len(path) - 2, path)
+
+
+class _Removal(NamedTuple):
+    move: Pair
+    key: Any
+    #: What `routes.return_tile` needs, for each tile; or, for the move that first settles a board
+    #: under gravity, the kinds before it.
+    taken: Any
+    settled_the_board: bool
+
+
+class LinkIndex:
+    """A link board that answers pair queries, and is kept up to date as pairs are removed.
+
+    `board` is a link `Level`, or any grid that `Level` takes. `options` are the link options
+    (`max_turns`, `ring`, `gravity`, `alike`), and override a level's. `seed` deals any `?` cells.
+    Cells are `(row, col)`. An index may be shared by threads, and any copy is independent.
+    """
+
+    def __init__(self, board: Any, *, seed: int | None = None, **options: Any) -> None:
+        if not isinstance(board, Level):
+            level = Level(board, rules="link", options=options, seed=seed)
+        elif options or seed is not None:
+            chosen = board.seed if seed is None else seed
+            level = board.replace(options={**board.options, **options}, seed=chosen)
+        else:
+            level = board
+        self._load(level, _dealt(level, level.seed or 0))
+
+    def _load(self, level: Level, tiles: Tiles) -> None:
+        options = resolved(level).settings
+        self._rows, self._cols = level.shape
+        self._stride = self._cols + 2
+        self._names, self._max_turns = tiles.names, turn_limit(level)
+        self._suit_of = np.array([*tiles.suit_of, EMPTY, WALL], np.int32)
+        kinds = np.full((self._rows + 2, self._stride), EMPTY if options.ring else WALL, np.int32)
+        kinds[1:-1, 1:-1] = tiles.grid
+        self._kinds = kinds.ravel()
+        self._tiles = int(np.count_nonzero(tiles.grid >= 0))
+        self._upstream = upstream_table(tiles.grid, options.gravity, self._stride)
+        self._has_gravity = options.gravity != "none"
+        self._shape = Struct(routes.SHAPE)
+        self._shape["height"], self._shape["stride"] = kinds.shape
+        self._shape["max_turns"] = self._max_turns
+        self._marks = np.zeros((routes.MARK_ROWS, kinds.size), np.int32)
+        self._out = np.empty(kinds.size + 4096, np.int32)
+        self._history: list[_Removal] = []
+        self._cache: PositionCache[tuple[Link, ...]] = PositionCache(_CACHED_CORNERS)
+        self._lock = RLock()
+        self._rebuild()
+
+    def _rebuild(self) -> None:
+        self._cells = self._suit_of[self._kinds]
+        self._lines = index_lines(self._cells.reshape(-1, self._stride) != EMPTY)
+        routes.build_areas(self._cells, self._stride)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """(rows, columns)."""
+        return self._rows, self._cols
+
+    @property
+    def tiles(self) -> int:
+        """How many tiles are left."""
+        return self._tiles
+
+    @property
+    def board(self) -> list[list[str]]:
+        """The cells, spelled as in a level file."""
+        with self._lock:
+            return spelled(self._names, self._kinds.reshape(-1, self._stride)[1:-1, 1:-1])
+
+    def connect(self, first: Cell, second: Cell) -> Link | None:
+        """The link from `first` to `second`, or None if they are not a legal move."""
+        start, end = self._spot(first), self._spot(second)
+        with self._lock:
+            if not self._are_twins(start, end):
+                return None
+            if self._max_turns <= 2:  # quicker to find than to remember
+                return self._route(start, end)
+            key = int(self._shape["key"]), start, end
+            if (known := self._cache.get(key)) is None:
+                link = self._route(start, end)
+                known = (link,) if link else ()
+                self._remember(key, known)
+            return known[0] if known else None
+
+    def linked(self, first: Cell, second: Cell) -> bool:
+        """Whether two cells are a legal move. Under `max_turns="any"` it needs no search."""
+        if self._max_turns < ANY_TURNS:
+            return self.connect(first, second) is not None
+        start, end = self._spot(first), self._spot(second)
+        with self._lock:
+            return self._are_twins(start, end) and self._touch_one_area(start, end)
+
+    def why_not(self, first: Cell, second: Cell) -> str:
+        """Why two cells are not a legal move; empty if they are one."""
+        start, end = self._spot(first), self._spot(second)
+        first, second = self._cell(start), self._cell(end)
+        with self._lock:
+            for cell, spot in ((first, start), (second, end)):
+                if self._cells[spot] < 0:
+                    return f"{cell} is {'a wall' if self._cells[spot] == WALL else 'empty'}"
+            if start == end:
+                return f"a move needs two tiles, but names {first} twice"
+            if not self._are_twins(start, end):
+                kinds = (self._names[self._kinds[spot]] for spot in (start, end))
+                return "{} and {} are different kinds: {!r} and {!r}".format(first, second, *kinds)
+            if not self._touch_one_area(start, end):
+                return f"{first} and {second} are walled off: no path of empty cells joins them"
+            link = self._route(start, end, ANY_TURNS)
+        if link is None or link.turns <= self._max_turns:
+            return ""
+        turns = "1 turn" if link.turns == 1 else f"{link.turns} turns"
+        return f"the path from {first} to {second} needs {turns}; the limit is {self._max_turns}"
+
+    def pairs(self) -> list[Link]:
+        """Every legal move, once, sorted by its first cell and then its second."""
+        with self._lock:
+            key = int(self._shape["key"])
+            if (known := self._cache.get(key)) is None:
+                known = tuple(self._all_links())
+                self._remember(key, known)
+            return list(known)
+
+    def remove(self, first: Cell, second: Cell) -> None:
+        """Play a move, gravity included. If it is illegal, `IllegalMoveError` says why."""
+        spots = [self._spot(first), self._spot(second)]
+        first, second = map(self._cell, spots)
+        spots.sort()
+        with self._lock:
+            if not self.linked(first, second):
+                raise IllegalMoveError(self.why_not(first, second))
+            move, key = (self._cell(spots[0]), self._cell(spots[1])), self._shape["key"]
+            settles = self._has_gravity and not self._history
+            taken = self._take_and_settle(spots) if settles else self._take(spots)
+            self._history.append(_Removal(move, key, taken, settles))
+            self._tiles -= 2
+
+    def undo(self) -> Pair:
+        """Put back the pair that was removed last, and return its cells."""
+        with self._lock:
+            if not self._history:
+                raise IllegalMoveError("there is no move to undo")
+            removal = self._history.pop()
+            if removal.settled_the_board:
+                self._kinds = removal.taken.copy()  # copies of the index share their history
+                self._rebuild()
+            else:
+                for taken in removal.taken[::-1]:
+                    routes.return_tile(*self._movable(), taken)
+            self._shape["key"] = removal.key
+            self._tiles += 2
+            return removal.move
+
+    def __repr__(self) -> str:
+        return f"<LinkIndex {self._rows}x{self._cols}: {self._tiles} tiles>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        with self._lock:
+            return _unshared(vars(self))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # An unpickler may hand over arrays that are read-only, or that it hands out again.
+        vars(self).update(_unshared(state), _lock=RLock(), _cache=PositionCache(_CACHED_CORNERS))
+
+    def _spot(self, given: Any) -> int:
+        row, col = read_cell(given, self._rows, self._cols)
+        return (row + 1) * self._stride + col + 1
+
+    def _cell(self, spot: int) -> Cell:
+        return spot // self._stride - 1, spot % self._stride - 1
+
+    def _are_twins(self, start: int, end: int) -> bool:
+        return start != end and bool(0 <= self._cells[start] == self._cells[end])
+
+    def _touch_one_area(self, start: int, end: int) -> bool:
+        return routes.touch_one_area(self._shape, self._cells, start, end)
+
+    def _route(self, start: int, end: int, max_turns: int | None = None) -> Link | None:
+        limit = self._max_turns if max_turns is None else max_turns
+        board = self._shape, self._cells, self._lines, self._marks
+        corners = routes.route(*board, start, end, limit, self._out)
+        return _link(map(self._cell, self._out[1 : corners + 1].tolist())) if corners else None
+
+    def _remember(self, key: Any, links: tuple[Link, ...]) -> None:
+        weight = sum(len(link.path) for link in links[:_CACHED_CORNERS]) + 2
+        if weight < _CACHED_CORNERS:
+            self._cache.put(key, links, weight)
+
+    def _next_twins(self) -> Any:
+        """For each tile that could be in a link, the next such of its suit; else 0."""
+        grid = self._cells.reshape(-1, self._stride)
+        inner = grid[1:-1, 1:-1]
+        exposed = np.zeros(grid.shape, np.bool_)
+        for beside in (grid[:-2, 1:-1], grid[2:, 1:-1], grid[1:-1, :-2], grid[1:-1, 2:]):
+            exposed[1:-1, 1:-1] |= (beside <= EMPTY) | (beside == inner)
+        spots = np.flatnonzero(exposed & (grid >= 0))
+        spots = spots[np.argsort(self._cells[spots], kind="stable")]
+        followed = self._cells[spots[:-1]] == self._cells[spots[1:]]
+        next_twin = np.zeros(grid.size, np.int32)
+        next_twin[spots[:-1][followed]] = spots[1:][followed]
+        return next_twin
+
+    def _batches_of_paths(self) -> list[Any]:
+        """As `routes.list_pairs` writes them, which is compact enough to count before refusing."""
+        board = self._shape, self._cells, self._lines, self._marks, self._next_twins()
+        batches, start, found = [], 0, 0
+        while start < len(self._cells):
+            stop = routes.list_pairs(*board, start, self._out)
+            if stop == start:
+                self._out = np.empty(2 * len(self._out), np.int32)
+                continue
+            start, found = stop, found + self._shape["paths"]
+            if found > MAX_PAIRS:
+                raise LevelError(f"this board has over {MAX_PAIRS:,} legal moves: too many to list")
+            batches.append(self._out[: self._shape["written"]].copy())
+        return batches
+
+    def _all_links(self) -> Iterator[Link]:
+        cell_at = cache(self._cell)  # links share their cells, to save memory
+        for batch in self._batches_of_paths():
+            numbers, links, at = batch.tolist(), [], 0
+            while at < len(numbers):
+                links.append(_link(map(cell_at, numbers[at + 1 : at + 1 + numbers[at]])))
+                at += 1 + numbers[at]
+            yield from sorted(links)
+
+    def _movable(self) -> tuple[Struct, Any, Any, Any, Any]:
+        return self._shape, self._cells, self._kinds, self._lines, self._upstream
+
+    def _take(self, spots: list[int]) -> Any:
+        if self._upstream[spots[0]] > spots[0]:  # the upper tile of a stack goes first
+            spots.reverse()
+        taken = np.empty((2, 8), np.int32)
+        for spot, notes in zip(spots, taken, strict=True):
+            routes.take_tile(*self._movable(), spot, notes)
+        return taken
+
+    def _take_and_settle(self, spots: list[int]) -> Any:
+        before, suits_before = self._kinds.copy(), self._cells
+        self._kinds[spots] = EMPTY
+        settle_array(self._kinds, self._upstream)
+        self._rebuild()
+        routes.toggle_board(self._shape, suits_before)
+        routes.toggle_board(self._shape, self._cells)
+        return before
+
+
+def _unshared(state: dict[str, Any]) -> dict[str, Any]:
+    """An index's attributes, without its lock and cache, and with all that can change copied."""
+    return {
+        name: value.copy() if isinstance(value, np.ndarray | Struct | list) else value
+        for name, value in state.items()
+        if name not in ("_lock", "_cache")
+    }
+
+
+def _dealt(level: Level, seed: int) -> Tiles:
+    if level.family != "link" or not any(RANDOM in row for row in resolved(level).cells):
+        return read_tiles(level)
+    setup = Setup(level)
+    return setup.tiles._replace(grid=setup.grid(setup.as_given(seed)[0]))
+
+
+def index_over(level: Level, tiles: Tiles) -> LinkIndex:
+    """An index of `tiles`, under the level's options."""
+    built = object.__new__(LinkIndex)
+    built._load(level, tiles)
+    return built
+
+
+def links_of(level: Level, seed: int) -> list[Link]:
+    """The legal moves of the board as given, never shuffled."""
+    return index_over(level, _dealt(level, seed)).pairs()

@@ -1,0 +1,138 @@
+"""All the legal moves of a board of up to 62 x 62."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tilelab._core.bits import lowest_bit, without_lowest
+from tilelab._core.jit import entry, inline, noinline
+from tilelab._core.rng import derive, scale
+from tilelab._core.structs import Layout, Ref, copy, local
+from tilelab._link.rules.board import (
+    BOARD,
+    OUTLOOK,
+    SPOTS,
+    STRIDE,
+    look,
+    remove_pair,
+    sees,
+)
+from tilelab._link.rules.state import board_bytes
+
+_ALL = 2**31
+_BATCH = 512
+_MOVES = Layout("LinkMoves", {"codes": (np.int32, _BATCH)})
+
+#: The exposed tiles met so far, chained by suit.
+_CHAINS = Layout("LinkChains", {"latest": (np.int16, SPOTS), "earlier": (np.int16, SPOTS)})
+
+
+@inline
+def _buried(board: Ref, row: int) -> int:
+    """The cells of a row that are blocked, as are all their neighbours."""
+    blocked = board.rows[row]
+    return int(blocked & blocked << 1 & blocked >> 1 & board.rows[row - 1] & board.rows[row + 1])
+
+
+@inline
+def _note(out: Ref, room: int, place: int, first: int, second: int) -> int:
+    if 0 <= place < room:
+        out[place] = first * SPOTS + second
+    return 1
+
+
+@noinline
+def list_moves(
+    board: Ref, suit_of: Ref, suits: int, out: Ref, room: int, skip: int, enough: int
+) -> int:
+    """Count the moves until there are `enough`. After `skip` of them, write up to `room` to `out`.
+
+    A buried tile can only go with a neighbour, so paths are tested among the exposed tiles alone.
+    """
+    chains, outlook, cells = local(_CHAINS), local(OUTLOOK), board.cells
+    for suit in range(suits):
+        chains.latest[suit] = 0
+    count = 0
+    for row in range(1, board.height - 1):
+        inside = ~(-1 << (board.width - 1)) & -2
+        buried = _buried(board, row) & inside
+        exposed = board.rows[row] & inside & ~buried
+        while exposed and count < enough:
+            spot = row * STRIDE + lowest_bit(exposed)
+            exposed = without_lowest(exposed)
+            if cells[spot] >= 0:
+                suit = suit_of[cells[spot]]
+                twin = chains.earlier[spot] = chains.latest[suit]
+                chains.latest[suit] = spot
+                look(board, spot, outlook)
+                while twin:
+                    if sees(board, outlook, twin):
+                        count += _note(out, room, count - skip, twin, spot)
+                    twin = chains.earlier[twin]
+        beside = (buried | buried << 1) & board.rows[row] & inside
+        below = (buried | _buried(board, row - 1)) & inside if row > 1 else 0
+        for step, touching in ((1, beside), (STRIDE, below)):
+            while touching:
+                spot = row * STRIDE + lowest_bit(touching)
+                touching = without_lowest(touching)
+                tile, other = cells[spot], cells[spot - step]
+                if min(tile, other) >= 0 and suit_of[tile] == suit_of[other]:
+                    count += _note(out, room, count - skip, spot - step, spot)
+        if count >= enough:
+            break
+    return count
+
+
+@inline
+def _moves(rules: Ref, board: Ref, out: Ref, room: int, skip: int, enough: int) -> int:
+    return list_moves(board, rules.suit_of, rules.suits, out, room, skip, enough)
+
+
+@inline
+def has_move(rules: Ref, board: Ref) -> bool:
+    return _moves(rules, board, local(_MOVES).codes, 0, 0, 1) > 0
+
+
+@entry
+def joined(state: Ref, first: int, second: int) -> bool:
+    """Whether a path within the turn limit joins two spots."""
+    outlook = local(OUTLOOK)
+    look(state.board, first, outlook)
+    return sees(state.board, outlook, second)
+
+
+@entry
+def legal(rules: Ref, state: Ref, out: NDArray[np.int32]) -> int:
+    return min(_moves(rules, state.board, out, len(out), 0, len(out)), len(out))
+
+
+@inline
+def _pick_move(rules: Ref, board: Ref, word: Any) -> int:
+    """The legal move that a random word picks, or 0 if there is none."""
+    codes = local(_MOVES).codes
+    count = _moves(rules, board, codes, _BATCH, 0, _ALL)
+    chosen = scale(word, count)
+    if chosen >= _BATCH:
+        _moves(rules, board, codes, 1, chosen, chosen + 1)
+        chosen = 0
+    return int(codes[chosen]) if count else 0
+
+
+@entry
+def random_move(rules: Ref, state: Ref, word: Any) -> int:
+    return _pick_move(rules, state.board, word)
+
+
+@entry
+def play_randomly(rules: Ref, state: Ref, seed: Any, line: NDArray[np.int32]) -> int:
+    """Play a copy of the board out, without shuffles. Fills `line`, and returns how far."""
+    board = local(BOARD)
+    copy(board, state.board, board_bytes(state.board))
+    board.keeps_areas = rules.max_turns > 2
+    for count in range(len(line)):
+        move = line[count] = _pick_move(rules, board, derive(seed, count))
+        if not move:
+            return count
+        remove_pair(board, rules.upstream, move)
+    return len(line)

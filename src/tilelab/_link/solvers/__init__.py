@@ -1,0 +1,1 @@
+"""Deciding whether a board can be cleared, and how."""

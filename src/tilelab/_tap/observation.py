@@ -1,0 +1,24 @@
+"""A tap game as an environment sees it. docs/environments.md lists these planes and counts."""
+
+from tilelab._core.cells import equal_to
+from tilelab._core.jit import entry
+from tilelab._core.observation import paint
+from tilelab._core.planes import count, nonzero, width
+from tilelab._core.structs import Ref
+
+
+@entry
+def observe(rules: Ref, state: Ref, obs_layout: Ref, obs_buffer: Ref) -> int:
+    """A plane for each colour, and one for all tiles. The one count is of the tiles left."""
+    for color in range(rules.colors):
+        paint(obs_layout, obs_buffer, color, equal_to(state.tiles, color + 1))
+    paint(obs_layout, obs_buffer, obs_layout.colors, nonzero(state.tiles))
+    obs_layout.counts[0] = count(nonzero(state.tiles))
+    return 0
+
+
+@entry
+def action(rules: Ref, state: Ref, obs_layout: Ref, move: int) -> int:
+    """The cells in reading order."""
+    col, height = move // width(state.tiles), move % width(state.tiles)
+    return int((obs_layout.board_rows - 1 - height) * obs_layout.cols + col)
