@@ -1,15 +1,17 @@
 """The picture of each occupant and layer. Colours differ in shape too.
 
+A piece with no artwork under its name is drawn from its slot, its tint and its initials.
 Everything is drawn in a unit square, several times too large, and shrunk to smooth its edges.
 """
 
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
 from math import cos, pi, sin
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageColor, ImageDraw, ImageFont
 
-from tilelab._render.scene import Occupant
+from tilelab._level.cells import SwapCell
+from tilelab._level.pieces import Placed
 
 Point = tuple[float, float]
 Color = tuple[int, ...]
@@ -95,9 +97,9 @@ class _Pen:
             stroke_width=self._scale * height / 40,
         )
 
-    def badge(self, x: float, y: float, number: int, color: Color) -> None:
+    def badge(self, x: float, y: float, label: int | str, color: Color) -> None:
         self.disc(x, y, 0.18, color)
-        self.text(x, y, str(number), 0.32, DARK)
+        self.text(x, y, str(label), 0.48 / max(1.5, len(str(label))), DARK)
 
     def gem(self, shape: Sequence[Point], color: Color, scale: float = 1, y: float = 0.5) -> None:
         for size, shade in ((1, -0.3), (0.86, 0)):
@@ -109,20 +111,21 @@ class _Pen:
         return self._image.resize((self._pixels, self._pixels), Image.Resampling.BOX)
 
 
-def _draw_special(pen: _Pen, kind: str) -> None:
-    if kind == "b":
-        pen.polygon(_around([0.27, 0.15] * 8), WHITE)
-        pen.disc(0.5, 0.5, 0.12, DARK)
-        return
+def _draw_bomb(pen: _Pen, _: int) -> None:
+    pen.polygon(_around([0.27, 0.15] * 8), WHITE)
+    pen.disc(0.5, 0.5, 0.12, DARK)
+
+
+def _draw_laser(pen: _Pen, _: int, vertical: bool = False) -> None:
     half = [(0.06, 0.5), (0.27, 0.33), (0.27, 0.44), (0.73, 0.44), (0.73, 0.33), (0.94, 0.5)]
     arrow = half + [(x, 1 - y) for x, y in reversed(half)]
-    if kind == "v":
+    if vertical:
         arrow = [(y, x) for x, y in arrow]
     pen.line(arrow, DARK, 0.06)
     pen.polygon(arrow, WHITE)
 
 
-def _draw_rainbow(pen: _Pen) -> None:
+def _draw_rainbow(pen: _Pen, _: int) -> None:
     pen.disc(0.5, 0.5, 0.42, WHITE)
     rim = _around([0.38] * 48)
     for slice_, color in enumerate((RED, ORANGE, YELLOW, GREEN, BLUE, PURPLE)):
@@ -139,14 +142,14 @@ def _draw_crate(pen: _Pen, layers: int) -> None:
     pen.badge(0.5, 0.5, layers, (255, 240, 210))
 
 
-def _draw_chocolate(pen: _Pen) -> None:
+def _draw_chocolate(pen: _Pen, _: int) -> None:
     pen.square(0.04, (74, 42, 26), 0.06)
     for x in (0.12, 0.54):
         for y in (0.12, 0.54):
             pen.box((x, y), (x + 0.34, y + 0.34), (126, 76, 46), 0.04)
 
 
-def _draw_ingredient(pen: _Pen) -> None:
+def _draw_ingredient(pen: _Pen, _: int) -> None:
     pen.line([(0.3, 0.6), (0.56, 0.14), (0.7, 0.6)], (126, 200, 90), 0.06)
     pen.polygon([(0.56, 0.14), (0.72, 0.06), (0.9, 0.16), (0.72, 0.26)], (126, 200, 90))
     for x, y in ((0.3, 0.68), (0.69, 0.72)):
@@ -159,7 +162,7 @@ def _draw_fuse(pen: _Pen, size: int) -> None:
     pen.badge(0.5, 0.5, size, GLOW)
 
 
-def _draw_wall(pen: _Pen) -> None:
+def _draw_wall(pen: _Pen, _: int) -> None:
     mortar = (62, 66, 80)
     pen.square(0.02, (116, 122, 138), 0.04)
     for y in (0.34, 0.66):
@@ -168,27 +171,66 @@ def _draw_wall(pen: _Pen) -> None:
         pen.line([(x, y), (x, y + 0.32)], mortar, 0.05)
 
 
+def _draw_jelly(pen: _Pen, layers: int) -> None:
+    pen.square(0.02, (226, 150, 204))
+    pen.square(0.07, (122, 70, 126) if layers == 1 else (176, 96, 164), 0.07)
+
+
+def _draw_lock(pen: _Pen, _: int) -> None:
+    for color, width in ((DARK, 0.1), ((214, 220, 232), 0.05)):
+        for x in (0.24, 0.5, 0.76):
+            pen.line([(x, 0.08), (x, 0.92)], color, width)
+        for y in (0.1, 0.9):
+            pen.line([(0.08, y), (0.92, y)], color, width)
+
+
+#: By the name of a special, a piece or another occupant. Each is given the number of layers.
+_ARTWORK: dict[str, Callable[[_Pen, int], None]] = {
+    "h": _draw_laser,
+    "v": partial(_draw_laser, vertical=True),
+    "b": _draw_bomb,
+    "rainbow": _draw_rainbow,
+    "fuse": _draw_fuse,
+    "wall": _draw_wall,
+    "crate": _draw_crate,
+    "chocolate": _draw_chocolate,
+    "ingredient": _draw_ingredient,
+    "jelly": _draw_jelly,
+    "lock": _draw_lock,
+}
+_BADGE_COLORS = {"jelly": (250, 196, 232)}
+
+
+def _draw_piece(pen: _Pen, placed: Placed, initials: str) -> None:
+    piece, layers = placed
+    tint = ImageColor.getrgb(piece.tint)
+    if piece.name in _ARTWORK:
+        _ARTWORK[piece.name](pen, layers)
+    elif piece.slot == "cover":
+        pen.line(_around([0.59] * 4, turn=1 / 8) * 2, tint, 0.12)
+    elif piece.slot == "floor":
+        pen.square(0.02, tint)
+        pen.square(0.07, _shade(tint, -0.5), 0.07)
+    else:
+        corner = 0.4 if piece.falls else 0.08
+        pen.square(0.05, _shade(tint, -0.3), corner)
+        pen.square(0.11, _shade(tint, 0.2), corner - 0.05)
+        label = initials.capitalize() + str(layers) * (piece.max_layers > 1)
+        pen.text(0.5, 0.5, label, 1 / max(2, len(label)), DARK)
+
+
 @lru_cache(maxsize=256)
-def occupant_sprite(occupant: Occupant, number: int, pixels: int) -> Image.Image:
-    """`number` is the look of the occupant's colour, if it has one."""
+def occupant_sprite(cell: SwapCell, number: int, initials: str, pixels: int) -> Image.Image:
+    """`number` is the look of the cell's colour and `initials` are its block's, if it has them."""
     pen = _Pen(pixels)
-    if occupant.color is not None:
+    if cell.color is not None:
         pen.gem(_SHAPES[number], COLORS[number])
-    match occupant.kind:
-        case "h" | "v" | "b":
-            _draw_special(pen, occupant.kind)
-        case "rainbow":
-            _draw_rainbow(pen)
-        case "crate":
-            _draw_crate(pen, occupant.size)
-        case "chocolate":
-            _draw_chocolate(pen)
-        case "ingredient":
-            _draw_ingredient(pen)
-        case "fuse":
-            _draw_fuse(pen, occupant.size)
-        case "wall":
-            _draw_wall(pen)
+    if cell.piece:
+        _draw_piece(pen, Placed(cell.piece, cell.layers), initials)
+    elif cell.occupant in _ARTWORK:
+        _ARTWORK[cell.occupant](pen, cell.layers)
+    elif cell.special:
+        pen.badge(0.5, 0.5, cell.special.spelling.format(""), WHITE)
     return pen.finish()
 
 
@@ -204,33 +246,32 @@ def link_sprite(label: str, number: int, pixels: int) -> Image.Image:
 
 
 @lru_cache(maxsize=64)
-def floor_sprite(jelly: int, is_exit: bool, pixels: int) -> Image.Image:
+def floor_sprite(floor: Placed | None, is_exit: bool, pixels: int) -> Image.Image:
     pen = _Pen(pixels)
     pen.square(0.02, FLOOR)
-    if jelly:
-        pen.square(0.02, (226, 150, 204))
-        pen.square(0.07, (122, 70, 126) if jelly == 1 else (176, 96, 164), 0.07)
+    if floor:
+        _draw_piece(pen, floor, "")
     if is_exit:
         pen.polygon([(0.3, 0.88), (0.7, 0.88), (0.5, 1)], (150, 236, 130))
     return pen.finish()
 
 
-@lru_cache(maxsize=64)
-def cover_sprite(jelly: int, locks: int, lit: bool, pixels: int) -> Image.Image:
-    """What lies over an occupant: a lock's bars, counts of layers, and a highlight."""
+@lru_cache(maxsize=256)
+def overlay_sprite(pieces: tuple[tuple[Placed, str], ...], lit: bool, pixels: int) -> Image.Image:
+    """What lies over an occupant: a highlight, a cover, and badges for the cover and the floor.
+
+    Each of `pieces` comes with its initials.
+    """
     pen = _Pen(pixels)
     if lit:
         pen.square(0.01, GLOW)
         pen.square(0.08, (*WHITE, 80), 0.06)
-    if locks:
-        steel = (214, 220, 232)
-        for color, width in ((DARK, 0.1), (steel, 0.05)):
-            for x in (0.24, 0.5, 0.76):
-                pen.line([(x, 0.08), (x, 0.92)], color, width)
-            for y in (0.1, 0.9):
-                pen.line([(0.08, y), (0.92, y)], color, width)
-        if locks > 1:
-            pen.badge(0.81, 0.19, locks, steel)
-    if jelly > 1:
-        pen.badge(0.19, 0.81, jelly, (250, 196, 232))
+    for placed, initials in pieces:
+        piece, layers = placed
+        if piece.slot == "cover":
+            _draw_piece(pen, placed, initials)
+        name = "" if piece.name in _ARTWORK else initials.capitalize()
+        if label := name + str(layers) * (layers > 1):
+            x, y = (0.81, 0.19) if piece.slot == "cover" else (0.19, 0.81)
+            pen.badge(x, y, label, _BADGE_COLORS.get(piece.name) or ImageColor.getrgb(piece.tint))
     return pen.finish()

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from PIL import Image
 
 from tilelab._game.game import Game
+from tilelab._level.model import resolved
 from tilelab._render.picture import Painter
 from tilelab._render.scene import Scene, scene_of, scenes_of
 
@@ -87,7 +88,7 @@ def _palette(painter: Painter, frames: list[_Frame]) -> Image.Image:
 
 def _caption(game: Game, frame: _Frame, is_last: bool) -> str:
     parts = [f"Move {frame.moves_played}/{len(game.turns)}"]
-    if game.level.family != "link":
+    if resolved(game.level).traits.has_score:
         parts.append(f"Score {frame.scene.score:,}")
     if is_last and game.outcome != "playing":
         parts.append(game.outcome.replace("_", " ").capitalize())

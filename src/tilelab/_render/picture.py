@@ -1,14 +1,15 @@
 """A position as a picture."""
 
+from collections.abc import Iterable
 from itertools import product
 
 from PIL import Image, ImageDraw
 
 from tilelab._game.game import Game
 from tilelab._level.cells import EMPTY, HOLE
-from tilelab._level.model import Level
+from tilelab._level.model import Level, resolved
 from tilelab._render import artwork
-from tilelab._render.looks import color_numbers
+from tilelab._render.looks import color_numbers, initials
 from tilelab._render.scene import Scene, read_occupant, scene_of
 
 _CELL_PIXELS, _LEAST_CELL_PIXELS = 40, 20
@@ -21,49 +22,51 @@ class Painter:
     """Draws the scenes of one level, all at one size."""
 
     def __init__(self, level: Level, *, captioned: bool = False) -> None:
-        self._level = level
+        spec = resolved(level)
+        self._level, self._traits = level, spec.traits
         self._numbers = color_numbers(level)
+        self._initials = {piece.name: initials(piece, spec.pieces) for piece in spec.pieces}
+        self._exits = spec.exits if level.exits else set()
         rows, cols = level.shape
         self._cell = min(_CELL_PIXELS, max(_LEAST_CELL_PIXELS, _BOARD_PIXELS // max(rows, cols)))
         # A link's path runs through the margin.
-        self._margin = self._cell // 2 if level.family == "link" else self._cell // 5
+        self._margin = self._cell // 2 if spec.traits.has_paths else self._cell // 5
         self._board_size = cols * self._cell, rows * self._cell
         width, height = (side + 2 * self._margin for side in self._board_size)
         self.size = width, height + (_CAPTION_PIXELS if captioned else 0)
 
     def sprite(self, name: str) -> Image.Image:
-        occupant = read_occupant(name, self._level.family, self._numbers)
+        occupant = read_occupant(name, self._level)
         number = 0 if occupant.color is None else self._numbers[occupant.color]
-        if self._level.family == "link" and occupant.color is not None:
+        if self._traits.has_kinds and occupant.color is not None:
             fits = len(name) <= 4 and name.isascii() and name.isprintable()
             return artwork.link_sprite(name if fits else f"#{number + 1}", number, self._cell)
-        return artwork.occupant_sprite(occupant, number, self._cell)
+        letters = self._initials.get(occupant.occupant, "")
+        return artwork.occupant_sprite(occupant, number, letters, self._cell)
 
     def _paste(self, image: Image.Image, sprite: Image.Image, row: float, col: float) -> None:
         image.paste(sprite, (round(col * self._cell), round(row * self._cell)), sprite)
 
     def _board(self, scene: Scene, travelled: float) -> Image.Image:
         image = Image.new("RGB", self._board_size, artwork.BACKGROUND)
-        exits, swap = self._level.exits, self._level.family == "swap"
         cells = [
             (row, col)
             for row, col in product(*map(range, self._level.shape))
-            if not (swap and scene.board[row][col] == HOLE)
+            if scene.board[row][col] != HOLE or self._traits.blocked_cell == "wall"
         ]
-        for row, col in cells:
-            is_exit = bool(exits and exits[row][col])
-            floor = artwork.floor_sprite(scene.jelly[row][col], is_exit, self._cell)
-            self._paste(image, floor, row, col)
+        for at in cells:
+            floor = artwork.floor_sprite(scene.floors.get(at), at in self._exits, self._cell)
+            self._paste(image, floor, *at)
         for row, col in cells:
             if (name := scene.board[row][col]) != EMPTY:
                 from_row, from_col = scene.origins.get((row, col), (row, col))
                 y = from_row + (row - from_row) * travelled
                 x = from_col + (col - from_col) * travelled
                 self._paste(image, self.sprite(name), y, x)
-        for row, col in cells:
-            cover = scene.jelly[row][col], scene.locks[row][col], (row, col) in scene.lit
-            if any(cover):
-                self._paste(image, artwork.cover_sprite(*cover, self._cell), row, col)
+        for at in {*scene.covers, *scene.floors, *scene.lit}.intersection(cells):
+            placed = (slot[at] for slot in (scene.covers, scene.floors) if at in slot)
+            pieces = tuple((each, self._initials[each.piece.name]) for each in placed)
+            self._paste(image, artwork.overlay_sprite(pieces, at in scene.lit, self._cell), *at)
         return image
 
     def _draw_path(self, draw: ImageDraw.ImageDraw, scene: Scene) -> None:
@@ -95,3 +98,12 @@ class Painter:
 def board_image(game: Game) -> Image.Image:
     """The game's position, as an RGB picture."""
     return Painter(game.level).paint(scene_of(game))
+
+
+def padded_image(game: Game, levels: Iterable[Level]) -> Image.Image:
+    """The game's picture, on a ground that fits any of `levels`: a video needs a single size."""
+    examples = {level.shape: level for level in levels}.values()
+    widths, heights = zip(*(Painter(level).size for level in examples), strict=True)
+    image = Image.new("RGB", (max(widths), max(heights)), artwork.BACKGROUND)
+    image.paste(board_image(game))
+    return image

@@ -3,29 +3,25 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
-from typing import NamedTuple
 
 from tilelab._engine.results import Event
 from tilelab._game.game import Game, position_of
-from tilelab._level.cells import EMPTY, HOLE, read_swap_cell
+from tilelab._level.cells import EMPTY, HOLE, RANDOM, SwapCell
 from tilelab._level.model import Cell, Level, Move, resolved
-from tilelab._level.options import Family
-
-#: How events spell the fuses, which no level holds.
-FUSES = ("@3", "@5")
+from tilelab._level.pieces import Placed
+from tilelab._level.specials import FUSES
 
 _HIGHLIGHTS = {"match", "fire", "link", "collect"}
 _FALLS = {"fall", "slide", "spawn"}
-_LAYER_TAKEN = {"jelly": "jelly", "unlock": "locks"}
 
 
 @dataclass(frozen=True)
 class Scene:
-    """One moment of a game. Its grids are never changed, so scenes share them."""
+    """One moment of a game. Its parts are never changed, so scenes share them."""
 
     board: Sequence[Sequence[str]]
-    jelly: Sequence[Sequence[int]]
-    locks: Sequence[Sequence[int]]
+    floors: Mapping[Cell, Placed] = field(default_factory=dict)
+    covers: Mapping[Cell, Placed] = field(default_factory=dict)
     score: int = 0
     #: Cells to draw attention to.
     lit: frozenset[Cell] = frozenset()
@@ -36,40 +32,27 @@ class Scene:
     wave: int = 0
 
 
-class Occupant(NamedTuple):
-    """`kind` is one of `_level.cells.Occupant`, `wall` or `fuse`; `size` is layers or a blast."""
-
-    kind: str
-    color: str | None = None
-    size: int = 0
-
-
-def read_occupant(name: str, family: Family, colors: Mapping[str, int]) -> Occupant:
-    if name in colors:
-        return Occupant("plain", name)
-    if name == EMPTY:
-        return Occupant("empty")
-    if family != "swap":
-        return Occupant("wall") if name == HOLE else Occupant("plain", name)
-    if name in FUSES:
-        return Occupant("fuse", size=int(name[1]))
-    kind, color, layers, *_ = read_swap_cell(name)
-    return Occupant(kind, color, layers if kind == "crate" else 0)
-
-
-def shuffles_left(game: Game) -> int:
-    """How many shuffles the player of a link game has in hand."""
-    return int(resolved(game.level).settings.shuffles - position_of(game)[1]["shuffles"])
+def read_occupant(name: str, level: Level) -> SwapCell:
+    """What a cell of any family holds. It may be a `wall`, or a `fuse` with its size as layers."""
+    spec = resolved(level)
+    if name == HOLE:
+        return SwapCell(spec.traits.blocked_cell or "hole")
+    if not spec.traits.has_pieces and name not in (EMPTY, RANDOM):
+        return SwapCell("plain", name)
+    if name in FUSES and name not in spec.palette:
+        return SwapCell("fuse", layers=int(name[1:]))
+    return spec.read(name)
 
 
 def scene_of(game: Game) -> Scene:
-    return Scene(game.board, game.jelly, game.locks, game.score)
+    engine, state = position_of(game)
+    floors, covers = engine.placed(state, "floor"), engine.placed(state, "cover")
+    return Scene(game.board, floors, covers, game.score)
 
 
 def scene_as_written(level: Level) -> Scene:
-    rows, cols = level.shape
-    none = ((0,) * cols,) * rows
-    return Scene(resolved(level).cells, level.jelly or none, level.locks or none)
+    spec = resolved(level)
+    return Scene(spec.cells, spec.placed("floor"), spec.placed("cover"))
 
 
 def cells_of(move: Move) -> tuple[Cell, ...]:
@@ -90,10 +73,20 @@ def path_cells(corners: Sequence[Cell]) -> list[Cell]:
     return cells
 
 
+def _take_layer(cell: Cell, kind: str, *slots: dict[Cell, Placed]) -> None:
+    """From the first piece in the cell whose loss an event of this kind tells of."""
+    for slot in slots:
+        if cell in slot and slot[cell].piece.event == kind:
+            piece, layers = slot.pop(cell)
+            if layers > 1:
+                slot[cell] = Placed(piece, layers - 1)
+            return
+
+
 def _after(scene: Scene, events: Iterable[Event]) -> Scene:
     """The scene once `events` have happened."""
     board = [list(row) for row in scene.board]
-    layers = {name: [list(row) for row in getattr(scene, name)] for name in ("jelly", "locks")}
+    floors, covers = dict(scene.floors), dict(scene.covers)
     origins: dict[Cell, Cell] = {}
     score, wave = scene.score, scene.wave
     for event in events:
@@ -107,15 +100,15 @@ def _after(scene: Scene, events: Iterable[Event]) -> Scene:
         elif event.tiles:
             for (row, col), name in zip(event.cells, event.tiles, strict=True):
                 board[row][col] = name
+        else:
+            for cell in event.cells:
+                _take_layer(cell, event.kind, covers, floors)
         if event.kind == "spawn":
             columns = [col for _, col in event.cells]
             origins.update({(r, c): (r - columns.count(c), c) for r, c in event.cells})
-        elif event.kind in _LAYER_TAKEN:
-            for row, col in event.cells:
-                layers[_LAYER_TAKEN[event.kind]][row][col] -= 1
         elif event.kind == "score":
             score += event.amount
-    return Scene(board, layers["jelly"], layers["locks"], score, origins=origins, wave=wave)
+    return Scene(board, floors, covers, score, origins=origins, wave=wave)
 
 
 def _phase(event: Event) -> tuple[int, str]:

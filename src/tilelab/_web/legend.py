@@ -1,31 +1,24 @@
 """What each cell's text means, and which artwork it gets, so that the page parses no cell."""
 
-from itertools import chain
-from typing import Literal
+from dataclasses import asdict
+from itertools import product
 
 from pydantic import BaseModel, Field
 
 from tilelab._level import Level
-from tilelab._level.cells import (
-    CHOCOLATE,
-    EMPTY,
-    HOLE,
-    INGREDIENT,
-    MAX_CRATE_LAYERS,
-    RAINBOW,
-    RANDOM,
-    Occupant,
-    read_swap_cell,
-)
+from tilelab._level.cells import EMPTY, HOLE, RANDOM
 from tilelab._level.model import resolved
-from tilelab._render.looks import color_numbers
-from tilelab._render.scene import FUSES
+from tilelab._level.pieces import PIECES, Slot
+from tilelab._level.specials import FUSES, SPECIALS
+from tilelab._render.looks import color_numbers, initials
 
 
 class Meaning(BaseModel):
-    """What the text of a cell stands for. `h`, `v` and `b` are the two lasers and the bomb."""
+    """What the text of a cell stands for."""
 
-    occupant: Occupant | Literal["wall", "fuse"]
+    occupant: str = Field(
+        description="plain, empty, random, hole, wall, fuse, or the name of a special or a block."
+    )
     color: str | None = None
     face: int | None = Field(
         default=None, description="Which picture the page gives this colour or kind."
@@ -36,26 +29,57 @@ class Meaning(BaseModel):
     )
 
 
+class PieceRow(BaseModel):
+    """What the page needs of a row of `PIECES`."""
+
+    name: str
+    slot: Slot
+    spelling: str
+    goal: str
+    max_layers: int
+    falls: bool
+    exits: bool
+    event: str
+    tint: str
+    initials: str
+
+
+class SpecialRow(BaseModel):
+    """What the page needs of a row of `SPECIALS`."""
+
+    name: str
+    title: str
+    goal: str
+    has_color: bool
+
+
+def piece_rows() -> list[PieceRow]:
+    return [PieceRow(**asdict(piece), initials=initials(piece, PIECES)) for piece in PIECES]
+
+
+def special_rows() -> list[SpecialRow]:
+    return [SpecialRow.model_validate(special, from_attributes=True) for special in SPECIALS]
+
+
 def legend_of(level: Level) -> dict[str, Meaning]:
     """Every cell that the level's boards and events can hold, or that a designer can paint."""
-    faces = color_numbers(level)
+    spec, faces = resolved(level), color_numbers(level)
     legend = {EMPTY: Meaning(occupant="empty"), RANDOM: Meaning(occupant="random")}
     legend |= {name: Meaning(occupant="plain", color=name, face=faces[name]) for name in faces}
-    if level.family == "link":
-        legend[HOLE] = Meaning(occupant="wall")
-        for number, kinds in enumerate(resolved(level).settings.alike):
-            for kind in faces.keys() & kinds:
-                legend[kind].alike = number
-    elif level.family == "swap":
-        crates = (f"x{layers + 1}" for layers in range(MAX_CRATE_LAYERS))
-        for text in chain((HOLE, RAINBOW, CHOCOLATE, INGREDIENT), crates):
-            cell = read_swap_cell(text)
-            legend[text] = Meaning(
-                occupant=cell.occupant, layers=cell.layers if text[0] == "x" else None
-            )
-        for name, face in faces.items():
-            for special in ("h", "v", "b"):
-                legend.setdefault(name + special, Meaning(occupant=special, color=name, face=face))
-        for text in FUSES:
-            legend.setdefault(text, Meaning(occupant="fuse"))
+    if spec.traits.blocked_cell:
+        legend[HOLE] = Meaning(occupant=spec.traits.blocked_cell)
+    for number, kinds in enumerate(spec.settings.alike if spec.traits.has_kinds else ()):
+        for kind in faces.keys() & kinds:
+            legend[kind].alike = number
+    # The page offers its brushes in this order.
+    legend |= {row.spelling: Meaning(occupant=row.name) for row in spec.specials if not row.has_color}
+    for piece in sorted(spec.pieces, key=lambda piece: piece.max_layers):
+        for layers in range(1, piece.max_layers + 1) if piece.slot == "block" else ():
+            shown = layers if piece.max_layers > 1 else None
+            legend[piece.spelled(layers)] = Meaning(occupant=piece.name, layers=shown)
+    for name, row in product(faces, spec.specials):
+        meaning = Meaning(occupant=row.name, color=name, face=faces[name])
+        legend.setdefault(row.spelling.format(name), meaning)
+    for text in FUSES if spec.specials else ():
+        legend.setdefault(text, Meaning(occupant="fuse"))
     return legend

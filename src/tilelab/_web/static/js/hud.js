@@ -1,30 +1,23 @@
 // The panel that says how a game stands: its name, moves, score and goals.
 
-import { picture, use } from "./art/pieces.js";
+import { picture, pieceArt, use } from "./art/pieces.js";
 import { h, icon, show } from "./dom.js";
-import { describe, titleOf } from "./levels.js";
+import { catalog, describe, titleOf } from "./levels.js";
 import { spell, t } from "./words.js";
 
 const FEW_MOVES = 3;
-const GOAL_OCCUPANTS = {
-  crates: "crate",
-  chocolate: "chocolate",
-  ingredients: "ingredient",
-  lasers: "h",
-  bombs: "b",
-  rainbows: "rainbow",
-};
 
 export function goalPicture(look, name, color) {
   if (name === "colors") return look.draw(color);
-  if (name === "jelly") return h("span", { class: "under" }, picture(use("jelly")));
-  if (name === "locks") return picture(use("lock"));
   if (name === "score") return picture(use("star", { fill: "#ffb81f", color: "#ffb81f" }));
-  return look.draw(look.spelling({ occupant: GOAL_OCCUPANTS[name] }));
+  const row = [...catalog.pieces, ...catalog.specials].find(({ goal }) => goal === name);
+  if (row.slot === "floor") return h("span", { class: "under" }, picture(pieceArt(row)));
+  if (row.slot === "cover") return picture(pieceArt(row));
+  return look.draw(look.spelling({ occupant: row.name }));
 }
 
 function goalItem(look, { name, color, done, needed }) {
-  const label = t(`goal.${name}`, { color });
+  const label = t(`goal.${name}`, { color }, name);
   const met = done >= needed;
   return h(
     "li",

@@ -4,12 +4,17 @@ import { get, post } from "./api.js";
 import { h } from "./dom.js";
 import { reworded, t } from "./words.js";
 
-/** The presets (`rules`), the bundled `levels`, and the level that the server `opened`. */
+/** The `rules`, `pieces`, `specials`, `bots`, bundled `levels`, and the level `opened`. */
 export const catalog = {};
 
 export async function loadCatalog() {
   Object.assign(catalog, await get("_catalog"));
 }
+
+/** The floors and covers. A level or a position has a grid of each under its `spelling`. */
+export const layerPieces = () => catalog.pieces.filter(({ slot }) => slot !== "block");
+
+export const pieceNamed = (name) => catalog.pieces.find((piece) => piece.name === name);
 
 export const familyOf = (level) => catalog.rules[level.rules].family;
 

@@ -2,7 +2,7 @@
 
 import { Look } from "./art/pieces.js";
 import { button, dialog, field, h, icon, s, select, show } from "./dom.js";
-import { catalog, familyOf, rulesChoices, shapeOf, titleOf } from "./levels.js";
+import { catalog, familyOf, layerPieces, pieceNamed, rulesChoices, shapeOf, titleOf } from "./levels.js";
 import { recall } from "./storage.js";
 import { t } from "./words.js";
 
@@ -19,7 +19,8 @@ const PLAN_COLORS = {
   chocolate: "#7a4222",
   ingredient: "#e0243c",
   jelly: "#f477bf",
-  locks: "#8b93ab",
+  lock: "#8b93ab",
+  wall: "#8b93ab",
 };
 
 /** Three tiles that give the flavour of a family. */
@@ -41,11 +42,9 @@ function plan({ level, legend }) {
     const [row, col] = [Math.floor(index / cols), index % cols];
     const occupant = legend[level.board?.[row][col]]?.occupant;
     if (occupant === "hole" || occupant === "empty") return null;
-    const layer = ["locks", "jelly"].find((name) => level[name]?.[row][col]);
-    const fill =
-      PLAN_COLORS[occupant] ??
-      PLAN_COLORS[layer] ??
-      (occupant === "wall" ? PLAN_COLORS.locks : "currentColor");
+    const layer = layerPieces().findLast(({ spelling }) => level[spelling]?.[row][col]);
+    const piece = pieceNamed(occupant) ?? layer;
+    const fill = PLAN_COLORS[piece?.name ?? occupant] ?? piece?.tint ?? "currentColor";
     return s("rect", { x: col + 0.07, y: row + 0.07, width: 0.86, height: 0.86, rx: 0.2, fill });
   });
   return s(

@@ -2,14 +2,13 @@
 
 import { Latest, post } from "./api.js";
 import { button, field, h, select, show } from "./dom.js";
-import { download, optionsOf } from "./levels.js";
+import { catalog, download, optionsOf } from "./levels.js";
 import { complain } from "./notices.js";
 import { recall, remember } from "./storage.js";
 import { Table } from "./table.js";
 import { Transport } from "./transport.js";
 import { reworded, t } from "./words.js";
 
-const PLAYERS = ["solver", "expert", "greedy", "random"];
 const SECONDS = [2, 10, 60];
 /** How far a bot plays a swap game that has no move limit. */
 const OPEN_ENDED_MOVES = 50;
@@ -24,7 +23,7 @@ export class Watch {
   #verdict = null;
   #verdictView = h("p", { class: "verdict", role: "status" });
   #player = select(
-    PLAYERS.map((name) => [name, t(`player.${name}`)]),
+    ["solver", ...catalog.bots.toReversed()].map((name) => [name, t(`player.${name}`, {}, name)]),
     "solver",
   );
   #seconds = select(

@@ -1,10 +1,13 @@
 // The picture of a cell, from what the server's legend says that it is.
 
 import { h, s } from "../dom.js";
+import { catalog, pieceNamed } from "../levels.js";
 import { t } from "../words.js";
 import { GEMS, gemColor, gemSheet } from "./gems.js";
 
 let motifs = [];
+/** The names that pieces.svg has artwork for. */
+let drawn = new Set();
 
 /** Put the artwork in the document, where every picture refers to it. */
 export async function loadArt() {
@@ -15,6 +18,7 @@ export async function loadArt() {
   const hidden = { class: "sheets", "aria-hidden": "true" };
   document.body.append(h("div", hidden, await Promise.all(sheets), gemSheet()));
   motifs = [...document.getElementById("motifs").children];
+  drawn = new Set([...(await sheets[1]).querySelectorAll("g[id]")].map(({ id }) => id));
 }
 
 export function picture(...parts) {
@@ -38,6 +42,22 @@ export function badge(text, x = 79, y = 79) {
 function lettering(text, color) {
   const size = Math.min(62, 120 / [...text].length);
   return s("text", { class: "lettering", x: 50, y: 48, "font-size": size, fill: color }, text);
+}
+
+/** A piece's own artwork, or else a shape for its slot in its tint, with its initials. */
+export function pieceArt({ name, slot, tint, falls, initials }) {
+  if (drawn.has(name)) return use(name);
+  const letters = initials.replace(/^./u, (first) => first.toUpperCase());
+  const box = { x: 7, y: 7, width: 86, height: 86, rx: falls ? 43 : 12, fill: tint, stroke: tint };
+  const opacity = { block: 0.85, floor: 0.55, cover: 0.15 }[slot];
+  const shape = s("rect", { ...box, "fill-opacity": opacity, "stroke-width": 8 });
+  if (slot === "block") return s("g", {}, shape, lettering(letters, "#1e1e28"));
+  return s("g", {}, shape, slot === "cover" ? badge(letters, 19, 19) : badge(letters, 81, 81));
+}
+
+/** A piece with `n` layers, in words. One that the page has no words for goes by its name. */
+export function describePiece({ name, slot, spelling }, n) {
+  return t(`cell.${slot === "block" ? name : spelling}`, { n }, "") || t("cell.piece", { name, n });
 }
 
 // Each motif comes in these settings, so no two of the first 144 kinds differ by colour alone.
@@ -99,6 +119,15 @@ const OTHERS = {
   crate: ({ layers }) => [use("crate"), layers > 1 && [use("straps"), badge(layers, 50, 50)]],
 };
 
+/** An occupant that is not in `OTHERS`. */
+function other(meaning) {
+  const { occupant, layers, face } = meaning;
+  const piece = pieceNamed(occupant);
+  if (piece) return [pieceArt(piece), layers > 1 && badge(layers)];
+  const mark = drawn.has(occupant) ? use(occupant) : badge(occupant[0].toUpperCase(), 50, 50);
+  return [face != null && gem(meaning), mark];
+}
+
 /** Draws and names the cells of one level. `photos` are a screenshot's own tiles, by cell text. */
 export class Look {
   constructor(family, legend, photos = null) {
@@ -128,7 +157,7 @@ export class Look {
     const meaning = this.legend.get(text);
     if (!meaning) return picture(use("slab"), lettering(text, "#333"));
     const parts = meaning.occupant === "plain" ? PLAIN[this.family] : OTHERS[meaning.occupant];
-    return picture(...[parts ? parts(meaning) : use(meaning.occupant)].flat());
+    return picture(...[(parts ?? other)(meaning)].flat());
   }
 
   /** The colour of a cell's sparks. */
@@ -140,6 +169,9 @@ export class Look {
 
   describe(text) {
     const { occupant, color, layers } = this.legend.get(text) ?? { occupant: "plain", color: text };
-    return t(`cell.${occupant}`, { color, n: layers });
+    const piece = pieceNamed(occupant);
+    if (piece) return describePiece(piece, layers ?? 1);
+    const title = catalog.specials.find(({ name }) => name === occupant)?.title;
+    return t(`cell.${occupant}`, { color }, color ? `${title} {color}` : title);
   }
 }

@@ -8,6 +8,8 @@ import { SETTLING, settle } from "./settling.js";
 const SWAP_MS = 170;
 /** Between a blast and those that it sets off. */
 const CHAIN_MS = 130;
+/** For the floors and covers whose sparks are not of their tint. */
+const SPARKS = { jelly: "#ff8fd0", lock: "#cfd6e8" };
 const POP = {
   scale: [1, 1.22, 0],
   opacity: [1, 1, 0.4],
@@ -130,9 +132,6 @@ export class Animator {
         const delay = Math.min(amount - 1, 6) * CHAIN_MS;
         effects.blast(event, delay);
         for (const at of cells) hitAt.set(`${at}`, delay + CHAIN_MS);
-      } else if (kind === "jelly" || kind === "unlock") {
-        for (const at of cells) board.peel(at, kind === "jelly" ? "jelly" : "locks");
-        for (const at of cells) effects.sparks(at, kind === "jelly" ? "#ff8fd0" : "#cfd6e8");
       } else if (kind === "score") {
         scored(amount);
         const at = cleared.length
@@ -147,6 +146,11 @@ export class Animator {
           effects.sparks(at, board.look.tint(board.cell(at).text), delayAt(at) + 90);
         }
         running.push(this.#replace(event, POP, 250, delayAt));
+      } else {
+        for (const at of cells) {
+          const piece = board.peel(at, kind);
+          if (piece) effects.sparks(at, SPARKS[piece.name] ?? piece.tint);
+        }
       }
     }
     // A link's last sparks need not hold up the next move.

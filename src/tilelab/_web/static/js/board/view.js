@@ -1,7 +1,8 @@
 // A board on the page: its cells, their layers, and the pieces that move over them.
 
-import { badge, picture, use } from "../art/pieces.js";
+import { badge, describePiece, picture, pieceArt, use } from "../art/pieces.js";
 import { h, s, show } from "../dom.js";
+import { layerPieces } from "../levels.js";
 import { t } from "../words.js";
 
 let boards = 0;
@@ -46,13 +47,18 @@ export class Board {
   }
 
   /** Show these grids, keeping each piece that is already right. */
-  show({ board, jelly, locks, spawners, exits }) {
+  show({ board, spawners, exits, ...grids }) {
+    const pieces = layerPieces();
     if (board.length !== this.rows || board[0].length !== this.cols) this.#build(board);
     for (const cell of this.#cells.flat()) {
       const [row, col] = cell.at;
-      const layers = [jelly, locks, spawners, exits].map((grid) => grid?.[row][col] ?? 0);
+      const layers = { spawner: spawners?.[row][col] > 0, exit: exits?.[row][col] > 0 };
+      for (const piece of pieces) {
+        const count = grids[piece.spelling]?.[row][col];
+        if (count) layers[piece.slot] = { piece, count };
+      }
       if (cell.text !== board[row][col]) this.put(cell.at, board[row][col])?.element.remove();
-      if (`${layers}` !== `${cell.layers}`) this.#drawLayers(cell, layers);
+      if (JSON.stringify(layers) !== JSON.stringify(cell.layers)) this.#drawLayers(cell, layers);
     }
   }
 
@@ -81,7 +87,7 @@ export class Board {
       "--r": row,
       "--c": col,
     });
-    return { at: [row, col], element, text: null, piece: null, layers: [0, 0, 0, 0] };
+    return { at: [row, col], element, text: null, piece: null, layers: {} };
   }
 
   cell([row, col]) {
@@ -89,28 +95,30 @@ export class Board {
   }
 
   #drawLayers(cell, layers) {
-    const [jelly, locks, spawner, exit] = (cell.layers = layers);
-    const below = { class: `under ${jelly > 1 ? "thick" : ""}` };
+    const { floor, cover, spawner, exit } = (cell.layers = layers);
+    const below = { class: `under ${floor?.count > 1 ? "thick" : ""}` };
+    // Jelly shows its second layer by a deeper colour.
+    const unnumbered = floor?.piece.name === "jelly" ? 2 : 1;
     const above = [
-      locks > 0 && use("lock"),
-      locks > 1 && badge(locks, 81, 19),
-      jelly > 2 && badge(jelly, 19, 81),
-      spawner > 0 && use("spawner"),
-      exit > 0 && use("exit"),
+      cover && pieceArt(cover.piece),
+      cover?.count > 1 && badge(cover.count, 81, 19),
+      floor?.count > unnumbered && badge(floor.count, 19, 81),
+      spawner && use("spawner"),
+      exit && use("exit"),
     ].filter(Boolean);
     show(
       cell.element,
-      jelly > 0 && h("div", below, picture(use("jelly"))),
+      floor && h("div", below, picture(pieceArt(floor.piece))),
       above.length > 0 && h("div", { class: "over" }, picture(above)),
     );
     this.#label(cell);
   }
 
   #label(cell) {
-    const [jelly, locks] = cell.layers;
+    const { floor, cover } = cell.layers;
     const words = [this.look.describe(cell.text)];
-    if (jelly) words.push(t("cell.jelly", { n: jelly }));
-    if (locks) words.push(t("cell.locks", { n: locks }));
+    for (const { piece, count } of [floor, cover].filter(Boolean))
+      words.push(describePiece(piece, count));
     cell.element.setAttribute("aria-label", words.join(", "));
   }
 
@@ -150,11 +158,15 @@ export class Board {
     return pieces;
   }
 
-  /** Take one layer of `jelly` or `locks` from a cell. */
-  peel(at, name) {
+  /** Take a layer from the cover or floor that such an `event` tells of, and return that piece. */
+  peel(at, event) {
     const cell = this.cell(at);
-    const index = name === "jelly" ? 0 : 1;
-    this.#drawLayers(cell, cell.layers.with(index, cell.layers[index] - 1));
+    const slot = ["cover", "floor"].find((slot) => cell.layers[slot]?.piece.event === event);
+    if (!slot) return null;
+    const { piece, count } = cell.layers[slot];
+    const left = count > 1 ? { piece, count: count - 1 } : undefined;
+    this.#drawLayers(cell, { ...cell.layers, [slot]: left });
+    return piece;
   }
 
   /** Give a class to just these cells, and to their pieces. */

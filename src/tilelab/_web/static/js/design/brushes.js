@@ -1,17 +1,14 @@
 // The designer's brushes, and what each does to a cell.
 
-import { badge, picture, use } from "../art/pieces.js";
-import { h, icon, show } from "../dom.js";
+import { badge, describePiece, picture, pieceArt, use } from "../art/pieces.js";
+import { h, icon, s, show } from "../dom.js";
+import { catalog, layerPieces } from "../levels.js";
 import { t } from "../words.js";
-import { LAYERS, gridOf } from "./draft.js";
+import { gridOf, layerKeys } from "./draft.js";
 
-const LAYER_BRUSHES = [
-  { layer: "jelly", count: 1, art: "jelly" },
-  { layer: "jelly", count: 2, art: "jelly" },
-  { layer: "locks", count: 1, art: "lock" },
-  { layer: "locks", count: 2, art: "lock" },
-  { layer: "spawners", count: 1, art: "spawner", transform: "translate(-75 25) scale(2.5)" },
-  { layer: "exits", count: 1, art: "exit", transform: "translate(-75 -187) scale(2.5)" },
+const MARK_BRUSHES = [
+  { layer: "spawners", art: "spawner", transform: "translate(-75 25) scale(2.5)" },
+  { layer: "exits", art: "exit", transform: "translate(-75 -187) scale(2.5)" },
 ];
 
 export class Brushes {
@@ -59,15 +56,23 @@ export class Brushes {
             (occupant === "plain" || !color || color === this.#color),
         )
         .map(([text]) => this.#button({ text }, look.describe(text), look.draw(text)));
-    const layers = LAYER_BRUSHES.map(({ layer, count, art, transform }) => {
-      const drawing = picture(use(art, { transform, color: "#f477bf" }), count > 1 && badge(count));
-      return this.#button({ layer, count }, t(`cell.${layer}`, { n: count }), drawing);
-    });
+    const layers = layerPieces().flatMap((piece) =>
+      [1, 2].slice(0, piece.max_layers).map((count) => {
+        const art = s("g", { color: "#f477bf" }, pieceArt(piece));
+        const drawing = picture(art, count > 1 && badge(count));
+        return this.#button({ layer: piece.spelling, count }, describePiece(piece, count), drawing);
+      }),
+    );
+    for (const { layer, art, transform } of MARK_BRUSHES) {
+      const drawing = picture(use(art, { transform, color: "#f477bf" }));
+      layers.push(this.#button({ layer, count: 1 }, t(`cell.${layer}`), drawing));
+    }
+    const cellsOf = (rows) => cells(...rows.map(({ name }) => name));
     const groups = {
       cells: cells("random", "empty", "hole", "wall"),
       tiles: cells("plain"),
-      specials: cells("h", "v", "b", "rainbow", "ingredient"),
-      blockers: cells("crate", "chocolate"),
+      specials: cellsOf([...catalog.specials, ...catalog.pieces.filter(({ exits }) => exits)]),
+      blockers: cellsOf(catalog.pieces.filter(({ exits }) => !exits)),
       layers:
         look.family === "swap" ? [...layers, this.#button({}, t("noLayers"), icon("close"))] : [],
     };
@@ -94,7 +99,7 @@ export class Brushes {
       level[layer][row][col] = count;
     }
     if (erasing || !(text || layer) || look.occupant(level.board[row][col]) === "hole") {
-      for (const name of LAYERS) if (level[name]) level[name][row][col] = 0;
+      for (const name of layerKeys()) if (level[name]) level[name][row][col] = 0;
     }
   }
 }

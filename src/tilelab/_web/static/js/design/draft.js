@@ -1,8 +1,9 @@
 // The level that is being designed, with its undo history. It is saved after every change.
 
+import { layerPieces } from "../levels.js";
 import { recall, remember } from "../storage.js";
 
-export const LAYERS = ["jelly", "locks", "spawners", "exits"];
+export const layerKeys = () => [...layerPieces().map((row) => row.spelling), "spawners", "exits"];
 /** The editor's own limit. The server says if a family's is lower. */
 export const LONGEST_SIDE = 62;
 const KEPT_STEPS = 200;
@@ -13,7 +14,7 @@ function tidied(level) {
   const saysNothing = ([key, value]) =>
     value == null ||
     value === "" ||
-    (LAYERS.includes(key)
+    (layerKeys().includes(key)
       ? !value.flat().some(Boolean)
       : typeof value === "object" && !Object.keys(value).length);
   return Object.fromEntries(Object.entries(level).filter((entry) => !saysNothing(entry)));

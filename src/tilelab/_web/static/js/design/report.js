@@ -2,11 +2,11 @@
 
 import { Latest, post } from "../api.js";
 import { button, field, h, icon, select, show } from "../dom.js";
+import { catalog } from "../levels.js";
 import { complain, notify } from "../notices.js";
 import { percent, reworded, t } from "../words.js";
 import { chart } from "./chart.js";
 
-const BOTS = ["random", "greedy", "expert"];
 /** A rough figure comes first, and better ones replace it. */
 const ROUNDS = [
   { games: 500, time: 0.2 },
@@ -25,7 +25,7 @@ export class Report {
   /** The last playtest, with the level and the bot that it was of. */
   #measured = null;
   #bot = select(
-    BOTS.map((name) => [name, t(`player.${name}`)]),
+    catalog.bots.map((name) => [name, t(`player.${name}`, {}, name)]),
     "greedy",
     { "aria-label": t("bot"), onchange: () => this.refresh() },
   );

@@ -4,20 +4,15 @@ import { field, h, iconButton, select, show } from "../dom.js";
 import { goalPicture } from "../hud.js";
 import { catalog, familyOf, optionsOf, rulesChoices, shapeOf } from "../levels.js";
 import { t } from "../words.js";
-import { LAYERS, LONGEST_SIDE, gridOf } from "./draft.js";
+import { LONGEST_SIDE, gridOf, layerKeys } from "./draft.js";
 
 /** Each goal but the colours, with the amount that it starts at. */
-const GOALS = {
-  score: 5000,
-  jelly: "all",
-  crates: "all",
-  locks: "all",
-  chocolate: "all",
-  ingredients: 1,
-  lasers: 3,
-  bombs: 3,
-  rainbows: 1,
-};
+const startingGoals = () =>
+  Object.fromEntries([
+    ["score", 5000],
+    ...catalog.pieces.map(({ goal, exits }) => [goal, exits ? 1 : "all"]),
+    ...catalog.specials.map(({ goal, has_color }) => [goal, has_color ? 3 : 1]),
+  ]);
 const COLOR_GOAL = 20;
 
 /** What was typed: nothing, a number, or a word for the server to judge. */
@@ -164,7 +159,7 @@ export class Settings {
     const resized = (grid, blank) =>
       grid && gridOf(...shape, (row, col) => grid[row]?.[col] ?? blank);
     level.board = resized(level.board, this.#look.spelling({ occupant: "random" }));
-    for (const name of LAYERS) level[name] = resized(level[name], 0);
+    for (const name of layerKeys()) level[name] = resized(level[name], 0);
   }
 
   #option(rules, key) {
@@ -207,7 +202,7 @@ export class Settings {
   }
 
   #goals(level) {
-    const label = ([name, color]) => t(`goal.${name}`, { color });
+    const label = ([name, color]) => t(`goal.${name}`, { color }, name);
     const row = (goal) => {
       const [name, color] = goal;
       const amount = ({ goals }) => (color === null ? goals[name] : goals.colors[color]);
@@ -228,8 +223,9 @@ export class Settings {
       );
     };
     const present = goalsOf(level);
+    const amounts = startingGoals();
     const others = [
-      ...Object.keys(GOALS).map((name) => [name, null]),
+      ...Object.keys(amounts).map((name) => [name, null]),
       ...this.#look.colors.map((color) => ["colors", color]),
     ].filter((goal) => !present.some((other) => `${other}` === `${goal}`));
     const add = select(
@@ -240,7 +236,7 @@ export class Settings {
         "aria-label": t("addGoal"),
         onchange: () => {
           const [name, color] = others[add.value];
-          this.#draft.edit((level) => setGoal(level, name, color, GOALS[name] ?? COLOR_GOAL));
+          this.#draft.edit((level) => setGoal(level, name, color, amounts[name] ?? COLOR_GOAL));
         },
       },
     );

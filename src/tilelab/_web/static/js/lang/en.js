@@ -36,6 +36,8 @@ export default {
   "cell.jelly.one": "Jelly",
   "cell.locks": "Lock, {n} layers",
   "cell.locks.one": "Lock",
+  "cell.piece": "{name}, {n} layers",
+  "cell.piece.one": "{name}",
   "cell.spawners": "Spawner (replaces those at the top)",
   "cell.exits": "Exit (replaces those at the bottom)",
 

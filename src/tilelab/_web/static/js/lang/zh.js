@@ -36,6 +36,8 @@ export default {
   "cell.jelly.one": "果冻",
   "cell.locks": "锁，{n} 层",
   "cell.locks.one": "锁",
+  "cell.piece": "{name}，{n} 层",
+  "cell.piece.one": "{name}",
   "cell.spawners": "入口（取代顶部的默认入口）",
   "cell.exits": "出口（取代底部的默认出口）",
 
