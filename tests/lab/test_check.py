@@ -6,9 +6,9 @@ import pytest
 from tests.lab.levels import ALL
 from tilelab import Game, Level, LevelError, check, load
 from tilelab._formats import bundled
-from tilelab._game.families import engine_for
 from tilelab._lab.checks.reach import Reach
 from tilelab._lab.checks.spelling import stray_colors
+from tilelab._level.pieces import PIECES
 
 OPEN = ["? ? ? ? ? ?"] * 5
 #: (4, 5) is cut off by holes.
@@ -192,13 +192,14 @@ def test_play_never_touches_what_is_proved_out_of_reach():
             game = Game(random_level(rng))
         except LevelError:
             continue
-        reach = Reach(engine_for(game.level))
+        reach = Reach(game.level)
         proved += len(reach.playable - reach.hit)
         routes = reach.travel(reach.holding("ingredient"))
         while game.outcome == "playing":
             for event in game.play(rng.choice(game.legal_moves())).events:
                 allowed = {"spawn": reach.fed, "collect": routes, "match": reach.matched}
-                allowed |= dict.fromkeys(("jelly", "unlock", "damage", "clear"), reach.hit)
+                allowed |= {piece.event: reach.damaged(piece) for piece in PIECES if piece.hurt_by}
+                allowed["clear"] = reach.hit
                 assert set(event.cells) <= allowed.get(event.kind, set(event.cells)), (seed, event)
     assert proved > 100
 

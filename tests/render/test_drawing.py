@@ -8,20 +8,38 @@ from rich.cells import cell_len
 
 from tests.cases import cases
 from tilelab import Game, Level
+from tilelab._engine.results import Event
+from tilelab._level.cells import SwapCell
+from tilelab._level.model import Resolved
+from tilelab._level.pieces import PIECES, Piece, Placed
 from tilelab._render import artwork, gif
 from tilelab._render.picture import Painter, board_image
 from tilelab._render.scene import Scene, scene_as_written, scene_of, scenes_of
 from tilelab._render.terminal import TerminalView
+from tilelab._web.legend import legend_of
 
 SWAP = Level(rules="classic", board=["?"], colors=9, jelly=[[2]], locks=[[2]])
 OCCUPANTS = [color + suffix for color in "123456789" for suffix in ("", "h", "v", "b")]
 OCCUPANTS += [".", "#", "*", "~", "$", "@3", "@5", "x1", "x2", "x5"]
-ONE_CELL_SCENES = [Scene([[name]], [[0]], [[0]]) for name in OCCUPANTS] + [
-    Scene([["1"]], [[jelly]], [[locks]])
-    for jelly in range(3)
-    for locks in range(3)
-    if jelly + locks
-]
+JELLY, LOCK = (piece for piece in PIECES if piece.name in ("jelly", "lock"))
+NEW_PIECES = (
+    Piece("vase", "block", "vase{}", "vases", max_layers=3),
+    Piece("valve", "block", "&", "valves", falls=True),
+    Piece("moss", "floor", "moss", "moss", max_layers=2, event="mow"),
+    Piece("ice", "cover", "ice", "ice", max_layers=2),
+)
+
+
+def layered(floors, covers):
+    """A tile with each number of layers of each of these, alone and together."""
+    floors, covers = (
+        [{}, *({(0, 0): Placed(piece, n)} for piece in pieces for n in (1, 2))]
+        for pieces in (floors, covers)
+    )
+    return [Scene([["1"]], floor, cover) for floor in floors for cover in covers if floor or cover]
+
+
+ONE_CELL_SCENES = [Scene([[name]]) for name in OCCUPANTS] + layered([JELLY], [LOCK])
 
 
 def played(level, moves):
@@ -111,3 +129,33 @@ def test_a_gif_is_bounded_and_ends_on_the_position(rules, moves, most_frames, mo
         animation.seek(animation.n_frames - 1)
         last = animation.convert("RGB").crop((0, 0, *expected.size))
     assert max(ImageStat.Stat(ImageChops.difference(last, expected)).mean) < 4
+
+
+def test_a_new_row_of_the_table_gets_looks_of_its_own(monkeypatch):
+    vase, valve, moss, ice = NEW_PIECES
+    level = Level(rules="classic", board=["vase2 1"], colors=3)
+    blocks = {
+        piece.spelled(n): SwapCell(piece.name, layers=n, piece=piece)
+        for piece in (vase, valve)
+        for n in range(1, piece.max_layers + 1)
+    }
+    read = Resolved.read
+    monkeypatch.setattr(Resolved, "pieces", PIECES + NEW_PIECES)
+    monkeypatch.setattr(Resolved, "read", lambda spec, name: blocks.get(name) or read(spec, name))
+    scenes = [Scene([[name]]) for name in (*blocks, "x1", "~", "1")]
+    scenes = [
+        replace(s, board=[[*s.board[0], "1"]]) for s in scenes + layered([JELLY, moss], [LOCK, ice])
+    ]
+
+    assert len({Painter(level).paint(scene).tobytes() for scene in scenes}) == len(scenes)
+    for encoding in "utf-8", "ascii":
+        view = TerminalView(level, encoding=encoding)
+        assert len({view.board(scene).plain for scene in scenes}) == len(scenes)
+        legend = " ".join(entry.plain for scene in scenes for entry in view.legend(scene))
+        assert all(piece.name in legend for piece in NEW_PIECES)
+    assert [legend_of(level)[text].occupant for text in ("vase3", "&")] == ["vase", "valve"]
+
+    before = Scene([["1"]], {(0, 0): Placed(moss, 1)}, {(0, 0): Placed(ice, 2)})
+    events = [Event(kind=piece.event, wave=1, cells=((0, 0),)) for piece in (moss, ice)]
+    *_, after = scenes_of(before, events)
+    assert (after.floors, after.covers) == ({}, {(0, 0): Placed(ice, 1)})

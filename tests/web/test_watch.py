@@ -82,7 +82,8 @@ FOLLOW = """async ({ start, turns }) => {
   const seen = [];
   for (const events of turns) {
     await animator.play(events, () => {});
-    seen.push([grid((c) => c.text), grid((c) => c.layers[0]), grid((c) => c.layers[1])]);
+    const layers = ["floor", "cover"].map((slot) => grid((c) => c.layers[slot]?.count ?? 0));
+    seen.push([grid((c) => c.text), ...layers]);
   }
   const pieces = grid((cell) => cell.piece).flat().filter(Boolean).length;
   const drawn = board.pieceLayer.querySelectorAll(".piece:not(.leaving)").length;

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import Any
 
 from tilelab._level import Level
@@ -58,10 +59,8 @@ def finding(
 
 def drawn_colors(level: Level) -> set[str]:
     """The colours that chance can bring."""
-    weights = level.weights or [1] * len(resolved(level).drawn_colors)
-    return {
-        name for name, weight in zip(resolved(level).drawn_colors, weights, strict=True) if weight
-    }
+    names = resolved(level).drawn_colors
+    return set(compress(names, level.weights) if level.weights else names)
 
 
 def places_of(board: Sequence[Sequence[str]]) -> dict[str, list[Cell]]:

@@ -20,7 +20,9 @@ _MOST_NUMBERED_KINDS = 1000
 def color_numbers(level: Level) -> dict[str, int]:
     """Looks from 0. A number keeps its look whatever else is there; other names take those left."""
     spec = resolved(level)
-    wishes, most = ({}, _MOST_NUMBERED_KINDS) if spec.traits.has_kinds else (_LOOK_BY_NAME, MAX_COLORS)
+    wishes, most = (
+        ({}, _MOST_NUMBERED_KINDS) if spec.traits.has_kinds else (_LOOK_BY_NAME, MAX_COLORS)
+    )
     looks: dict[str, int] = {}
     taken = set()
     for name in spec.palette:

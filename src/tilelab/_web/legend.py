@@ -72,7 +72,9 @@ def legend_of(level: Level) -> dict[str, Meaning]:
         for kind in faces.keys() & kinds:
             legend[kind].alike = number
     # The page offers its brushes in this order.
-    legend |= {row.spelling: Meaning(occupant=row.name) for row in spec.specials if not row.has_color}
+    legend |= {
+        row.spelling: Meaning(occupant=row.name) for row in spec.specials if not row.has_color
+    }
     for piece in sorted(spec.pieces, key=lambda piece: piece.max_layers):
         for layers in range(1, piece.max_layers + 1) if piece.slot == "block" else ():
             shown = layers if piece.max_layers > 1 else None

@@ -11,28 +11,22 @@ from typing import Any, ClassVar
 from tilelab._engine.base import Engine
 from tilelab._errors import IllegalMoveError
 from tilelab._game.game import Game, Turn
-from tilelab._level.cells import MAX_CRATE_LAYERS
-from tilelab._level.model import MAX_COLORS, MAX_LAYERS, Level, Move, resolved
+from tilelab._level import families
+from tilelab._level.model import MAX_COLORS, Level, Move, resolved
+from tilelab._level.pieces import PIECES
+from tilelab._level.specials import SPECIALS
 
-_LAST_GOALS = (
-    "jelly",
-    "crates",
-    "locks",
-    "chocolate",
-    "ingredients",
-    "lasers",
-    "bombs",
-    "rainbows",
-)
+#: The released order of these pieces' planes. Those of any others follow.
+_FIRST_PIECES = ("ingredient", "crate", "chocolate", "lock", "jelly")
 
 
 class Family(ABC):
     """A family's moves, on planes of `rows` × `cols` cells."""
 
-    name: ClassVar[str]
+    name: ClassVar[families.Family]
     default_level: ClassVar[Mapping[str, Any]]
     #: What the first planes stand for, one each.
-    hue: ClassVar[str] = "color"
+    tile_noun: ClassVar[str] = "color"
     #: The planes after those, each with its highest value.
     planes: ClassVar[Mapping[str, int]]
     goals: ClassVar[tuple[str, ...]] = ("tiles",)
@@ -79,14 +73,17 @@ class Swap(Family):
     name = "swap"
     default_level: ClassVar = {"rules": "classic", "size": (9, 9), "move_limit": 30}
     planes: ClassVar = {
-        **dict.fromkeys(("row_laser", "column_laser", "bomb", "rainbow", "ingredient"), 1),
-        "crate": MAX_CRATE_LAYERS,
-        "chocolate": 1,
-        "lock": MAX_LAYERS,
-        "jelly": MAX_LAYERS,
+        **{special.title.replace(" ", "_"): 1 for special in SPECIALS},
+        **dict.fromkeys(_FIRST_PIECES, 1),
+        **{piece.name: piece.max_layers for piece in PIECES},
         **dict.fromkeys(("playable", "spawner", "exit"), 1),
     }
-    goals = ("score", *(f"color_{n}" for n in range(1, MAX_COLORS + 1)), *_LAST_GOALS)
+    goals = (
+        "score",
+        *(f"color_{n}" for n in range(1, MAX_COLORS + 1)),
+        *(piece.goal for piece in PIECES),
+        *dict.fromkeys(special.goal for special in SPECIALS),
+    )
 
     def __init__(self, rows: int, cols: int) -> None:
         super().__init__(rows, cols)
@@ -146,13 +143,15 @@ class Tap(Family):
 class Link(Family):
     name = "link"
     default_level: ClassVar = {"rules": "link", "size": (6, 8)}
-    hue = "kind"
+    tile_noun = "kind"
     planes: ClassVar = {"tile": 1, "wall": 1, "playable": 1}
     supplies = ("shuffles_left",)
 
     @staticmethod
     def colors(engine: Engine) -> int:
-        return int(engine.rules["suits"])
+        spec = resolved(engine.level)
+        alike = {name: kinds for kinds in spec.settings.alike for name in kinds}
+        return len({alike.get(name, name) for name in spec.palette})
 
     @staticmethod
     def most_moves(level: Level) -> int:

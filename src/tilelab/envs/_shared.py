@@ -43,8 +43,8 @@ class Shared:
         return self._np_random_seed == -1  # Gymnasium's mark
 
     def _seed_for(self, at: int, seed: int | None) -> int | None:
-        """The seed of a lane's next episode; None if an earlier seed decides it."""
-        if seed is None and (self._has_assigned_generator or not self._batch.lanes["episode"][at]):
+        """The seed of an environment's next episode; None if an earlier seed decides it."""
+        if seed is None and (self._has_assigned_generator or not self._batch.envs["episode"][at]):
             return int(self.np_random.integers(MAX_SEED))
         return seed
 
@@ -56,8 +56,8 @@ class Shared:
     @property
     def plane_names(self) -> tuple[str, ...]:
         """What each plane of `observation["board"]` shows."""
-        hues = (f"{self._family.hue}_{n + 1}" for n in range(self._task.colors))
-        return *hues, *self._family.planes
+        colors = (f"{self._family.tile_noun}_{n + 1}" for n in range(self._task.colors))
+        return *colors, *self._family.planes
 
     @property
     def goal_names(self) -> tuple[str, ...]:
@@ -79,7 +79,7 @@ class Shared:
         self._task.check_fits(engine)
         batch = Batch(self._task, 1, [engine])
         batch.states[0, : len(state.bytes)] = state.bytes
-        batch.lanes["steps"] = 1  # a game that is over has no first step to pass on
+        batch.envs["steps"] = 1  # a game that is over has no first step to pass on
         outputs = batch.new_outputs()
         batch.advance(np.array([LOOK], np.int64), outputs)
         return batch.observation(outputs, 0), outputs[2][0].view(np.bool_)
@@ -91,6 +91,6 @@ class Shared:
             game = self._batch.position(at)
         if self.render_mode == "ansi":
             return f"{game}\n"
-        from tilelab.envs._frames import frame_of
+        from tilelab._render.picture import padded_image
 
-        return frame_of(game, self.levels)
+        return np.array(padded_image(game, self.levels))

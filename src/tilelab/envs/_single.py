@@ -41,10 +41,10 @@ class TileEnv(Shared, gymnasium.Env[Observation, Any]):
         self.observation_space = self._task.observation_space()
         self.action_space = gymnasium.spaces.Discrete(self._task.family.actions)
 
-    def _advance(self, order: int) -> Step:
+    def _advance(self, command: int) -> Step:
         batch = self._batch
         outputs = batch.new_outputs()
-        batch.advance(np.array([order], np.int64), outputs)
+        batch.advance(np.array([command], np.int64), outputs)
         results: Any = batch.results.item()
         reward, terminated, truncated, illegal, won, score, level = results
         info = {

@@ -6,7 +6,7 @@ from zlib import crc32
 
 from tilelab._engine.base import Engine
 from tilelab._level.model import Level
-from tilelab.envs._stepping import LANE
+from tilelab.envs._stepping import ENV
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -15,7 +15,7 @@ class State:
 
     _level: Level
     _number: int
-    #: The lane, the position, and the codes of the episode's moves.
+    #: The environment, the position, and the codes of the episode's moves.
     _data: bytes
     _checksum: int
 
@@ -23,5 +23,5 @@ class State:
 def fingerprint(engine: Engine, number: int) -> int:
     """Where a state's checksum starts, so that it fails for another level or another layout."""
     level = engine.level.to_dict() | {"meta": None}
-    layouts = LANE.offsets, engine.layout.offsets, engine.state_size
+    layouts = ENV.offsets, engine.layout.offsets, engine.state_size
     return crc32(json.dumps([number, level, layouts], sort_keys=True).encode())

@@ -1,7 +1,7 @@
-"""The kernel that steps every environment, of any family, through its level's machine.
+"""The kernel that steps every environment, of any family, through its level's kernel table.
 
-A *lane* is one environment of a batch. It has a row in each array, and keeps its position's legal
-moves there: as the family's codes, and as actions.
+Each environment of a batch has a row in each array, and keeps its position's legal moves there:
+as the family's codes, and as actions.
 """
 
 from typing import Any
@@ -15,7 +15,7 @@ from tilelab._core.observation import MOST_COUNTS, OBS_BUFFER, OBS_LAYOUT
 from tilelab._core.rng import derive, mix, scale
 from tilelab._core.structs import Layout, Ref, copy, row, view
 
-#: What a lane can be told, other than an action. START keeps the level and seed that it was given.
+#: What an environment can be told, other than an action. START keeps the level and seed that it was given.
 RESET, START, LOOK, SKIP = range(-1, -5, -1)
 #: What `advance` returns, other than a level that could not be dealt.
 DONE, NOT_READY = -1, -2
@@ -25,8 +25,8 @@ PASS = 0
 #: What is rewarded.
 POINTS, TILES, GOALS, WIN = range(4)
 
-COURSE = Layout(
-    "EnvCourse",
+LEVEL_SPEC = Layout(
+    "EnvLevelSpec",
     {
         "kernel_table": np.int64,  # the address of the level's KERNEL_TABLE
         "max_steps": np.int64,
@@ -35,8 +35,8 @@ COURSE = Layout(
     },
 )
 
-LANE = Layout(
-    "EnvLane",
+ENV = Layout(
+    "EnvRow",
     {
         "reward": np.float64,
         "terminated": np.bool_,
@@ -46,7 +46,7 @@ LANE = Layout(
         "ready": np.bool_,  # its state and its legal moves are those of its level
         "score": np.int64,
         "level": np.int64,
-        "move": np.int64,  # the code of the move that the last order played, or NO_MOVE
+        "move": np.int64,  # the code of the move that the last command played, or NO_MOVE
         "seed": np.uint64,  # of this episode's game
         "stream": np.uint64,  # the last seed given to `reset`, which decides all later episodes
         "episode": np.int64,
@@ -70,45 +70,45 @@ TASK = Layout(
 
 
 @inline
-def _choose_episode(lane: Ref, levels: int) -> None:
+def _choose_episode(env: Ref, levels: int) -> None:
     # Mixing first keeps these games apart from those that a playtest derives from the same seed.
-    source = mix(~lane.stream)
-    lane.level = scale(derive(source, 2 * lane.episode), levels)
-    lane.seed = derive(source, 2 * lane.episode + 1) >> np.uint64(11)
-    lane.episode += 1
-    lane.ready = False
+    source = mix(~env.stream)
+    env.level = scale(derive(source, 2 * env.episode), levels)
+    env.seed = derive(source, 2 * env.episode + 1) >> np.uint64(11)
+    env.episode += 1
+    env.ready = False
 
 
 @entry
-def choose_episode(lanes: Any, at: int, levels: int) -> None:
-    """Give one lane the level and the seed of its next episode."""
-    _choose_episode(row(lanes, at, LANE), levels)
+def choose_episode(envs: Any, at: int, levels: int) -> None:
+    """Give one environment the level and the seed of its next episode."""
+    _choose_episode(row(envs, at, ENV), levels)
 
 
 @inline
-def _play(kernel_table: Ref, state: Ref, lane: Ref, action: int, codes: Any, actions: Any) -> None:
-    lane.steps += 1
-    for index in range(lane.listed):
+def _play(kernel_table: Ref, state: Ref, env: Ref, action: int, codes: Any, actions: Any) -> None:
+    env.steps += 1
+    for index in range(env.listed):
         if actions[index] == action:
-            lane.move = codes[index]
-            family.play(kernel_table, state, lane.move, 0)
+            env.move = codes[index]
+            family.play(kernel_table, state, env.move, 0)
             return
-    lane.illegal_action = lane.listed > 0 or lane.steps > 1 or action != PASS
+    env.illegal_action = env.listed > 0 or env.steps > 1 or action != PASS
 
 
 @inline
-def _list_moves(course: Ref, state: Ref, spare: Ref, codes: Any, actions: Any) -> int:
+def _list_moves(level_spec: Ref, state: Ref, spare: Ref, codes: Any, actions: Any) -> int:
     if state.outcome != PLAYING:
         return 0
-    kernel_table = view(course.kernel_table, KERNEL_TABLE)
+    kernel_table = view(level_spec.kernel_table, KERNEL_TABLE)
     listed = family.legal(kernel_table, state, codes)
-    if course.unlisted_move >= 0:
+    if level_spec.unlisted_move >= 0:
         copy_state(kernel_table, spare, state)
-        if family.play(kernel_table, spare, course.unlisted_move, 0) == 0:
-            codes[listed] = course.unlisted_move
+        if family.play(kernel_table, spare, level_spec.unlisted_move, 0) == 0:
+            codes[listed] = level_spec.unlisted_move
             listed += 1
     for index in range(listed):
-        actions[index] = family.action(kernel_table, state, course.obs_layout, codes[index])
+        actions[index] = family.action(kernel_table, state, level_spec.obs_layout, codes[index])
     return int(listed)
 
 
@@ -119,11 +119,11 @@ def _clear(array: Any) -> None:
 
 
 @inline
-def _write_mask(lane: Ref, actions: Any, mask: Any) -> None:
+def _write_mask(env: Ref, actions: Any, mask: Any) -> None:
     _clear(mask)
-    for index in range(lane.listed):
+    for index in range(env.listed):
         mask[actions[index]] = 1
-    if lane.listed == 0 and lane.steps == 0:  # over as dealt
+    if env.listed == 0 and env.steps == 0:  # over as dealt
         mask[PASS] = 1
 
 
@@ -137,7 +137,7 @@ def _write_figures(task: Ref, state: Ref, obs_layout: Ref, figures: Any) -> None
 
 
 @inline
-def _earned(task: Ref, state: Ref, obs_layout: Ref, lane: Ref) -> float:
+def _earned(task: Ref, state: Ref, obs_layout: Ref, env: Ref) -> float:
     """What all of the episode's rewards add up to."""
     if task.reward == POINTS:
         return float(state.score)
@@ -147,8 +147,8 @@ def _earned(task: Ref, state: Ref, obs_layout: Ref, lane: Ref) -> float:
         return 1.0
     progress, goals = 0.0, 0
     for index in range(task.goals if task.reward == GOALS else 0):
-        if lane.asked[index]:
-            progress += 1 - obs_layout.counts[index] / lane.asked[index]
+        if env.asked[index]:
+            progress += 1 - obs_layout.counts[index] / env.asked[index]
             goals += 1
     return progress / max(goals, 1)
 
@@ -156,77 +156,80 @@ def _earned(task: Ref, state: Ref, obs_layout: Ref, lane: Ref) -> float:
 @entry
 def advance(
     task: Ref,
-    courses: Any,
-    lanes: Any,
+    level_specs: Any,
+    envs: Any,
     states: Any,
     moves: Any,
     spares: Any,
-    canvas: Any,
-    orders: Any,
+    scratch: Any,
+    commands: Any,
     boards: Any,
     figures: Any,
     masks: Any,
 ) -> int:
-    """Carry out each lane's order, and write its row of `boards`, `figures` and `masks`.
+    """Carry out each environment's command, and write its row of `boards`, `figures` and `masks`.
 
-    The one row of `spares` is a state to try moves on, and that of `canvas` a PICTURE to draw on.
+    The one row of `spares` is a state to try moves on, and that of `scratch` an OBS_BUFFER.
     Returns DONE, a level that could not be dealt, or NOT_READY, in which case nothing has changed.
     """
-    for at in range(len(lanes)):
-        if orders[at] >= 0 and not row(lanes, at, LANE).ready:
+    for at in range(len(envs)):
+        if commands[at] >= 0 and not row(envs, at, ENV).ready:
             return NOT_READY
-    picture = row(canvas, 0, OBS_BUFFER)
+    obs_buffer = row(scratch, 0, OBS_BUFFER)
     undealt, spare = DONE, row(spares, 0, HEAD)
-    for at in range(len(lanes)):
-        order, lane, state = orders[at], row(lanes, at, LANE), row(states, at, HEAD)
-        if order == SKIP:
+    for at in range(len(envs)):
+        command, env, state = commands[at], row(envs, at, ENV), row(states, at, HEAD)
+        if command == SKIP:
             continue
-        if order == RESET:
-            _choose_episode(lane, len(courses))
-        course = row(courses, lane.level, COURSE)
-        kernel_table, obs_layout = view(course.kernel_table, KERNEL_TABLE), course.obs_layout
+        if command == RESET:
+            _choose_episode(env, len(level_specs))
+        level_spec = row(level_specs, env.level, LEVEL_SPEC)
+        kernel_table, obs_layout = (
+            view(level_spec.kernel_table, KERNEL_TABLE),
+            level_spec.obs_layout,
+        )
         codes, actions = moves[at, 0], moves[at, 1]
-        is_new = order in (RESET, START)
+        is_new = command in (RESET, START)
 
-        lane.illegal_action, lane.move, lane.ready = False, NO_MOVE, True
+        env.illegal_action, env.move, env.ready = False, NO_MOVE, True
         if is_new:
-            lane.steps = lane.earned = 0
-            if family.start(kernel_table, state, lane.seed):
-                undealt, state.outcome = lane.level, STUCK
-        elif order >= 0:
-            _play(kernel_table, state, lane, order, codes, actions)
-        if not lane.illegal_action:
-            lane.listed = _list_moves(course, state, spare, codes, actions)
+            env.steps = env.earned = 0
+            if family.start(kernel_table, state, env.seed):
+                undealt, state.outcome = env.level, STUCK
+        elif command >= 0:
+            _play(kernel_table, state, env, command, codes, actions)
+        if not env.illegal_action:
+            env.listed = _list_moves(level_spec, state, spare, codes, actions)
 
-        _clear(canvas[0])
-        family.observe(kernel_table, state, obs_layout, picture)
-        copy(row(boards, at, OBS_BUFFER), picture, boards.shape[1])
+        _clear(scratch[0])
+        family.observe(kernel_table, state, obs_layout, obs_buffer)
+        copy(row(boards, at, OBS_BUFFER), obs_buffer, boards.shape[1])
         _write_figures(task, state, obs_layout, figures[at])
-        _write_mask(lane, actions, masks[at])
+        _write_mask(env, actions, masks[at])
 
         if is_new:
-            lane.asked = obs_layout.counts
-        earned = _earned(task, state, obs_layout, lane) if lane.steps else 0.0
-        lane.reward, lane.earned = earned - lane.earned, earned
+            env.asked = obs_layout.counts
+        earned = _earned(task, state, obs_layout, env) if env.steps else 0.0
+        env.reward, env.earned = earned - env.earned, earned
         # A game that is over as dealt ends on its first step, since a reset cannot say so.
-        lane.terminated = lane.steps > 0 and state.outcome != PLAYING
-        lane.truncated = lane.steps >= course.max_steps
-        lane.is_success, lane.score = state.outcome == WON, state.score
+        env.terminated = env.steps > 0 and state.outcome != PLAYING
+        env.truncated = env.steps >= level_spec.max_steps
+        env.is_success, env.score = state.outcome == WON, state.score
     return undealt
 
 
 @entry
-def write_masks(lanes: Any, moves: Any, masks: Any) -> int:
+def write_masks(envs: Any, moves: Any, masks: Any) -> int:
     """Returns DONE or NOT_READY."""
-    for at in range(len(lanes)):
-        lane = row(lanes, at, LANE)
-        if not lane.ready:
+    for at in range(len(envs)):
+        env = row(envs, at, ENV)
+        if not env.ready:
             return NOT_READY
-        _write_mask(lane, moves[at, 1], masks[at])
+        _write_mask(env, moves[at, 1], masks[at])
     return DONE
 
 
 @entry
-def write_counts(kernel_table: Ref, state: Ref, obs_layout: Ref, canvas: Any) -> None:
-    """Fill in `sight.counts`."""
-    family.observe(kernel_table, state, obs_layout, row(canvas, 0, OBS_BUFFER))
+def write_counts(kernel_table: Ref, state: Ref, obs_layout: Ref, scratch: Any) -> None:
+    """Fill in `obs_layout.counts`."""
+    family.observe(kernel_table, state, obs_layout, row(scratch, 0, OBS_BUFFER))

@@ -20,6 +20,7 @@ from tilelab._formats.reading import load_all
 from tilelab._game.families import engine_for
 from tilelab._game.game import Game
 from tilelab._level import Level
+from tilelab._level.families import TRAITS
 from tilelab._level.field_errors import short_repr
 from tilelab._level.values import as_choice, as_whole
 from tilelab.envs import _stepping as stepping
@@ -104,7 +105,7 @@ class Task:
         self.shape = self.colors + len(family.planes), rows, cols
 
         self.record = record = Struct(stepping.TASK)
-        score = stepping.TILES if family.name == "link" else stepping.POINTS
+        score = stepping.POINTS if TRAITS[family.name].has_score else stepping.TILES
         record["reward"] = {"score": score, "goals": stepping.GOALS, "win": stepping.WIN}[reward]
         record["goals"] = len(family.goals)
         record["most_left"] = max(engine.level.move_limit or 1 for engine in engines)
@@ -131,7 +132,7 @@ class Task:
                 raise LevelError(
                     f"this is a {level.family} level: use tilelab/{level.family.title()}-v0"
                 )
-            if reward != "score" and family.name == "swap" and level.goals is None:
+            if reward != "score" and TRAITS[family.name].refills and level.goals is None:
                 raise LevelError(f"it has no goals, so the reward {reward!r} would always be 0")
             engine = engine_for(level)
             state = Struct(HEAD, engine.start(0).bytes)
@@ -139,8 +140,8 @@ class Task:
         obs_layout["rows"] = obs_layout["board_rows"] = rows
         obs_layout["cols"] = obs_layout["board_cols"] = cols
         obs_layout["colors"] = colors = family.colors(engine)
-        canvas = aligned_rows(1, (colors + len(family.planes)) * rows * cols + MARGIN)
-        stepping.write_counts(engine.kernel_table("observe"), state, obs_layout, canvas)
+        scratch = aligned_rows(1, (colors + len(family.planes)) * rows * cols + MARGIN)
+        stepping.write_counts(engine.kernel_table("observe"), state, obs_layout, scratch)
         return engine, obs_layout["counts"].copy()
 
     def observation_space(self) -> spaces.Space[Any]:
@@ -185,7 +186,7 @@ class Task:
         (rows, cols), colors = level.shape, family.colors(engine)
         if rows > family.rows or cols > family.cols or colors > self.colors:
             raise LevelError(
-                f"a {rows}x{cols} board with {colors} {family.hue}s does not fit an environment "
+                f"a {rows}x{cols} board with {colors} {family.tile_noun}s does not fit an environment "
                 f"for {family.rows}x{family.cols} with {self.colors}: give the level as pad_to"
             )
 

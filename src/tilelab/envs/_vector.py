@@ -59,23 +59,23 @@ class TileVectorEnv(Shared, VectorEnv[Observation, Any, Any]):
 
     def _never_empty(self, masks: NDArray[Any]) -> NDArray[Any]:
         """A policy acts on every row, ended or not, and a softmax over no action is NaN."""
-        masks[self._batch.lanes["listed"] == 0, PASS] = 1
+        masks[self._batch.envs["listed"] == 0, PASS] = 1
         return masks
 
     def _truncated(self) -> Flags:
-        lanes = self._batch.lanes
-        truncated: Flags = lanes["truncated"] | (lanes["steps"] >= self._time_limit)
+        envs = self._batch.envs
+        truncated: Flags = envs["truncated"] | (envs["steps"] >= self._time_limit)
         return truncated
 
-    def _info(self, masks: NDArray[np.int8], lanes: Flags | None = None) -> Info:
-        """The info of all lanes, or of some, with zeros for the rest but for their masks."""
-        facts = {name: self._batch.lanes[name].copy() for name in INFO_FIELDS}
+    def _info(self, masks: NDArray[np.int8], envs: Flags | None = None) -> Info:
+        """The info of all environments, or of some, with zeros for the rest but for their masks."""
+        facts = {name: self._batch.envs[name].copy() for name in INFO_FIELDS}
         info: Info = {}
         for name, values in {**facts, "action_mask": masks}.items():
-            if lanes is not None and values is not masks:
-                values[~lanes] = 0
+            if envs is not None and values is not masks:
+                values[~envs] = 0
             info[name] = values
-            info[f"_{name}"] = np.ones(self.num_envs, np.bool_) if lanes is None else lanes.copy()
+            info[f"_{name}"] = np.ones(self.num_envs, np.bool_) if envs is None else envs.copy()
         return info
 
     def _read_seeds(self, seed: Any) -> list[int | None]:
@@ -111,19 +111,19 @@ class TileVectorEnv(Shared, VectorEnv[Observation, Any, Any]):
         with batch.lock:
             if chosen is not None:
                 batch.check_ready()
-            orders = np.full(len(batch.lanes), LOOK, np.int64)
-            for at, lane_seed in enumerate(seeds):
+            commands = np.full(len(batch.envs), LOOK, np.int64)
+            for at, env_seed in enumerate(seeds):
                 if chosen is None or chosen[at]:
-                    batch.prepare(at, self._seed_for(at, lane_seed), level)
-                    orders[at] = START
+                    batch.prepare(at, self._seed_for(at, env_seed), level)
+                    commands[at] = START
             super().reset(seed=next((seed for seed in seeds if seed is not None), None))
             outputs = batch.new_outputs()
-            batch.advance(orders, outputs)
+            batch.advance(commands, outputs)
             info = self._info(self._never_empty(outputs[2]), chosen)
         return batch.observation(outputs, _ALL), info
 
     def _restarting(self, ended: Flags, others: Any) -> NDArray[np.int64]:
-        """The orders that start new episodes where they have ended."""
+        """The commands that start new episodes where they have ended."""
         if not self._has_assigned_generator:
             return np.where(ended, RESET, others)
         for at in np.flatnonzero(ended).tolist():
@@ -137,22 +137,22 @@ class TileVectorEnv(Shared, VectorEnv[Observation, Any, Any]):
                 f"expected {self.num_envs} whole numbers as actions, "
                 f"not {actions.dtype} of shape {actions.shape}"
             )
-        orders = actions.astype(np.int64)
-        outside = (orders.view(np.uint64) >= self._task.family.actions) & ~ended
+        commands = actions.astype(np.int64)
+        outside = (commands.view(np.uint64) >= self._task.family.actions) & ~ended
         if outside.any():
             self._task.read_action(actions[outside.argmax()].item())
-        return self._restarting(ended, orders)
+        return self._restarting(ended, commands)
 
     def step(self, actions: Any) -> tuple[Observation, NDArray[np.float64], Flags, Flags, Info]:
         """Play one action in each environment."""
-        batch, lanes, mode = self._batch, self._batch.lanes, self.autoreset_mode
+        batch, envs, mode = self._batch, self._batch.envs, self.autoreset_mode
         with batch.lock:
-            ended = lanes["terminated"] | self._truncated()
+            ended = envs["terminated"] | self._truncated()
             if mode is AutoresetMode.DISABLED and ended.any():
                 raise ResetNeeded(f"environment {ended.argmax()} has ended: reset it first")
             outputs = batch.new_outputs()
             batch.advance(self._read_orders(actions, ended), outputs)
-            rewards, terminated = lanes["reward"].copy(), lanes["terminated"].copy()
+            rewards, terminated = envs["reward"].copy(), envs["terminated"].copy()
             truncated, finals = self._truncated(), {}
             if mode is AutoresetMode.SAME_STEP and (ended := terminated | truncated).any():
                 finals = self._finals(outputs, ended)

@@ -53,11 +53,9 @@ def link_findings(level: Level, seed: int) -> Iterator[Finding]:
         yield finding("undecided", message, "run solve for longer, or deal a board with new", left)
         return
     shuffles = resolved(level).settings.shuffles
-    message = (
-        "the board cannot be cleared without a shuffle"
-        if shuffles
-        else "the board cannot be cleared"
-    )
+    message = "the board cannot be cleared"
+    if shuffles:
+        message = "the board cannot be cleared without a shuffle"
     remedy = "exchange two of those tiles, open a wall, or deal a solvable board with new"
     message += "; the longest line found leaves these tiles"
     yield finding("unsolvable", message, remedy, left, is_error=not shuffles)

@@ -5,23 +5,14 @@ Every set here errs on the large side, so what lies outside one is proved out of
 
 from collections import Counter
 from collections.abc import Callable, Iterable
-from itertools import chain
+from functools import lru_cache
+from itertools import chain, pairwise, product
 
-from tilelab._core.planes import read_grid
-from tilelab._engine.base import Engine
-from tilelab._level.cells import read_swap_cell
-from tilelab._level.model import Cell, resolved
+from tilelab._level.model import Cell, Level, resolved
+from tilelab._level.pieces import Piece
+from tilelab._level.specials import COMBINATIONS, FUSES, THRESHOLDS, Blast
 
 Cells = set[Cell]
-
-SPECIALS = {"lasers": ("h", "v"), "bombs": ("b",), "rainbows": ("rainbow",)}
-_TILES = ("random", "plain", *chain(*SPECIALS.values()))
-
-#: The smallest group that makes each special. A line bomb is two runs that cross.
-_GROUP_SIZES = {
-    "line": {"lasers": 4, "bombs": 3, "rainbows": 5},
-    "region": {"lasers": 4, "bombs": 5, "rainbows": 7},
-}
 
 
 def neighbours(cell: Cell) -> list[Cell]:
@@ -44,71 +35,83 @@ def _closure(start: Iterable[Cell], steps: Callable[[Cell], Iterable[Cell]]) -> 
     return found
 
 
+@lru_cache(maxsize=64)
+def _offsets(blast: Blast, rows: int, cols: int) -> list[Cell]:
+    """Where a blast and its fuse hit, counted from its centre."""
+    blasts = [blast, FUSES[blast.fuse]] if blast.fuse else [blast]
+    offsets = product(range(1 - rows, rows), range(1 - cols, cols))
+    return [offset for offset in offsets if any(each.hits(*offset) for each in blasts)]
+
+
 class Reach:
     """Breaks every blocker that can be reached, and looks again, until no more can be."""
 
-    def __init__(self, engine: Engine) -> None:
-        self.level = level = engine.level
-        self._options = resolved(level).settings
-        self.cells = {
-            (row, col): read_swap_cell(name)
-            for row, line in enumerate(resolved(level).cells)
-            for col, name in enumerate(line)
-        }
-        self.playable = set(self.cells) - self.holding("hole")
-        self.spawners, self.exits = (
-            self.playable & set(self._marked(read_grid(engine.rules[name], *level.shape).tolist()))
-            for name in ("spawners", "exits")
-        )
-        #: The layers that each goal counts, by cell.
-        self.layers = {
-            "jelly": self._marked(level.jelly or ()),
-            "locks": self._marked(level.locks or ()),
-            "crates": {cell: self.cells[cell].layers for cell in self.holding("crate")},
-            "chocolate": dict.fromkeys(self.holding("chocolate"), 1),
-        }
+    def __init__(self, level: Level) -> None:
+        self.level, self.spec = level, resolved(level)
+        spec, self._options = self.spec, self.spec.settings
+        self.cells = {(r, c): spec.read(spec.cells[r][c]) for r, c in chain(*spec.chains)}
+        self.playable = set(self.cells)
+        self.spawners, self.exits = spec.spawners & self.playable, spec.exits & self.playable
+        self._below = dict(chain(*map(pairwise, spec.chains)))
+        #: Each piece's layers by cell.
+        self.layers: dict[Piece, dict[Cell, int]] = {}
+        for slot in ("floor", "cover", "block"):
+            self.layers |= {piece: {} for piece in spec.pieces if piece.slot == slot}
+            for cell, (piece, layers) in spec.placed(slot).items():
+                self.layers[piece][cell] = layers
         #: Everything that is written on the board or in the refill list.
-        self.supply = Counter([*self.cells.values(), *map(read_swap_cell, level.refill)])
-        self._tiles = self.holding(*_TILES)
-        self._brittle = self.holding("crate", "chocolate")
-        #: The blockers that nothing can break.
-        self.fixed = self._brittle | set(self.layers["locks"])
-        while broken := self._survey() & self.fixed:
-            self.fixed -= broken
-
-    @staticmethod
-    def _marked(grid: Iterable[Iterable[int]]) -> dict[Cell, int]:
-        return {(r, c): n for r, line in enumerate(grid) for c, n in enumerate(line) if n}
+        self.supply = Counter([*self.cells.values(), *map(spec.read, level.refill)])
+        #: For each goal of specials, the names of those that it counts.
+        self.special_names = {
+            row.goal: [other.name for other in spec.specials if other.goal == row.goal]
+            for row in spec.specials
+        }
+        self._tiles = self.holding("random", "plain", *chain(*self.special_names.values()))
+        self._loose = self._tiles | self.holding(*(p.name for p in spec.pieces if p.falls))
+        intact = {p: set(at) for p, at in self.layers.items() if p.slot != "floor" and not p.falls}
+        while True:
+            #: The cells of the blockers that nothing can break.
+            self.fixed: Cells = set().union(*intact.values())
+            self._survey()
+            left = {piece: cells - self.damaged(piece) for piece, cells in intact.items()}
+            if left == intact:
+                break
+            intact = left
 
     def holding(self, *occupants: str) -> Cells:
         return {cell for cell, written in self.cells.items() if written.occupant in occupants}
 
     def written(self, *occupants: str) -> int:
-        """How many of these the board and the refill list hold."""
-        return sum(count for cell, count in self.supply.items() if cell.occupant in occupants)
+        """How many of these the board and the refill list hold, counting every layer."""
+        supply = self.supply.items()
+        return sum(n * max(cell.layers, 1) for cell, n in supply if cell.occupant in occupants)
 
-    def _survey(self) -> Cells:
-        """Work out the sets for the blockers that are left, and return all that can be damaged."""
+    def damaged(self, piece: Piece, *, by_blasts: bool = True) -> Cells:
+        """Where a piece can lose a layer."""
+        causes = self._causes if by_blasts else self._causes_by_matches
+        return set().union(*(causes[cause] for cause in piece.hurt_by))
+
+    def _survey(self) -> None:
+        """Work out the sets for the blockers that are left."""
         self._open = self.playable - self.fixed
         #: Where new tiles can come.
         self.fed = _closure(self.spawners & self._open, self._falls)
-        loose = (self._tiles | self.holding("ingredient")) & self._open
-        self._occupied = _closure(loose, self._falls) | self.fed
+        self._occupied = _closure(self._loose & self._open, self._falls) | self.fed
         self._tiled = self._occupied | self._tiles
-        matchable = self._in_groups(self._options.min_match)
-        #: What matches can damage, and what anything can.
-        self.matched = matchable | (_around(matchable) & self._brittle)
-        self.hit = self.matched | self._blasted()
-        return self.hit
+        #: The cells that a match can hold.
+        self.matched = self._in_groups(self._options.min_match)
+        blasts = self._blasts()
+        taken = self._tiled if any(blast.color for blast in blasts) else self.matched
+        #: Those that a match or a blast can.
+        self.hit = taken | self._blasted(blasts)
+        self._causes = {"hit": self.hit, "beside": _around(taken)}
+        self._causes_by_matches = {"hit": self.matched, "beside": _around(self.matched)}
 
     def _falls(self, cell: Cell) -> list[Cell]:
         """Where an occupant can drop or slide in one step."""
         row, col = cell
         steps = [(row + 1, col - 1), (row + 1, col + 1)] if self._options.slide else []
-        below = row + 1, col
-        while self._options.holes == "open" and below in self.cells and below not in self.playable:
-            below = below[0] + 1, col
-        return [step for step in (below, *steps) if step in self._open]
+        return [step for step in (self._below.get(cell, cell), *steps) if step in self._open]
 
     def travel(self, start: Cells) -> Cells:
         """Where an occupant can get to by falls, slides and swaps."""
@@ -135,34 +138,35 @@ class Reach:
                 found |= region
         return found
 
-    def can_make(self, special: str) -> bool:
-        """Whether play can make lasers, bombs or rainbows."""
-        if special != "rainbows" and self.written("rainbow") and self.written(*SPECIALS[special]):
+    def can_make(self, goal: str) -> bool:
+        """Whether play can make the specials that a goal counts."""
+        rows = self.spec.specials
+        has_color = any(row.has_color for row in rows if row.goal == goal)
+        rainbows = self.written(*(row.name for row in rows if row.blast.color))
+        if has_color and rainbows and self.written(*self.special_names[goal]):
             return True  # swapping the two converts a whole colour
-        if not self._options.specials:
+        size = THRESHOLDS[self._options.match].get(goal)
+        if not (self._options.specials and size):
             return False
-        if (special, self._options.match) == ("bombs", "line"):
-            return bool(self._runs(3, 0, 1) & self._runs(3, 1, 0))
-        return bool(self._in_groups(_GROUP_SIZES[self._options.match][special]))
+        if (goal, self._options.match) == ("bombs", "line"):
+            return bool(self._runs(size, 0, 1) & self._runs(size, 1, 0))
+        return bool(self._in_groups(size))
 
-    def specials(self) -> set[str]:
-        """Those that are written, or that play can make."""
-        return {s for s in SPECIALS if self.written(*SPECIALS[s]) or self.can_make(s)}
+    def specials(self) -> Counter[str]:
+        """By goal, how many there can be; 2 stands for any number that play can make."""
+        names = self.special_names
+        return +Counter({g: 2 if self.can_make(g) else self.written(*names[g]) for g in names})
 
-    def _blasted(self) -> Cells:
-        there_are = self.specials()
-        hit: Cells = set()
-        if "rainbows" in there_are:
-            if self.written("rainbow") > 1 or self.can_make("rainbows"):
-                return self.playable  # two swapped together hit every cell
-            hit |= self._tiled | (_around(self._tiled) & self._brittle)
-        if "bombs" in there_are:
-            near = range(-2, 3)
-            hit |= {(r + i, c + j) for r, c in self._tiled for i in near for j in near}
-        if "lasers" in there_are:
-            spread = (-1, 0, 1) if "bombs" in there_are else (0,)
-            rows, cols = (
-                {cell[axis] + i for cell in self._tiled for i in spread} for axis in (0, 1)
-            )
-            hit |= {(row, col) for row, col in self.playable if row in rows or col in cols}
-        return hit & self.playable
+    def _blasts(self) -> list[Blast]:
+        counts = self.specials()
+        alone = [row.blast for row in self.spec.specials if row.goal in counts]
+        return alone + [blast for pair, blast in COMBINATIONS.items() if Counter(pair) <= counts]
+
+    def _blasted(self, blasts: list[Blast]) -> Cells:
+        offsets = set().union(*(_offsets(blast, *self.level.shape) for blast in blasts))
+        centres = self._tiled if (0, 0) in offsets else set()
+        return centres | {
+            (row, col)
+            for row, col in (self.playable - centres if offsets else ())
+            if any((row - r, col - c) in offsets for r, c in self._tiled)
+        }

@@ -1,31 +1,25 @@
 """The faults of a swap level: first what its shape proves, then what a little play shows."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from tilelab._engine.results import Goal
 from tilelab._errors import LevelError
-from tilelab._lab.checks.reach import SPECIALS, Reach
+from tilelab._lab.checks.reach import Reach
 from tilelab._lab.checks.spelling import stray_colors
 from tilelab._lab.findings import Finding, drawn_colors, finding
 from tilelab._lab.tally import Tally
 from tilelab._lab.trial import Trial
 from tilelab._level import Level
 from tilelab._level.model import Cell, resolved
+from tilelab._level.pieces import Piece
 from tilelab._swap.groups import groups
 
 _PROBE_GAMES, _PROBE_MOVES, _FIRST_LOOK = 200, 100, 4
 _MOST_SHUFFLES = 1000
 #: The shares of moves from which shuffles, and of games from which the others, are too frequent.
 _OFTEN_SHUFFLED, _OFTEN = 0.05, 0.05
-
-_LAYER_REMEDIES = {
-    "jelly": "remove that jelly, or open the cells beside it so that a match fits",
-    "locks": "remove those locks, or open the cells beside them so that a match fits",
-    "crates": "remove those crates, or let a match fit beside them",
-    "chocolate": "remove that chocolate, or let a match fit beside it",
-}
 
 
 def swap_findings(level: Level, seed: int) -> Iterator[Finding]:
@@ -40,8 +34,13 @@ def swap_findings(level: Level, seed: int) -> Iterator[Finding]:
             yield finding("match", message, "change one of those tiles", group.cells, is_error=True)
         return
     trial = Trial(level, "random", seed, _PROBE_MOVES, overtime=False)
-    reach, goals = Reach(trial.engine), trial.engine.targets()
-    proved = [*_layers(reach, goals), *_supplies(reach, goals), *_ingredients(reach, goals)]
+    reach, goals = Reach(level), trial.engine.targets()
+    needed = {goal.name: goal.needed for goal in goals}
+    proved = [
+        *(found for p in reach.layers if not p.exits for found in _layers(reach, p, needed)),
+        *_supplies(reach, goals),
+        *(found for p in reach.layers if p.exits for found in _ways_out(reach, p, needed)),
+    ]
     yield from proved
     if starved := reach.playable - reach.fixed - reach.fed:
         remedy = (
@@ -60,68 +59,70 @@ def _impossible(message: str, remedy: str, cells: Iterable[Cell] = ()) -> Findin
     return finding("impossible_goal", message, remedy, cells, is_error=True)
 
 
-def _chocolate_count(wanted: int, cells: Collection[Cell], limit: int | None) -> Iterator[Finding]:
-    """At most one piece grows on each move but the last."""
-    if limit and wanted > (most := len(cells) + limit - 1):
-        message = f"a goal asks for {wanted} chocolate, and there can be at most {most}"
-        yield _impossible(message, "add chocolate or moves, or lower the goal", cells)
+def _layers(reach: Reach, piece: Piece, needed: dict[str, int]) -> Iterator[Finding]:
+    """A piece that goes by damage. `needed` has the amount of each goal."""
+    name, layers, limit = piece.goal, reach.layers[piece], reach.level.move_limit
+    total = reach.written(piece.name) if piece.slot == "block" else sum(layers.values())
+    wanted = needed.get(name, 0)
 
+    def beyond(cells: set[Cell]) -> set[Cell]:
+        return {at for at in layers if not cells & (reach.travel({at}) if piece.falls else {at})}
 
-def _layers(reach: Reach, goals: list[Goal]) -> Iterator[Finding]:
-    needed, written = {goal.name: goal.needed for goal in goals}, reach.level.goals
-    for name, layers in reach.layers.items():
-        wanted, total = needed.get(name, 0), sum(layers.values())
-        unreachable = layers.keys() - reach.hit
-        within_reach = total - sum(layers[cell] for cell in unreachable)
-        if name == "chocolate" and layers and written and written.chocolate != "all":
-            # It grows back, so more can be taken than there is; but "all" must take the rest too.
-            yield from _chocolate_count(wanted, layers, reach.level.move_limit)
-            wanted = 0
-        if name in needed and not total:
-            remedy = f"put {name} on the board, or drop the goal"
-            if needed[name]:
-                yield _impossible(f"a goal asks for {name}, and the board has none", remedy)
-            else:
-                message = f"the goal of all {name} is met from the start: the board has none"
-                yield finding("empty_goal", message, remedy, is_error=not any(needed.values()))
-        elif wanted > total:
-            message = f"a goal asks for {wanted} layers of {name}, and the board has {total}"
-            yield _impossible(message, f'ask for at most {total}, or for "all"', layers)
-        remedy = _LAYER_REMEDIES[name]
-        if unreachable:
-            message = f"nothing can reach the {name} here"
-            yield finding(
-                "unreachable", message, remedy, unreachable, is_error=wanted > within_reach
-            )
-        if name in needed and (remote := (layers.keys() & reach.hit) - reach.matched):
-            message = f"no match can reach the {name} here, only a special's blast"
-            yield finding("blast_only", message, f"unless that is meant, {remedy}", remote)
+    unreachable = beyond(reach.damaged(piece))
+    if piece.spreads and layers and getattr(reach.level.goals, name, "all") != "all":
+        # It grows back, by at most one cell on each move but the last, so more can be taken than
+        # there is. Only "all" must take what is out of reach too.
+        if limit and wanted > (most := total + (limit - 1) * piece.max_layers):
+            message = f"a goal asks for {wanted} {name}, and there can be at most {most}"
+            yield _impossible(message, f"add {name} or moves, or lower the goal", layers)
+        wanted = 0
+    if name in needed and not total:
+        remedy = f"put {name} on the board, or drop the goal"
+        if needed[name]:
+            yield _impossible(f"a goal asks for {name}, and the board has none", remedy)
+        else:
+            message = f"the goal of all {name} is met from the start: the board has none"
+            yield finding("empty_goal", message, remedy, is_error=not any(needed.values()))
+    elif wanted > total:
+        message = f"a goal asks for {wanted} layers of {name}, and the board has {total}"
+        yield _impossible(message, f'ask for at most {total}, or for "all"', layers)
+
+    remedy, them = f"remove that {name}", "it"
+    if name != piece.name:
+        remedy, them = f"remove those {name}", "them"
+    if "beside" in piece.hurt_by:
+        remedy += f", or let a match fit beside {them}"
+    elif piece.hurt_by:
+        remedy += f", or open the cells beside {them} so that a match fits"
+    if unreachable and (piece.hurt_by or name in needed):
+        is_error = wanted > total - sum(layers[cell] for cell in unreachable)
+        message = f"nothing can reach the {name} here"
+        yield finding("unreachable", message, remedy, unreachable, is_error=is_error)
+    if name in needed and (remote := beyond(reach.damaged(piece, by_blasts=False)) - unreachable):
+        message = f"no match can reach the {name} here, only a special's blast"
+        yield finding("blast_only", message, f"unless that is meant, {remedy}", remote)
 
 
 def _supplies(reach: Reach, goals: list[Goal]) -> Iterator[Finding]:
     """Goals that count colours or specials of which there can never be enough."""
-    level, drawn = reach.level, drawn_colors(reach.level)
+    options, drawn = reach.spec.settings, drawn_colors(reach.level)
     for goal in goals:
         if goal.color is not None and not (goal.color in drawn and reach.fed):
             supply = reach.supply.items()
             # Without refills any tile may turn to a drawn colour, in the deal or in a shuffle.
             most = sum(n for cell, n in supply if cell.color == goal.color)
             most = len(reach.playable) if goal.color in drawn else most
-            if most < resolved(level).settings.min_match and not reach.specials():
+            if most < options.min_match and not reach.specials():
                 most = 0  # too few to match, and nothing else clears a tile
             remedy = (
                 "add a spawner" if goal.color in drawn else "give it a place in colors and weights"
             )
             message = f"{goal.needed} tiles of colour {goal.color!r}"
             cells = [cell for cell, written in reach.cells.items() if written.color == goal.color]
-        elif goal.name in SPECIALS and not reach.can_make(goal.name):
-            most, message = reach.written(*SPECIALS[goal.name]), f"{goal.needed} {goal.name}"
-            remedy = (
-                "make room for a larger match"
-                if resolved(level).settings.specials
-                else "turn specials on"
-            )
-            cells = list(reach.holding(*SPECIALS[goal.name]))
+        elif (names := reach.special_names.get(goal.name)) and not reach.can_make(goal.name):
+            most, message = reach.written(*names), f"{goal.needed} {goal.name}"
+            remedy = "make room for a larger match" if options.specials else "turn specials on"
+            cells = list(reach.holding(*names))
         else:
             continue
         if goal.needed > most:
@@ -129,29 +130,37 @@ def _supplies(reach: Reach, goals: list[Goal]) -> Iterator[Finding]:
             yield _impossible(message, f"{remedy}, or lower the goal", cells)
 
 
-def _ingredients(reach: Reach, goals: list[Goal]) -> Iterator[Finding]:
-    level, placed = reach.level, reach.holding("ingredient")
-    wanted = sum(goal.needed for goal in goals if goal.name == "ingredients")
-    written = reach.written("ingredient")
-    at_random = max(0, level.ingredients.total - len(placed)) if level.ingredients else 0
-    if level.ingredients and level.move_limit:
-        at_random = min(at_random, 1 + (level.move_limit - 1) // max(1, level.ingredients.min_gap))
-    to_come = written - len(placed) + at_random if reach.fed else 0
-    if wanted > len(placed) + to_come:
-        message = f"a goal asks for {wanted} ingredients, and at most {len(placed) + to_come} enter"
-        remedy = "place more $, raise ingredients.total, lower its min_gap, or lower the goal"
+def _ways_out(reach: Reach, piece: Piece, needed: dict[str, int]) -> Iterator[Finding]:
+    """A piece that leaves by an exit. The level's `ingredients` bring the first such piece."""
+    level, placed, name = reach.level, reach.layers[piece], piece.goal
+    wanted, on_board = needed.get(name, 0), sum(placed.values())
+    to_come = reach.written(piece.name) - on_board
+    is_ingredient = piece == next(other for other in reach.layers if other.exits)
+    if level.ingredients and is_ingredient:
+        at_random, gap = max(0, level.ingredients.total - len(placed)), level.ingredients.min_gap
+        if level.move_limit:
+            at_random = min(at_random, 1 + (level.move_limit - 1) // max(1, gap))
+        to_come += at_random * piece.max_layers
+    to_come *= bool(reach.fed)
+    if wanted > on_board + to_come:
+        message = f"a goal asks for {wanted} {name}, and at most {on_board + to_come} enter"
+        advice = ", raise ingredients.total, lower its min_gap" * is_ingredient
+        remedy = f"place more {piece.spelled()}{advice}, or lower the goal"
         yield _impossible(message, remedy, placed)
 
     remedy = "put an exit below them, or open a way to one"
-    trapped = {cell for cell in placed if not reach.travel({cell}) & reach.exits}
+    ends = reach.exits | reach.damaged(piece)
+    trapped = {cell for cell in placed if not reach.travel({cell}) & ends}
     entries = reach.spawners & reach.fed if to_come else set()
-    dead_ends = {cell for cell in entries if not reach.travel({cell}) & reach.exits}
-    too_few = wanted > len(placed - trapped) + (to_come if entries - dead_ends else 0)
+    dead_ends = {cell for cell in entries if not reach.travel({cell}) & ends}
+    free = on_board - sum(placed[cell] for cell in trapped)
+    too_few = wanted > free + (to_come if entries - dead_ends else 0)
     if trapped:
-        message = "these ingredients have no way to an exit"
+        message = f"these {name} have no way to an exit"
         yield finding("no_exit", message, remedy, trapped, is_error=too_few)
     if dead_ends:
-        message = "an ingredient that enters at these spawners has no way to an exit"
+        article = "an" if piece.name[0] in "aeiou" else "a"
+        message = f"{article} {piece.name} that enters at these spawners has no way to an exit"
         yield finding("no_exit", message, remedy, dead_ends, is_error=too_few)
 
 
