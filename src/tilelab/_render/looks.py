@@ -1,8 +1,7 @@
 """Which look each colour, kind or piece gets: the same in terminals, pictures and the page."""
 
 from collections.abc import Iterable
-from itertools import count
-from os.path import commonprefix
+from itertools import accumulate, count
 
 from tilelab._level.model import MAX_COLORS, Level, resolved
 from tilelab._level.pieces import Piece
@@ -37,6 +36,6 @@ def color_numbers(level: Level) -> dict[str, int]:
 
 def initials(piece: Piece, pieces: Iterable[Piece]) -> str:
     """The first letters of a piece's name: as many as tell it from the others of its slot."""
-    others = (other.name for other in pieces if other.slot == piece.slot and other != piece)
-    shared = max((len(commonprefix([piece.name, name])) for name in others), default=0)
-    return piece.name[: shared + 1]
+    others = [other.name for other in pieces if other.slot == piece.slot and other != piece]
+    prefixes = accumulate(piece.name)
+    return next((p for p in prefixes if not any(o.startswith(p) for o in others)), piece.name)

@@ -118,7 +118,7 @@ class Batch:
         )
 
     def advance(self, commands: NDArray[np.int64], outputs: tuple[NDArray[Any], ...]) -> None:
-        """Give each environment an action or another command, and write what it then shows."""
+        """Give each environment an action or another command, and write what it shows."""
         memory = self._env_rows, self.states, self._moves, self._spare, self._scratch
         result = stepping.advance(
             self.task.record, self._level_spec_rows, *memory, commands, *outputs

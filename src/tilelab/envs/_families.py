@@ -149,9 +149,7 @@ class Link(Family):
 
     @staticmethod
     def colors(engine: Engine) -> int:
-        spec = resolved(engine.level)
-        alike = {name: kinds for kinds in spec.settings.alike for name in kinds}
-        return len({alike.get(name, name) for name in spec.palette})
+        return int(engine.rules["suits"])
 
     @staticmethod
     def most_moves(level: Level) -> int:

@@ -15,7 +15,7 @@ from tilelab._core.observation import MOST_COUNTS, OBS_BUFFER, OBS_LAYOUT
 from tilelab._core.rng import derive, mix, scale
 from tilelab._core.structs import Layout, Ref, copy, row, view
 
-#: What an environment can be told, other than an action. START keeps the level and seed that it was given.
+#: The commands other than an action. START keeps the level and the seed that were chosen.
 RESET, START, LOOK, SKIP = range(-1, -5, -1)
 #: What `advance` returns, other than a level that could not be dealt.
 DONE, NOT_READY = -1, -2

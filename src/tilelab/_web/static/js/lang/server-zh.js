@@ -151,28 +151,25 @@ export default {
   "nothing can reach the {goal} here": "这些格子的{goal}无法触及",
   "no match can reach the {goal} here, only a special's blast":
     "普通消除够不到这些格子的{goal}，只能靠特效",
-  "remove that jelly, or open the cells beside it so that a match fits":
-    "请去掉这些果冻，或者腾出旁边的格子以便消除",
-  "remove those locks, or open the cells beside them so that a match fits":
-    "请去掉这些锁，或者腾出旁边的格子以便消除",
-  "remove those crates, or let a match fit beside them": "请去掉这些木箱，或者让旁边可以消除",
-  "remove that chocolate, or let a match fit beside it": "请去掉这些巧克力，或者让旁边可以消除",
+  "remove {those} {goal}, or open the cells beside {them} so that a match fits":
+    "请去掉这些{goal}，或者腾出旁边的格子以便消除",
+  "remove {those} {goal}, or let a match fit beside {them}": "请去掉这些{goal}，或者让旁边可以消除",
   "a goal asks for {n} tiles of colour {color}, and there can be at most {most}":
     "目标要求 {n} 个颜色 {color} 的方块，但最多只有 {most} 个",
   "a goal asks for {n} {goal}, and there can be at most {most}":
     "目标要求 {n} 个{goal}，但最多只有 {most} 个",
-  "a goal asks for {n} ingredients, and at most {most} enter":
-    "目标要求 {n} 个食材，但最多只会出现 {most} 个",
-  "place more $, raise ingredients.total, lower its min_gap, or lower the goal":
+  "a goal asks for {n} {goal}, and at most {most} enter":
+    "目标要求 {n} 个{goal}，但最多只会出现 {most} 个",
+  "place more {cell}, raise ingredients.total, lower its min_gap, or lower the goal":
     "请多放食材、增加食材总数、缩短食材间隔，或者降低目标",
   "{remedy}, or lower the goal": "{remedy}，或者降低目标",
-  "add chocolate or moves": "请增加巧克力或步数",
+  "add {goal} or moves": "请增加{goal}或步数",
   "add a spawner": "请加一个入口",
   "give it a place in colors and weights": "请把它加入 colors 和 weights",
   "make room for a larger match": "请留出空间以便凑成更大的消除",
   "turn specials on": "请打开“匹配生成特效”",
-  "these ingredients have no way to an exit": "这些食材到不了出口",
-  "an ingredient that enters at these spawners has no way to an exit":
+  "these {goal} have no way to an exit": "这些{goal}到不了出口",
+  "{piece} that enters at these spawners has no way to an exit":
     "从这些入口进来的食材到不了出口",
   "put an exit below them, or open a way to one": "请在下方放一个出口，或者打通去出口的路",
   "the level starts with no move": "开局就无路可走",
