@@ -9,6 +9,7 @@ from tilelab._engine.results import Outcome
 from tilelab._game.game import Game, position_of
 from tilelab._level.model import resolved
 from tilelab._level.options import Family
+from tilelab._level.pieces import PIECES
 from tilelab._search.bot_names import BOTS
 from tilelab._web import limits
 
@@ -58,7 +59,9 @@ class GoalProgress(BaseModel):
 
 
 class Position(BaseModel):
-    """How a game stands."""
+    """How a game stands. Every floor and cover has a grid, under the same key as in a level."""
+
+    model_config = ConfigDict(extra="allow")
 
     family: Family
     outcome: Outcome
@@ -88,6 +91,5 @@ class Position(BaseModel):
             shuffles_left=(engine.shuffles_left(state) or 0) if can_shuffle else None,
             goals=[GoalProgress(**asdict(goal)) for goal in game.goals],
             board=game.board,
-            jelly=game.jelly,
-            locks=game.locks,
+            **{p.spelling: engine.layers(state, p.spelling) for p in PIECES if p.slot != "block"},
         )

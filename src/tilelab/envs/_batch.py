@@ -46,20 +46,12 @@ class Batch:
     def __init__(self, task: Task, size: int, engines: list[Engine] | None = None) -> None:
         self.task, self.engines = task, engines or task.engines
         family = task.family
-        self._level_spec_rows, level_specs = _table(len(self.engines), stepping.LEVEL_SPEC)
-        for level_spec, engine in zip(level_specs, self.engines, strict=True):
-            level_spec["kernel_table"] = engine.kernel_table(*_SLOTS).address
-            level_spec["max_steps"] = (
-                task.max_steps or family.most_moves(engine.level) + SPARE_STEPS
-            )
-            level_spec["unlisted_move"] = family.unlisted_move(engine.level)
-            level_spec["obs_layout"] = (
-                family.rows,
-                family.cols,
-                task.colors,
-                *engine.level.shape,
-                0,
-            )
+        self._spec_rows, specs = _table(len(self.engines), stepping.LEVEL_SPEC)
+        for spec, engine in zip(specs, self.engines, strict=True):
+            spec["kernel_table"] = engine.kernel_table(*_SLOTS).address
+            spec["max_steps"] = task.max_steps or family.most_moves(engine.level) + SPARE_STEPS
+            spec["unlisted_move"] = family.unlisted_move(engine.level)
+            spec["obs_layout"] = (family.rows, family.cols, task.colors, *engine.level.shape, 0)
         self.lock = RLock()
         #: For each environment, if they are kept, the codes of the episode's moves. They begin with
         #: NO_MOVE once its chance has been redrawn, as they no longer replay.
@@ -102,7 +94,7 @@ class Batch:
 
     @property
     def is_ready(self) -> bool:
-        """Whether every environment has a game: not before the first reset, nor after one cut short."""
+        """Whether all have a game: not before the first reset, nor after an interrupted one."""
         return bool(self.envs["ready"].all())
 
     def check_ready(self) -> None:
@@ -120,9 +112,7 @@ class Batch:
     def advance(self, commands: NDArray[np.int64], outputs: tuple[NDArray[Any], ...]) -> None:
         """Give each environment an action or another command, and write what it shows."""
         memory = self._env_rows, self.states, self._moves, self._spare, self._scratch
-        result = stepping.advance(
-            self.task.record, self._level_spec_rows, *memory, commands, *outputs
-        )
+        result = stepping.advance(self.task.record, self._spec_rows, *memory, commands, *outputs)
         if result == stepping.NOT_READY:
             raise ResetNeeded(_RESET_FIRST)
         for at, past in enumerate(self._pasts):
@@ -159,7 +149,7 @@ class Batch:
         return int(checked("level", as_whole, options["level"], 0, len(self.engines) - 1))
 
     def prepare(self, at: int, seed: int | None, level: int | None) -> None:
-        """Choose an environment's next episode, for the command START. A given seed is also its game's."""
+        """Choose a next episode, for the command START. A given seed is also its game's."""
         env = self.envs[at]
         if seed is not None:
             env["stream"], env["episode"] = seed & MAX_SEED, 0

@@ -97,18 +97,18 @@ def _play(kernel_table: Ref, state: Ref, env: Ref, action: int, codes: Any, acti
 
 
 @inline
-def _list_moves(level_spec: Ref, state: Ref, spare: Ref, codes: Any, actions: Any) -> int:
+def _list_moves(spec: Ref, state: Ref, spare: Ref, codes: Any, actions: Any) -> int:
     if state.outcome != PLAYING:
         return 0
-    kernel_table = view(level_spec.kernel_table, KERNEL_TABLE)
+    kernel_table = view(spec.kernel_table, KERNEL_TABLE)
     listed = family.legal(kernel_table, state, codes)
-    if level_spec.unlisted_move >= 0:
+    if spec.unlisted_move >= 0:
         copy_state(kernel_table, spare, state)
-        if family.play(kernel_table, spare, level_spec.unlisted_move, 0) == 0:
-            codes[listed] = level_spec.unlisted_move
+        if family.play(kernel_table, spare, spec.unlisted_move, 0) == 0:
+            codes[listed] = spec.unlisted_move
             listed += 1
     for index in range(listed):
-        actions[index] = family.action(kernel_table, state, level_spec.obs_layout, codes[index])
+        actions[index] = family.action(kernel_table, state, spec.obs_layout, codes[index])
     return int(listed)
 
 
@@ -156,7 +156,7 @@ def _earned(task: Ref, state: Ref, obs_layout: Ref, env: Ref) -> float:
 @entry
 def advance(
     task: Ref,
-    level_specs: Any,
+    specs: Any,
     envs: Any,
     states: Any,
     moves: Any,
@@ -182,11 +182,11 @@ def advance(
         if command == SKIP:
             continue
         if command == RESET:
-            _choose_episode(env, len(level_specs))
-        level_spec = row(level_specs, env.level, LEVEL_SPEC)
+            _choose_episode(env, len(specs))
+        spec = row(specs, env.level, LEVEL_SPEC)
         kernel_table, obs_layout = (
-            view(level_spec.kernel_table, KERNEL_TABLE),
-            level_spec.obs_layout,
+            view(spec.kernel_table, KERNEL_TABLE),
+            spec.obs_layout,
         )
         codes, actions = moves[at, 0], moves[at, 1]
         is_new = command in (RESET, START)
@@ -199,7 +199,7 @@ def advance(
         elif command >= 0:
             _play(kernel_table, state, env, command, codes, actions)
         if not env.illegal_action:
-            env.listed = _list_moves(level_spec, state, spare, codes, actions)
+            env.listed = _list_moves(spec, state, spare, codes, actions)
 
         _clear(scratch[0])
         family.observe(kernel_table, state, obs_layout, obs_buffer)
@@ -213,7 +213,7 @@ def advance(
         env.reward, env.earned = earned - env.earned, earned
         # A game that is over as dealt ends on its first step, since a reset cannot say so.
         env.terminated = env.steps > 0 and state.outcome != PLAYING
-        env.truncated = env.steps >= level_spec.max_steps
+        env.truncated = env.steps >= spec.max_steps
         env.is_success, env.score = state.outcome == WON, state.score
     return undealt
 

@@ -186,8 +186,9 @@ class Task:
         (rows, cols), colors = level.shape, family.colors(engine)
         if rows > family.rows or cols > family.cols or colors > self.colors:
             raise LevelError(
-                f"a {rows}x{cols} board with {colors} {family.tile_noun}s does not fit an environment "
-                f"for {family.rows}x{family.cols} with {self.colors}: give the level as pad_to"
+                f"a {rows}x{cols} board with {colors} {family.tile_noun}s "
+                f"does not fit an environment for {family.rows}x{family.cols} "
+                f"with {self.colors}: give the level as pad_to"
             )
 
     def undealt(self, number: int) -> None:
