@@ -124,10 +124,9 @@ class _Reader(NamedTuple):
         if self.wall is not None and keys.get("board") is not None:
             with suppress(ValueError):  # `Level` will say what is wrong with the board
                 keys["board"] = with_walls(keys["board"], self.wall)
-        if self.rules is not None:
-            keys["rules"] = self.rules
-        if self.empty is not None:
-            keys["empty"] = self.empty
+        for key, value in ("rules", self.rules), ("empty", self.empty):
+            if value is not None:
+                keys[key] = value
         if self.options and isinstance(own := keys.get("options") or {}, dict):
             keys["options"] = {**own, **self.options}
         return keys

@@ -8,13 +8,7 @@ from typing import Any
 
 from tilelab._level.field_errors import short_repr
 from tilelab._level.frozen import FrozenDict, FrozenList, frozen_dict, frozen_list, frozen_rows
-from tilelab._level.values import (
-    as_text,
-    is_long_and_flat,
-    is_nested_twice,
-    is_plain_moves,
-    unwrapped,
-)
+from tilelab._level.values import as_text, is_long_and_flat, is_plain_moves, unwrapped
 
 MAX_NESTING = 32
 _SIDE = 64  # beyond any board that can be played
@@ -26,22 +20,14 @@ def _frozen_cells() -> list[list[FrozenList]]:
 
 
 def _frozen_moves(items: list[Any] | tuple[Any, ...]) -> FrozenList | None:
-    """A list of pairs of cells, with no Python call for each; or None if it is anything else.
-
-    Every line of a batch may hold one, as its solution.
-    """
-    if not is_nested_twice(items):
+    """A list of pairs of cells, with no Python call for each; or None if it is anything else."""
+    if not is_plain_moves(items):
         return None
     cells = _frozen_cells()
     try:
-        pairs = [
-            (cells[a][b], cells[c][d])
-            for (a, b), (c, d) in items
-            if type(a) is type(b) is type(c) is type(d) is int and a | b | c | d >= 0
-        ]
-    except (ValueError, IndexError):
+        return frozen_rows([(cells[a][b], cells[c][d]) for (a, b), (c, d) in items])
+    except IndexError:
         return None
-    return frozen_rows(pairs) if len(pairs) == len(items) else None
 
 
 def as_data(value: Any, depth: int = 0) -> Any:

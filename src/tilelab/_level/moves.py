@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, Literal
 
-from tilelab._level.families import Family
+from tilelab._level.families import TRAITS, Family
 from tilelab._level.field_errors import short_repr
 from tilelab._level.values import as_integer, as_list, each, is_plain_moves, unwrapped
 
@@ -37,17 +37,18 @@ def _cell(given: Any) -> Any:
 
 def read_move(given: Any, family: Family) -> Move:
     """Only the form of a move is checked. Whether it can be played is for a replay to say."""
-    if family == "link" and isinstance(given, str) and given == "shuffle":
+    forms = TRAITS[family].move_forms
+    if "shuffle" in forms and isinstance(given, str) and given == "shuffle":
         return "shuffle"
-    move: Move | None = _cell(given) if family == "tap" else _two(given, _cell)
+    move: Move | None = _cell(given) if "cell" in forms else _two(given, _cell)
     if move is None:
-        form = "[row, col]" if family == "tap" else "[[row, col], [row, col]]"
+        form = "[row, col]" if "cell" in forms else "[[row, col], [row, col]]"
         raise ValueError(f"a {family} move is {form}, not {short_repr(given)}")
     return move
 
 
 def read_moves(given: Any, family: Family) -> tuple[Move, ...]:
     moves = as_list(given)
-    if family != "tap" and is_plain_moves(moves):
+    if "cell" not in TRAITS[family].move_forms and is_plain_moves(moves):
         return tuple([((a, b), (c, d)) for (a, b), (c, d) in moves])
     return each(moves, lambda move: read_move(move, family), "move")

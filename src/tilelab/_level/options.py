@@ -3,7 +3,7 @@
 
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple
 
 from tilelab._level.cells import as_name
 from tilelab._level.families import Family as Family
@@ -44,22 +44,16 @@ def _as_alike(given: Any) -> tuple[tuple[str, ...], ...]:
 
 @dataclass(frozen=True)
 class SwapOptions:
-    match: Match = key(
-        "Whether a group is a straight line or any connected region.", one_of(get_args(Match))
-    )
+    match: Match = key("Whether a group is a straight line or any connected region.", one_of(Match))
     min_match: int = key("The smallest group. It must be 3 with specials.", whole(3, 6), 3)
     specials: bool = key("Whether groups make lasers, bombs and rainbows.", FLAG, False)
     bomb_blasts: int = key(
         "With 2, a bomb leaves a fuse, which goes off in the next wave.", whole(1, 2), 1
     )
     chain: Chain = key(
-        "The order of a chain reaction. It can change the score.",
-        one_of(get_args(Chain)),
-        "breadth",
+        "The order of a chain reaction. It can change the score.", one_of(Chain), "breadth"
     )
-    holes: Holes = key(
-        "Tiles fall past open holes, and stop on solid ones.", one_of(get_args(Holes)), "open"
-    )
+    holes: Holes = key("Tiles fall past open holes, and stop on solid ones.", one_of(Holes), "open")
     slide: bool = key(
         "Whether occupants slide diagonally into cells that nothing falls into.", FLAG, True
     )
@@ -74,7 +68,7 @@ class SwapOptions:
 
 @dataclass(frozen=True)
 class TapOptions:
-    scoring: Scoring = key("How groups and the end are scored.", one_of(get_args(Scoring)))
+    scoring: Scoring = key("How groups and the end are scored.", one_of(Scoring))
     min_group: int = key("The smallest group that can be removed.", whole(1, 1024), 2)
 
 
@@ -87,7 +81,7 @@ class LinkOptions:
     gravity: Gravity = key(
         "How tiles close up after a move. With -in and -out, each half of a row or column moves "
         "toward its middle or away from it.",
-        one_of(get_args(Gravity)),
+        one_of(Gravity),
         "none",
     )
     alike: tuple[tuple[str, ...], ...] = key(

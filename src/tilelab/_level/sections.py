@@ -3,10 +3,10 @@
 A *section* is a table inside a level: a frozen dataclass whose fields are made by `key`.
 """
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import MISSING, field, fields, is_dataclass
 from functools import cache
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, get_args
 
 from tilelab._level.cells import MAX_NAME_LENGTH, as_name
 from tilelab._level.data import thawed
@@ -50,7 +50,9 @@ def whole(low: int, high: int = MAX_COUNT, *, word: str = "") -> ValueType:
     return ValueType(read, {"anyOf": [number, {"const": word}]} if word else number)
 
 
-def one_of(words: Collection[str]) -> ValueType:
+def one_of(choices: Any) -> ValueType:
+    """A word of a `Literal`, or of a collection."""
+    words = get_args(choices) or choices
     return simple(lambda given: as_choice(given, words), enum=list(words))
 
 

@@ -109,19 +109,12 @@ def each(value: Any, read: Callable[[Any], Any], noun: str = "item") -> tuple[An
     return tuple(map(dict(zip(distinct, results, strict=True)).__getitem__, items))
 
 
-def is_nested_twice(items: list[Any] | tuple[Any, ...]) -> bool:
-    """Whether each item is a plain list of plain lists."""
-    return _LISTS.issuperset(map(type, items)) and _LISTS.issuperset(
-        map(type, chain.from_iterable(items))
-    )
-
-
 def is_plain_moves(items: list[Any] | tuple[Any, ...]) -> bool:
     """Whether each item is two cells, in plain lists and small numbers.
 
     Every line of a batch may hold such a list, which is then copied without a call for each number.
     """
-    if not is_nested_twice(items):
+    if not _LISTS.issuperset(map(type, chain(items, chain.from_iterable(items)))):
         return False
     try:
         for (a, b), (c, d) in items:
