@@ -114,7 +114,7 @@ def is_plain_moves(items: list[Any] | tuple[Any, ...]) -> bool:
 
     Every line of a batch may hold such a list, which is then copied without a call for each number.
     """
-    if not _LISTS.issuperset(map(type, chain(items, chain.from_iterable(items)))):
+    if not all(_LISTS.issuperset(map(type, part)) for part in (items, chain.from_iterable(items))):
         return False
     try:
         for (a, b), (c, d) in items:
