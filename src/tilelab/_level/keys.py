@@ -43,7 +43,6 @@ VERSION = 1
 MAX_SEED = 2**63 - 1
 MAX_COLORS = 9
 MAX_KINDS = 1_000_000
-MAX_LAYERS = 9
 
 Layers = tuple[tuple[int, ...], ...]
 

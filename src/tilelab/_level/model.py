@@ -12,7 +12,6 @@ from tilelab._level.goals import Goals, Ingredients, read_goals
 from tilelab._level.grid import Grid
 from tilelab._level.keys import LEVEL_KEYS, VERSION, Layers
 from tilelab._level.keys import MAX_COLORS as MAX_COLORS
-from tilelab._level.keys import MAX_LAYERS as MAX_LAYERS
 from tilelab._level.keys import MAX_SEED as MAX_SEED
 from tilelab._level.moves import Cell as Cell
 from tilelab._level.moves import Move as Move
