@@ -40,9 +40,9 @@ def read_items(files: Iterable[str], reading: Reading) -> Iterator["Entry"]:
             yield entry
 
 
-def look_ahead(items: Iterator["Entry"]) -> tuple[Iterator["Entry"], bool]:
-    """The same items, and whether there are several. It waits for the second one."""
-    first = list(islice(items, 2))
+def look_ahead(items: Iterator["Entry"], needed: bool = True) -> tuple[Iterator["Entry"], bool]:
+    """The same items and, if `needed`, whether there are several: that waits for the second."""
+    first = list(islice(items, 2 if needed else 0))
     return chain(first, items), len(first) > 1
 
 

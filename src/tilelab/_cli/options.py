@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import click
 
+from tilelab._cli.status import status_line
 from tilelab._errors import TilelabError
 from tilelab._search.bot_names import BOTS
 
@@ -84,13 +85,19 @@ class Reading(NamedTuple):
 
 
 def for_levels(command: Callable[..., Any]) -> Callable[..., Any]:
-    """The options of every command that reads levels. It receives `reading` and `seed`."""
+    """The options of every command that reads levels. It receives `reading` and `seed`.
+
+    While it runs, the status line shows each compilation.
+    """
 
     @wraps(command)
     def gathered(settings: Sequence[str], **given: Any) -> Any:
+        from tilelab._core.jit import announcing  # loads Numba
+
         given["options"] = read_settings(settings)
         reading = Reading(*map(given.pop, Reading._fields))
-        return command(reading=reading, **given)
+        with announcing(status_line.compilation):
+            return command(reading=reading, **given)
 
     return rules(settings(_empty(_wall(_encoding(_seed(gathered))))))
 

@@ -121,12 +121,3 @@ class StatusLine:
 
 
 status_line = StatusLine()
-
-
-@contextmanager
-def compilations_announced() -> Iterator[None]:
-    """Within this block or command, the status line shows each compilation. It loads Numba."""
-    from tilelab._core.jit import announcing
-
-    with announcing(status_line.compilation):
-        yield

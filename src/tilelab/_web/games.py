@@ -34,7 +34,7 @@ def _line_of(level_json: str) -> _Line:
     return _Line((game, ()))
 
 
-def moves_of(record: dict[str, Any]) -> list[Any]:
+def _moves_of(record: dict[str, Any]) -> list[Any]:
     moves = record.get("moves")
     if not isinstance(moves, list | None):
         raise LevelError("moves: expected a list of moves")
@@ -68,7 +68,7 @@ def _well_formed(given: list[Any], family: Family) -> tuple[tuple[Move, ...], st
 
 def advance(record: dict[str, Any]) -> tuple[Game, str | None]:
     """The game after a record's moves; or before its first illegal one, with the reason."""
-    given = moves_of(record)
+    given = _moves_of(record)
     line = _line_of(json.dumps({**record, "moves": None}))
     known, played = line.latest
     game = known.copy()

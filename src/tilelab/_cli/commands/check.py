@@ -9,7 +9,6 @@ from tilelab._cli import options
 from tilelab._cli.batch import run_batch
 from tilelab._cli.inputs import read_items
 from tilelab._cli.output import counted, say
-from tilelab._cli.status import compilations_announced
 
 if TYPE_CHECKING:
     from tilelab._lab.findings import Check
@@ -29,7 +28,6 @@ def _show(where: str, result: "Check") -> None:
 @options.files
 @options.for_levels
 @options.as_json
-@compilations_announced()
 def command(
     files: Sequence[str],
     reading: options.Reading,

@@ -9,7 +9,6 @@ import click
 from tilelab._cli import options, overlays, screenshots
 from tilelab._cli.batch import run_batch
 from tilelab._cli.output import counted, say, show
-from tilelab._cli.status import compilations_announced
 
 if TYPE_CHECKING:
     from tilelab._game.listing import Listing
@@ -48,7 +47,6 @@ def _show(where: str, listing: "Listing", seed: int | None) -> None:
 @screenshots.crop
 @options.for_levels
 @options.as_json
-@compilations_announced()
 def command(
     files: Sequence[str],
     resume: bool,

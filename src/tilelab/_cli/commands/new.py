@@ -7,7 +7,7 @@ import click
 
 from tilelab._cli import options
 from tilelab._cli.output import emit, say, show, tell
-from tilelab._cli.status import compilations_announced, status_line
+from tilelab._cli.status import status_line
 from tilelab._errors import TilelabError
 
 
@@ -24,7 +24,6 @@ from tilelab._errors import TilelabError
 @options.path("--out", "Save as .toml, .json or .jsonl.")
 @options.for_levels
 @options.as_json
-@compilations_announced()
 def command(
     template: str | None,
     size: str | None,

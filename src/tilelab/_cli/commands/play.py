@@ -9,7 +9,6 @@ import click
 
 from tilelab._cli import interrupt, options
 from tilelab._cli.output import failures_postponed, say, show, tell
-from tilelab._cli.status import compilations_announced
 from tilelab._errors import TilelabError
 from tilelab._files import is_replaceable, write_atomically
 from tilelab._search.bot_names import BOTS
@@ -52,7 +51,6 @@ def _bot_moves(level: "Level") -> int:
 @options.size
 @options.colors
 @options.for_levels
-@compilations_announced()
 def command(
     file: str | None,
     bot: str | None,

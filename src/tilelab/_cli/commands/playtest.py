@@ -10,7 +10,6 @@ from tilelab._cli import interrupt, options
 from tilelab._cli.batch import run_batch
 from tilelab._cli.inputs import look_ahead, read_items
 from tilelab._cli.output import counted, failures_postponed, say, tell
-from tilelab._cli.status import compilations_announced
 from tilelab._errors import TilelabError
 
 if TYPE_CHECKING:
@@ -58,7 +57,6 @@ def _save_game(level: "Level", result: "Result", game: int | str, path: Path) ->
 @options.scheduler
 @options.for_levels
 @options.as_json
-@compilations_announced()
 def command(
     files: Sequence[str],
     bot: Sequence[str],
@@ -102,9 +100,7 @@ def command(
     band = None if expect is None else options.read_band(expect)
     wanted = read_game(game or "typical_loss")
     check_outputs(files, out, csv, html, save)
-    items, several = read_items(files, reading), False
-    if save is not None or not as_json:
-        items, several = look_ahead(items)
+    items, several = look_ahead(read_items(files, reading), save is not None or not as_json)
     if save is None and game is not None:
         raise TilelabError("--game says which game to save: give --save too")
     if save is not None:

@@ -10,7 +10,7 @@ from tilelab._cli import options
 from tilelab._cli.batch import run_batch
 from tilelab._cli.inputs import look_ahead, read_items
 from tilelab._cli.output import say, show, tell
-from tilelab._cli.status import compilations_announced, status_line
+from tilelab._cli.status import status_line
 from tilelab._errors import TilelabError
 
 if TYPE_CHECKING:
@@ -43,7 +43,6 @@ def _show(where: str, result: "Replay", briefly: bool) -> None:
 @options.path("--gif", "Draw the record as an animated GIF.")
 @options.for_levels
 @options.as_json
-@compilations_announced()
 def command(
     files: Sequence[str],
     gif: Path | None,
@@ -56,9 +55,7 @@ def command(
     from tilelab._files import write_atomically
     from tilelab._game.replay import replay
 
-    items, several = read_items(files, reading), False
-    if gif is not None or not as_json:
-        items, several = look_ahead(items)
+    items, several = look_ahead(read_items(files, reading), gif is not None or not as_json)
     if gif is not None:
         if several:
             raise TilelabError("--gif draws one record, and there are several")

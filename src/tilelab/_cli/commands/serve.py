@@ -7,7 +7,6 @@ import click
 from tilelab._cli import options
 from tilelab._cli.inputs import read_one
 from tilelab._cli.output import say, tell
-from tilelab._cli.status import compilations_announced
 from tilelab._errors import TilelabError
 from tilelab._extras import require_extra
 
@@ -25,7 +24,6 @@ from tilelab._extras import require_extra
 )
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 @options.for_levels
-@compilations_announced()
 def command(
     file: str | None,
     port: int | None,

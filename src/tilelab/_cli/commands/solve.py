@@ -10,7 +10,7 @@ from tilelab._cli import interrupt, options, overlays, screenshots
 from tilelab._cli.batch import run_batch
 from tilelab._cli.inputs import look_ahead
 from tilelab._cli.output import counted, say
-from tilelab._cli.status import compilations_announced, status_line
+from tilelab._cli.status import status_line
 from tilelab._errors import TilelabError
 
 if TYPE_CHECKING:
@@ -47,7 +47,6 @@ _QUICK_NODES = 40
 @screenshots.crop
 @options.for_levels
 @options.as_json
-@compilations_announced()
 def command(
     files: Sequence[str],
     time: float | None,
@@ -82,9 +81,9 @@ def command(
     limits = budget_for(time, nodes)
     threads = jobs or 1
     shots = screenshots.Screenshots(reading, size, crop)
-    items, several = shots.items(files, overlay), False
-    if threads > 1 or out is not None or not as_json:
-        items, several = look_ahead(items)
+    items, several = look_ahead(
+        shots.items(files, overlay), threads > 1 or out is not None or not as_json
+    )
 
     def search(level: "Level", nodes: int | None = limits.nodes) -> Solved:
         def note(searched: int, best: int) -> None:

@@ -12,7 +12,7 @@ from tilelab._cli import options
 from tilelab._cli.batch import run_batch
 from tilelab._cli.inputs import read_items
 from tilelab._cli.output import counted, say, tell
-from tilelab._cli.status import compilations_announced, status_line
+from tilelab._cli.status import status_line
 from tilelab._errors import TilelabError
 
 if TYPE_CHECKING:
@@ -97,7 +97,6 @@ def _show(where: str, result: "Tuning") -> None:
 @options.scheduler
 @options.for_levels
 @options.as_json
-@compilations_announced()
 def command(
     files: Sequence[str],
     win_rate: str,
