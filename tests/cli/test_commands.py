@@ -235,7 +235,7 @@ def test_new_shows_how_the_search_for_a_difficulty_is_going(cli, monkeypatch):
     watched, shown, real = [], [], difficulty.play_randomly
     monkeypatch.setattr(status_line, "progress", lambda text: nullcontext(watched.append(text)))
     monkeypatch.setattr(
-        kernels, "play_randomly", lambda *given: shown.append(watched[0]()) or real(*given)
+        difficulty, "play_randomly", lambda *given: shown.append(watched[0]()) or real(*given)
     )
     assert "no hard board" in cli("new --rules link --size 62x2 --colors 1 --difficulty hard").err
     assert shown[1] == "Dealt 0 of 1; layout 1 of at most 980, cleared in 1 of 1 games"
