@@ -5,14 +5,17 @@ from typing import Any
 import numpy as np
 
 from tilelab._core.bits import count_bits, either, highest_bit, lowest_bit, without_lowest
-from tilelab._core.jit import inline
+from tilelab._core.jit import inline, noinline
 from tilelab._core.planes import (
     Plane,
     block,
     columns_used,
+    count,
+    depth,
     down,
     filled,
     heights_used,
+    layer,
     left,
     lowest,
     nonzero,
@@ -21,6 +24,8 @@ from tilelab._core.planes import (
     width,
     word,
 )
+from tilelab._core.rng import below
+from tilelab._core.structs import Ref
 
 
 @inline
@@ -33,6 +38,14 @@ def cell_at(like: Plane, spot: int) -> Plane:
 def equal_to(numbers: Plane, number: int) -> Plane:
     """The cells that hold `number`."""
     return ~nonzero(numbers ^ filled(numbers, number))
+
+
+@inline
+def number_at(numbers: Plane, cell: Plane) -> int:
+    number = 0
+    for digit in range(depth(numbers)):
+        number |= bool(layer(numbers, digit) & cell) << digit
+    return number
 
 
 @inline
@@ -92,6 +105,12 @@ def nth_spot(cells: Plane, index: int) -> int:
             further = without_lowest(further)
         found = either(skip & stride, further, found)
     return int(start + lowest_bit(found))
+
+
+@noinline
+def random_cell(generator: Ref, cells: Plane) -> Plane:
+    """One of `cells`, each equally likely. It draws nothing if there are none."""
+    return cell_at(cells, nth_spot(cells, below(generator, count(cells)))) if cells else cells
 
 
 @inline

@@ -2,7 +2,7 @@
 
 A plane has a lane for each column, and bit 0 of a lane is the bottom row. Several planes stacked
 hold the binary digits of a number for each cell. `& | ^ ~` work on both, and a single plane
-combines with every layer of a stack, so `colour & locked` is the colours of the locked cells.
+combines with every layer of a stack, so `color & locked` is the colours of the locked cells.
 A plane is true when it holds any cell. `+` and `-` treat each lane as one integer, whose carries
 run up the column. A *spot* numbers a cell: `column * width + height`.
 
@@ -50,7 +50,7 @@ def width_for(rows: int, cols: int) -> int:
 
 
 def write_grid(field: NDArray[Any], grid: Any) -> None:
-    """Store a grid of numbers, row 0 on top, in a record's `Planes` field."""
+    """Store a grid of numbers, row 0 on top, in a struct's `Planes` field."""
     numbers = np.asarray(grid, np.int64)[::-1]
     digits = (numbers >> np.arange(len(field))[:, None, None]) & 1
     field[:] = 0
@@ -58,7 +58,7 @@ def write_grid(field: NDArray[Any], grid: Any) -> None:
 
 
 def read_grid(field: NDArray[Any], rows: int, cols: int) -> NDArray[np.int64]:
-    """The numbers in a record's `Planes` field, row 0 on top."""
+    """The numbers in a struct's `Planes` field, row 0 on top."""
     digits = (field[:, None, :cols] >> np.arange(rows - 1, -1, -1)[:, None]) & 1
     numbers: NDArray[np.int64] = (digits << np.arange(len(field))[:, None, None]).sum(axis=0)
     return numbers
@@ -300,6 +300,12 @@ def count(cells: Any) -> tuple[Any, Emitter]:
 def width(cells: Any) -> tuple[Any, Emitter]:
     """The plane's width, a constant."""
     return types.int64, lambda context, builder, _, values: I64(cells.width)
+
+
+@instruction
+def depth(numbers: Any) -> tuple[Any, Emitter]:
+    """How many planes a stack has, a constant."""
+    return types.int64, lambda context, builder, _, values: I64(numbers.depth)
 
 
 @instruction

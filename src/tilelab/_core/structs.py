@@ -1,8 +1,8 @@
-"""Records: blocks of memory with named fields, which kernels take by reference.
+"""Structs: blocks of memory with named fields, which kernels take by reference.
 
-A record costs one pointer to pass and one `memcpy` to copy. Unlike NumPy's, its fields may be
-planes, its arrays have no negative indexes to check for, and its narrow integers are read as int64,
-so arithmetic on them has a single type. Only uint64 stays apart: mixed with int64 it gives floats.
+A struct costs one pointer to pass and one `memcpy` to copy. Unlike a NumPy record's, its fields may
+be planes, its arrays have no negative indexes to check for, and its narrow integers are read as
+int64, so arithmetic on them has a single type. Only uint64 stays apart: with int64 it gives floats.
 """
 
 import ctypes
@@ -29,7 +29,7 @@ from numpy.typing import NDArray
 
 from tilelab._core.jit import Emitter, instruction
 
-#: A record, or an array within one, as a kernel sees it.
+#: A struct, or an array within one, as a kernel sees it.
 Ref: TypeAlias = Any
 
 _POINTER = cgutils.voidptr_t
@@ -50,7 +50,7 @@ def _round_up(size: int, multiple: int) -> int:
 
 
 class _Span(types.Type):
-    """A fixed-length array within a record."""
+    """A fixed-length array within a struct."""
 
     def __init__(self, item: Any, length: int) -> None:
         self.item, self.length = item, length
@@ -67,15 +67,23 @@ def _field_type(spec: Any) -> Any:
 
 
 class Layout(types.Type):
-    """The fields of a record, in order. `name` must be unique.
+    """The fields of a struct, in order. `name` must be unique.
 
     A field is a NumPy scalar type, a `Planes`, another `Layout`, or a tuple `(field, *shape)`,
-    which kernels index one axis at a time: `record.grid[row][col]`. If no kernel ever writes
-    to a record, `constant` lets the compiler remember what it has read from its fields.
+    which kernels index one axis at a time: `struct.grid[row][col]`. If no kernel ever writes
+    to a struct, `constant` lets the compiler remember what it has read from its fields.
+    Kernels read `statics` like fields, but they are compiled in, so `name` must tell them apart.
     """
 
-    def __init__(self, name: str, fields: Mapping[str, Any], *, constant: bool = False) -> None:
-        self.constant = constant
+    def __init__(
+        self,
+        name: str,
+        fields: Mapping[str, Any],
+        *,
+        constant: bool = False,
+        statics: Mapping[str, int] | None = None,
+    ) -> None:
+        self.constant, self.statics = constant, dict(statics or {})
         self.fields = {key: _field_type(spec) for key, spec in fields.items()}
         self.alignment = max(map(_alignment, self.fields.values()))
         self.offsets: dict[str, int] = {}
@@ -96,7 +104,7 @@ class Layout(types.Type):
 
 
 def _address(memory: Any) -> int:
-    """Five times as quick as `ndarray.ctypes.data`, which matters at a record for every move."""
+    """Five times as quick as `ndarray.ctypes.data`, which matters at a struct for every move."""
     return ctypes.addressof(ctypes.c_char.from_buffer(memory))
 
 
@@ -107,18 +115,18 @@ def _aligned(size: int) -> NDArray[np.uint8]:
 
 
 def aligned_rows(count: int, size: int) -> NDArray[np.uint8]:
-    """Zeroed memory for `count` records of `size` bytes, one a row, each on its own cache lines."""
+    """Zeroed memory for `count` structs of `size` bytes, one a row, each on its own cache lines."""
     stride = _round_up(size, _CACHE_LINE)
     return _aligned(count * stride).reshape(count, stride)
 
 
 class Struct:
-    """A record as Python sees it: `record["field"]` reads and writes through NumPy."""
+    """A struct as Python sees it: `struct["field"]` reads and writes through NumPy."""
 
     __slots__ = ("_fields", "_numba_type_", "address", "bytes")
 
     def __init__(self, layout: Layout, memory: NDArray[np.uint8] | None = None) -> None:
-        """A zeroed record, or one that lives in `memory` (a row of `aligned_rows`)."""
+        """A zeroed struct, or one that lives in `memory` (a row of `aligned_rows`)."""
         self._numba_type_ = layout
         self.bytes = _aligned(layout.size) if memory is None else memory[: layout.size]
         self.address = _address(self.bytes)
@@ -142,9 +150,9 @@ class Struct:
 
 
 def _filled(layout: Layout, content: NDArray[np.uint8]) -> Struct:
-    record = Struct(layout)
-    record.bytes[:] = content
-    return record
+    struct = Struct(layout)
+    struct.bytes[:] = content
+    return struct
 
 
 @register_model(Layout)
@@ -155,8 +163,8 @@ class _ReferenceModel(models.PrimitiveModel):
 
 
 @unbox(Layout)
-def _unbox(layout: Layout, record: Any, unboxer: Any) -> Any:
-    address = unboxer.pyapi.object_getattr_string(record, "address")
+def _unbox(layout: Layout, struct: Any, unboxer: Any) -> Any:
+    address = unboxer.pyapi.object_getattr_string(struct, "address")
     pointer = unboxer.pyapi.long_as_voidptr(address)
     unboxer.pyapi.decref(address)
     return NativeValue(pointer)
@@ -178,7 +186,7 @@ def _load(context: Any, builder: Any, kind: Any, pointer: Any, constant: bool = 
 
 
 def _store(context: Any, builder: Any, kind: Any, pointer: Any, value: Any, given: Any) -> None:
-    if isinstance(kind, Layout | _Span):  # assigning a whole record or array copies it
+    if isinstance(kind, Layout | _Span):  # assigning a whole struct or array copies it
         cgutils.raw_memcpy(builder, pointer, value, _I64(_dtype(kind).itemsize), 1)
         return
     typed = builder.bitcast(pointer, context.get_data_type(kind).as_pointer())
@@ -190,16 +198,20 @@ class _Fields(AttributeTemplate):
     key = Layout
 
     def generic_resolve(self, layout: Layout, field: str) -> Any:
+        if field in layout.statics:
+            return types.int64
         return _read_as(layout.fields[field]) if field in layout.fields else None
 
 
-def _field_pointer(builder: Any, layout: Layout, record: Any, field: str) -> Any:
-    return builder.gep(record, [_I64(layout.offsets[field])], inbounds=True)
+def _field_pointer(builder: Any, layout: Layout, struct: Any, field: str) -> Any:
+    return builder.gep(struct, [_I64(layout.offsets[field])], inbounds=True)
 
 
 @lower_getattr_generic(Layout)
-def _get_field(context: Any, builder: Any, layout: Layout, record: Any, field: str) -> Any:
-    pointer = _field_pointer(builder, layout, record, field)
+def _get_field(context: Any, builder: Any, layout: Layout, struct: Any, field: str) -> Any:
+    if field in layout.statics:
+        return _I64(int(layout.statics[field]))
+    pointer = _field_pointer(builder, layout, struct, field)
     return _load(context, builder, layout.fields[field], pointer, layout.constant)
 
 
@@ -256,7 +268,7 @@ def _layout_of(example: Any) -> Any:
 
 @instruction
 def view(source: Any, like: Any) -> tuple[Any, Emitter]:
-    """See a record, or an address, as a record of layout `like` (or of the same as `like`)."""
+    """See a struct, or an address, as a struct of layout `like` (or of the same as `like`)."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         is_address = isinstance(source, types.Integer)
@@ -267,7 +279,7 @@ def view(source: Any, like: Any) -> tuple[Any, Emitter]:
 
 @instruction
 def row(rows: Any, index: Any, like: Any) -> tuple[Any, Emitter]:
-    """See row `index` of `aligned_rows` as a record of layout `like` (or of the same as `like`)."""
+    """See row `index` of `aligned_rows` as a struct of layout `like` (or of the same as `like`)."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         array = context.make_array(rows)(context, builder, values[0])
@@ -280,7 +292,7 @@ def row(rows: Any, index: Any, like: Any) -> tuple[Any, Emitter]:
 
 @instruction
 def local(like: Any) -> tuple[Any, Emitter]:
-    """An uninitialised record on the stack, valid until the calling kernel returns."""
+    """An uninitialised struct on the stack, valid until the calling kernel returns."""
     layout = _layout_of(like)
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -294,7 +306,7 @@ def local(like: Any) -> tuple[Any, Emitter]:
 
 @instruction
 def copy(target: Any, source: Any, *size: Any) -> tuple[Any, Emitter]:
-    """Copy a record or array onto another that it does not overlap: all of it, or `size` bytes."""
+    """Copy a struct or array onto another that it does not overlap: all of it, or `size` bytes."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         count = values[2] if size else _I64(_dtype(source).itemsize)
@@ -305,8 +317,8 @@ def copy(target: Any, source: Any, *size: Any) -> tuple[Any, Emitter]:
 
 
 @instruction
-def present(record: Any) -> tuple[Any, Emitter]:
-    """Whether an optional record was given: `view(0, layout)` stands for none."""
+def present(struct: Any) -> tuple[Any, Emitter]:
+    """Whether an optional struct was given: `view(0, layout)` stands for none."""
     return types.boolean, lambda context, builder, _, values: cgutils.is_not_null(
         builder, values[0]
     )

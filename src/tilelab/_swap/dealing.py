@@ -5,14 +5,14 @@ Stored records depend on every draw made here. docs/randomness.md gives their or
 
 import numpy as np
 
-from tilelab._core.cells import around, assigned, cell_at, equal_to, first_by_columns, nth_spot
+from tilelab._core.cells import around, assigned, equal_to, first_by_columns, random_cell
 from tilelab._core.jit import cold, inline, noinline
 from tilelab._core.planes import Plane, count, down, left, nonzero, nothing, right, up
 from tilelab._core.rng import below
 from tilelab._core.structs import Layout, Ref, local
-from tilelab._swap.layout import COLOR_SLOTS, movable
 from tilelab._swap.matching import would_match
-from tilelab._swap.moves import find_swaps
+from tilelab._swap.moves import find_moves
+from tilelab._swap.state import COLOR_SLOTS, movable
 
 # How a deal can end, from worst to best.
 FAILED, NO_MOVE, DEALT = range(3)
@@ -21,7 +21,7 @@ _ATTEMPTS = 48
 _UNPLANTED_ATTEMPTS = 4
 _PLANTING_TRIES = 128
 #: A fill that fails, repairs included, takes about as long as this many waves for each cell.
-_TOIL_A_CELL = 3
+_WORK_A_CELL = 3
 
 #: The colours' weights. In a `finite` bag they are counts of tiles, and each is used once.
 _BAG = Layout("SwapBag", {"finite": np.int64, "weights": (np.int32, COLOR_SLOTS)})
@@ -74,26 +74,21 @@ def _take_back(state: Ref, bag: Ref, cells: Plane) -> None:
     state.color &= ~cells
 
 
-@noinline
-def _random_cell(state: Ref, cells: Plane) -> Plane:
-    return cell_at(cells, nth_spot(cells, below(state, count(cells)))) if cells else cells
-
-
 @cold
 def _plant(rules: Ref, state: Ref, bag: Ref, free: Plane, loose: Plane) -> bool:
     """Try once to lay out a legal move: a group with a gap, and the missing tile beside the gap."""
     color = _pick_color(state, bag, 0)
     usable = free | equal_to(state.color, color)
-    gap = _random_cell(state, loose & around(loose & usable))
-    mover = _random_cell(state, around(gap) & loose & usable)
-    upright = below(state, 2) == 0
+    gap = random_cell(state, loose & around(loose & usable))
+    mover = random_cell(state, around(gap) & loose & usable)
+    vertical = below(state, 2) == 0
     group = gap
     for _ in range(rules.min_match - 1):
         if rules.region:
             ends = around(group)
         else:
-            ends = up(group) | down(group) if upright else left(group) | right(group)
-        cell = _random_cell(state, ends & usable & ~(group | mover))
+            ends = up(group) | down(group) if vertical else left(group) | right(group)
+        cell = random_cell(state, ends & usable & ~(group | mover))
         if not cell:
             return False
         group |= cell
@@ -108,30 +103,27 @@ def _plant(rules: Ref, state: Ref, bag: Ref, free: Plane, loose: Plane) -> bool:
 
 
 @inline
-def _fill(rules: Ref, state: Ref, bag: Ref, free: Plane, chequered: bool) -> bool:
+def _fill(rules: Ref, state: Ref, bag: Ref, free: Plane, checkered: bool) -> bool:
     """Colour the blank cells of `free` one by one. Where no colour fits, redo the neighbours.
 
-    Two colours, or a bag that is mostly one, seldom work out by chance. A `chequered` fill gives
+    Two colours, or a bag that is mostly one, seldom work out by chance. A `checkered` fill gives
     alternate cells the heaviest colour first, since those cells never touch.
     """
     blank = free & ~nonzero(state.color)
     repairs = 2 * count(free) + 16
     while blank:
-        first = blank & rules.chequer if chequered and blank & rules.chequer else blank
+        first = blank & rules.checkerboard if checkered and blank & rules.checkerboard else blank
         cell = first_by_columns(first)
         refused = 0
         while True:
-            if chequered:
-                color = _heaviest_color(bag, refused)
-            else:
-                color = _pick_color(state, bag, refused)
+            color = _heaviest_color(bag, refused) if checkered else _pick_color(state, bag, refused)
             if color == 0:
-                neighbours = around(cell) & free & ~blank
+                neighbors = around(cell) & free & ~blank
                 repairs -= 1
-                if repairs < 0 or not neighbours:
+                if repairs < 0 or not neighbors:
                     return False
-                _take_back(state, bag, neighbours)
-                blank |= neighbours
+                _take_back(state, bag, neighbors)
+                blank |= neighbors
                 refused = 0
             elif _put(rules, state, bag, cell, color):
                 break
@@ -147,7 +139,7 @@ def deal(rules: Ref, state: Ref, free: Plane, permute: bool, needs_move: bool) -
 
     After NO_MOVE the board has no group, and no legal move. After FAILED it is as it was.
     """
-    loose = movable(state) | (free & ~state.fixed)
+    loose = movable(rules, state) | (free & ~state.fixed)
     kept, result = state.color, FAILED
     bag = local(_BAG)
     bag.finite = permute
@@ -164,10 +156,10 @@ def deal(rules: Ref, state: Ref, free: Plane, permute: bool, needs_move: bool) -
             if tries == _PLANTING_TRIES:
                 continue
         if _fill(rules, state, bag, free, attempt % _UNPLANTED_ATTEMPTS == 3):
-            if find_swaps(rules, state) or not needs_move:
+            if find_moves(rules, state) or not needs_move:
                 return DEALT
             kept, result = state.color, NO_MOVE
-        state.extra_work += _TOIL_A_CELL * count(free)
+        state.extra_work += _WORK_A_CELL * count(free)
     state.color = kept
-    state.upright_swaps = state.level_swaps = nothing(free)
+    state.vertical_swaps = state.horizontal_swaps = nothing(free)
     return result

@@ -1,9 +1,11 @@
 """The swap engine: the kernels, behind checks and names."""
 
+from functools import partial
 from math import prod
 from typing import Any, ClassVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tilelab._core.planes import count_cells, read_grid
 from tilelab._core.structs import Struct
@@ -11,13 +13,13 @@ from tilelab._engine.base import Engine, Undone
 from tilelab._engine.results import Event, Goal
 from tilelab._errors import IllegalMoveError, LevelError
 from tilelab._level import Level
-from tilelab._level.cells import CHOCOLATE, EMPTY, HOLE
+from tilelab._level.cells import EMPTY, HOLE
 from tilelab._level.model import Cell, Move, resolved
-from tilelab._level.pieces import PIECES, Placed, Slot
-from tilelab._swap import judging, layout, moves, observing, turn
-from tilelab._swap.events import Narrator, Spots, logged, spell
+from tilelab._level.pieces import Placed, Slot
+from tilelab._swap import evaluation, moves, observation, turn
 from tilelab._swap.groups import authored_groups
-from tilelab._swap.setup import Setup
+from tilelab._swap.setup import SLOTS, Setup
+from tilelab._swap.state import KIND_SHIFT, SCORE, SPOT_BITS, SPOT_MASK, state_layout
 
 
 class SwapEngine(Engine):
@@ -27,18 +29,19 @@ class SwapEngine(Engine):
         "play": turn.play,
         "random_move": moves.random_move,
         "resample_hidden": turn.resample_hidden,
-        "value": judging.value,
-        "key": judging.key,
-        "observe": observing.observe,
-        "action": observing.action,
+        "value": evaluation.value,
+        "key": evaluation.key,
+        "observe": observation.observe,
+        "action": observation.action,
     }
 
     def __init__(self, level: Level) -> None:
         self._setup = Setup(level)
-        self._spots = Spots(level)
-        state_layout = layout.state_layout(self._setup.width)
-        super().__init__(level, self._setup.rules, state_layout)
-        if self.rules["authored"]["color"].any() and (found := authored_groups(level, self.rules)):
+        self._notation = self._setup.notation
+        #: An observation's planes after the colours, each with its highest value; and its counts.
+        self.plane_names, self.goal_names = self._setup.plane_names, self._setup.goal_names
+        super().__init__(level, self._setup.rules, state_layout(self._setup.variant))
+        if self.rules["authored"]["color"].any() and (found := authored_groups(self._setup)):
             more = f" (and {len(found) - 1} more)" if len(found) > 1 else ""
             raise LevelError(
                 f"the board already holds a match: colour {found[0].color!r} at "
@@ -64,82 +67,83 @@ class SwapEngine(Engine):
         return sorted(map(self.decode, codes[:found].tolist()))
 
     def decode(self, code: int) -> tuple[Cell, Cell]:
-        return self._spots.cell(code & layout.SPOT_MASK), self._spots.cell(code >> layout.SPOT_BITS)
+        return self._notation.cell(code & SPOT_MASK), self._notation.cell(code >> SPOT_BITS)
 
     def encode(self, state: Struct, move: object) -> int:
         first, second = self.read_pair(move)
         if abs(first[0] - second[0]) + abs(first[1] - second[1]) != 1:
             raise IllegalMoveError(f"{first} and {second} are not neighbours")
-        source, target = self._spots.spot(first), self._spots.spot(second)
-        column, height = divmod(min(source, target), self._spots.width)
-        swaps = state["upright_swaps" if first[1] == second[1] else "level_swaps"]
+        source, target = self._notation.spot(first), self._notation.spot(second)
+        column, height = divmod(min(source, target), self._notation.width)
+        swaps = state["vertical_swaps" if first[1] == second[1] else "horizontal_swaps"]
         if not swaps[0, column] >> height & 1:
             raise IllegalMoveError(self._why_not(state, first, second))
-        return source | target << layout.SPOT_BITS
+        return source | target << SPOT_BITS
 
     def _why_not(self, state: Struct, *cells: Cell) -> str:
         board = self.board(state)
-        crates, locks = self._grid(state, "crates"), self._grid(state, "locks")
-        names = {HOLE: "a hole", EMPTY: "empty", CHOCOLATE: "chocolate, which cannot move"}
-        for row, col in cells:
-            if board[row][col] in names:
-                return f"{row, col} is {names[board[row][col]]}"
-            if crates[row][col]:
-                return f"{row, col} is a crate, which cannot move"
-            if locks[row][col]:
-                return f"{row, col} is locked"
+        blocks, covers = self.placed(state, "block"), self.placed(state, "cover")
+        for cell in cells:
+            if what := {HOLE: "a hole", EMPTY: "empty"}.get(board[cell[0]][cell[1]]):
+                return f"{cell} is {what}"
+            if cell in blocks and not (block := blocks[cell].piece).falls:
+                return f"{cell} is {'a ' * (not block.spreads)}{block.name}, which cannot move"
+            if cell in covers:
+                return f"{cell} is locked"
         return f"swapping {cells[0]} and {cells[1]} makes no match"
 
     def events(self, state: Struct, code: int) -> tuple[Event, ...]:
-        entries = logged(self._spots, lambda log: turn.play(self.rules, state.copy(), code, log))
-        return Narrator(self.level, self.board(state), self.decode(code)).tell(entries)
+        return tuple(self._notation.events(partial(self._play_a_copy, state, code)))
 
-    def _grid(self, state: Struct, name: str) -> list[list[int]]:
-        grid: list[list[int]] = read_grid(state[name], *self.level.shape).tolist()
-        return grid
+    def _play_a_copy(self, state: Struct, code: int, log: int) -> None:
+        turn.play(self.rules, state.copy(), code, log)
+
+    def _grid(self, planes: NDArray[Any]) -> NDArray[np.int64]:
+        return read_grid(planes, *self.level.shape)
 
     def board(self, state: Struct) -> list[list[str]]:
-        grids = [self._grid(state, name) for name in ("color", "kind", "crates", "chocolate")]
-        return [
-            [self._spell(*cell) for cell in zip(*row, strict=True)]
-            for row in zip(resolved(self.level).cells, *grids, strict=True)
+        codes = self._grid(state["color"]) | self._grid(state["kind"]) << KIND_SHIFT
+        board = [
+            [
+                HOLE if name == HOLE else self._notation.spelling(code)
+                for name, code in zip(*row, strict=True)
+            ]
+            for row in zip(resolved(self.level).cells, codes.tolist(), strict=True)
         ]
-
-    def _spell(self, authored: str, color: int, kind: int, crates: int, chocolate: int) -> str:
-        if authored == HOLE:
-            return HOLE
-        if crates:
-            return f"x{crates}"
-        return CHOCOLATE if chocolate else spell(self.level, color, kind)
+        for (row, col), (piece, layers) in self.placed(state, "block").items():
+            board[row][col] = piece.spelled(layers)
+        return board
 
     def placed(self, state: Struct, slot: Slot) -> dict[Cell, Placed]:
-        return {
-            (row, col): Placed(piece, layers)
-            for piece in PIECES
-            if piece.slot == slot != "block"
-            for row, line in enumerate(self._grid(state, piece.spelling))
-            for col, layers in enumerate(line)
-            if layers
-        }
+        found = {}
+        for piece, cells in zip(self._notation.pieces, state["pieces"], strict=False):
+            if piece.slot == slot:
+                layers = self._grid(state["layers"][SLOTS.index(slot)] & cells)
+                for row, col in np.argwhere(layers).tolist():
+                    found[row, col] = Placed(piece, int(layers[row, col]))
+        return found
 
-    def undone(self, states: Any) -> Undone:
-        short = [
-            np.maximum(amount - (states["tally"][:, tally] if tally else states["score"]), 0)
-            for _, _, tally, amount, _ in self._setup.targets
+    def _short(self, states: Any) -> list[Any]:
+        """What each goal still lacks, in one state or in an array of them."""
+        return [
+            target.amount
+            - (states["score"] if target.tally == SCORE else states["tally"].T[target.tally])
+            for target in self._setup.targets
         ]
-        named = {target.name for target in self._setup.targets}
-        left = [states[name] for name in named & {"jelly", "crates", "locks", "chocolate"}]
-        if "ingredients" in named:
-            left.append(states["kind"][:, :1] & ~states["kind"][:, 1:2] & states["kind"][:, 2:])
-        planes = np.concatenate([0 * states["fixed"], *left], axis=1)
-        return Undone(short, count_cells(planes, *self.level.shape))
+
+    def undone(self, states: NDArray[np.void]) -> Undone:
+        pieces = [
+            piece
+            for piece in self.rules["goals"]["piece"][: self.rules["goal_count"]]
+            if piece >= 0
+        ]
+        cells = count_cells(states["pieces"][:, pieces, 0], *self.level.shape)
+        return Undone([np.maximum(short, 0) for short in self._short(states)], cells)
 
     def goals(self, state: Struct) -> list[Goal]:
         goals = []
-        for name, color, tally, amount, _ in self._setup.targets:
-            done = int(state["score"] if tally == layout.SCORE else state["tally"][tally])
-            if tally == layout.CHOCOLATE_NET:  # show what has grown as more to do
-                removed = int(state["tally"][layout.CHOCOLATE])
-                done, amount = removed, amount + removed - done
-            goals.append(Goal(name, done, amount, color))
+        for target, short in zip(self._setup.targets, self._short(state), strict=True):
+            # What has grown shows as more to do, not as less done.
+            done = int(state["tally"][target.tally - 1] if target.is_all else target.amount - short)
+            goals.append(Goal(target.name, done, done + int(short), target.color))
         return goals

@@ -1,55 +1,118 @@
-"""The event log that a turn writes when it is given one. `events.py` reads it."""
+"""The events that a turn writes when it is given a log. They are complete: readers need no rule.
+
+An event is its kind, wave, name, amount and origin, its number of cells, and then a spot and a
+value for each cell. The value is where the occupant goes, or the code of what the cell now holds.
+"""
 
 import numpy as np
 
+from tilelab._core.cells import cell_at, first_spot, number_at
 from tilelab._core.jit import cold, inline
-from tilelab._core.planes import Plane, layer, width, word
+from tilelab._core.planes import Plane, count
 from tilelab._core.structs import Layout, Ref, present
+from tilelab._swap.state import BLOCK, KIND_SHIFT, LAYERS_SHIFT, PIECE_SHIFT, SPOT_BITS
 
-# What an entry tells.
-WAVE, MATCH, FIRE, UNLOCK, JELLY_GONE, DAMAGE, CLEAR, BURN, SCORED = range(9)
-FALL, SLIDE, COLLECT, SPREAD = range(9, 13)
-# An entry that tells of new tiles follows seven DIGIT entries: the planes of colour, then of kind.
-DIGIT, CONVERT, PLACE, SPAWN, RECOLOR, SHUFFLE = range(13, 19)
+# Events that move occupants; that empty cells; that fill them; and the others.
+SWAP, FALL, SLIDE = range(3)
+CLEAR, BURN, COLLECT = range(3, 6)
+CONVERT, DAMAGE, PLACE, SPAWN, SPREAD, RECOLOR, SHUFFLE = range(6, 13)
+MATCH, FIRE, LAYER, SCORED = range(13, 17)
 
-#: An entry is `what`, two numbers, and the words of a plane. `used` goes on counting past
-#: `capacity`, which tells the caller how much room to make.
-LOG = Layout("SwapLog", {"used": np.int64, "capacity": np.int64, "words": (np.int64, 1 << 27)})
-ENTRY_HEAD = 3
+HEADER_WORDS = 6
+
+LOG = Layout(
+    "SwapLog",
+    {
+        "used": np.int64,  # it counts on past `capacity`, to tell the caller how much room to make
+        "capacity": np.int64,
+        "wave": np.int64,
+        "targets": (np.int16, 1 << SPOT_BITS),  # by spot, for the next event that moves occupants
+        "words": (np.int64, 1 << 27),
+    },
+)
 
 
 @cold
-def _write(log: Ref, what: int, first: int, second: int, cells: Plane) -> None:
-    at = log.used
-    plane_words = width(cells) * width(cells) // 64
-    log.used += ENTRY_HEAD + plane_words
+def _write(log: Ref, first: int, second: int) -> None:
+    log.used += 2
     if log.used <= log.capacity:
-        log.words[at], log.words[at + 1], log.words[at + 2] = what, first, second
-        for index in range(plane_words):
-            log.words[at + ENTRY_HEAD + index] = word(cells, index)
+        log.words[log.used - 2], log.words[log.used - 1] = first, second
+
+
+@inline
+def _code_at(rules: Ref, state: Ref, cell: Plane) -> int:
+    code = number_at(state.color, cell) | number_at(state.kind, cell) << KIND_SHIFT
+    for index in range(rules.piece_count):
+        if rules.pieces[index].slot == BLOCK and state.pieces[index] & cell:
+            code = number_at(state.layers[BLOCK], cell) << LAYERS_SHIFT | index << PIECE_SHIFT
+    return code
 
 
 @cold
-def _write_tiles(log: Ref, what: int, state: Ref, cells: Plane) -> None:
-    for digit in range(7):
-        plane = layer(state.color, digit) if digit < 4 else layer(state.kind, digit - 4)
-        _write(log, DIGIT, 0, 0, plane)
-    _write(log, what, 0, 0, cells)
+def _write_header(log: Ref, kind: int, name: int, amount: int, origin: int, cells: int) -> None:
+    _write(log, kind, log.wave)
+    _write(log, name, amount)
+    _write(log, origin, cells)
+
+
+@cold
+def _write_cells(rules: Ref, state: Ref, log: Ref, kind: int, cells: Plane) -> None:
+    while cells:
+        spot = first_spot(cells)
+        cell, value = cell_at(cells, spot), 0
+        if kind < CLEAR:
+            value = log.targets[spot]
+        elif kind >= CONVERT:
+            value = _code_at(rules, state, cell)
+        _write(log, spot, value)
+        cells ^= cell
+
+
+@cold
+def _write_event(rules: Ref, state: Ref, log: Ref, kind: int, name: int, cells: Plane) -> None:
+    if cells:
+        _write_header(log, kind, name, 0, 0, count(cells))
+        _write_cells(rules, state, log, kind, cells)
 
 
 @inline
-def note_with(log: Ref, what: int, first: int, second: int, cells: Plane) -> None:
+def note(rules: Ref, state: Ref, log: Ref, kind: int, cells: Plane) -> None:
+    """Note an event, unless it has no cells. One that fills cells is noted after it has."""
     if present(log):
-        _write(log, what, first, second, cells)
+        _write_event(rules, state, log, kind, 0, cells)
 
 
 @inline
-def note(log: Ref, what: int, cells: Plane) -> None:
-    note_with(log, what, 0, 0, cells)
-
-
-@inline
-def note_tiles(log: Ref, what: int, state: Ref, cells: Plane) -> None:
-    """Note `cells` with the tiles that they now hold."""
+def note_layer(rules: Ref, state: Ref, log: Ref, piece: int, cells: Plane) -> None:
     if present(log):
-        _write_tiles(log, what, state, cells)
+        _write_event(rules, state, log, LAYER, piece, cells)
+
+
+@inline
+def note_blast(
+    rules: Ref, state: Ref, log: Ref, blast: int, depth: int, origin: int, cells: Plane
+) -> None:
+    if present(log):
+        _write_header(log, FIRE, blast, depth, origin, count(cells))
+        _write_cells(rules, state, log, FIRE, cells)
+
+
+@inline
+def note_score(log: Ref, points: int) -> None:
+    if present(log) and points:
+        _write_header(log, SCORED, 0, points, 0, 0)
+
+
+@inline
+def note_swap(log: Ref, source: int, target: int) -> None:
+    if present(log):
+        _write_header(log, SWAP, 0, 0, 0, 2)
+        _write(log, source, target)
+        _write(log, target, source)
+
+
+@inline
+def note_wave(log: Ref, wave: int) -> None:
+    """Later events belong to this wave; or with 0, to none."""
+    if present(log):
+        log.wave = wave

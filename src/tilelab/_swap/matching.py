@@ -14,29 +14,36 @@ def alike(color: Plane, other: Plane) -> Plane:
 
 
 @inline
-def like_neighbours(color: Plane) -> tuple[Plane, Plane]:
+def like_neighbors(color: Plane) -> tuple[Plane, Plane]:
     """The tiles whose colour is that of the tile above; those like the one on their right."""
     return alike(color, down(color)), alike(color, left(color))
 
 
 @inline
-def runs(like_above: Plane, like_right: Plane, length: int) -> tuple[Plane, Plane]:
-    """The cells in upright runs of `length` or more; those in level runs."""
-    upright, level = like_above, like_right
+def run_starts(like_above: Plane, like_right: Plane, length: int) -> tuple[Plane, Plane]:
+    """The cells from which `length` like tiles run upward; those from which they run right."""
     for _ in range(length - 2):
-        upright &= down(upright)
-        level &= left(level)
+        like_above &= down(like_above)
+        like_right &= left(like_right)
+    return like_above, like_right
+
+
+@inline
+def runs(like_above: Plane, like_right: Plane, length: int) -> tuple[Plane, Plane]:
+    """The cells in vertical runs of `length` or more; those in horizontal runs."""
+    vertical, horizontal = run_starts(like_above, like_right, length)
     for _ in range(length - 1):
-        upright |= up(upright)
-        level |= right(level)
-    return upright, level
+        vertical |= up(vertical)
+        horizontal |= right(horizontal)
+    return vertical, horizontal
 
 
 @inline
 def _in_runs_of_three(like_above: Plane, like_right: Plane) -> Plane:
     """`runs`, from their middles outward, which takes one sideways step fewer."""
-    upright, level = like_above & up(like_above), like_right & right(like_right)
-    return upright | up(upright) | down(upright) | level | left(level) | right(level)
+    vertical, horizontal = like_above & up(like_above), like_right & right(like_right)
+    vertical |= up(vertical) | down(vertical)
+    return vertical | horizontal | left(horizontal) | right(horizontal)
 
 
 @inline
@@ -45,8 +52,8 @@ def _in_regions_of_three(like_above: Plane, like_right: Plane) -> Plane:
     like_below, like_left = up(like_above), right(like_right)
     hubs = (like_above & like_below) | (like_left & like_right)
     hubs |= (like_above | like_below) & (like_left | like_right)
-    upright = up(hubs & like_above) | down(hubs & like_below)
-    return hubs | upright | right(hubs & like_right) | left(hubs & like_left)
+    vertical = up(hubs & like_above) | down(hubs & like_below)
+    return hubs | vertical | right(hubs & like_right) | left(hubs & like_left)
 
 
 @inline
@@ -58,8 +65,8 @@ def first_group(cells: Plane, joined_up: Plane, joined_right: Plane) -> Plane:
 @cold
 def _in_long_groups(rules: Ref, like_above: Plane, like_right: Plane) -> Plane:
     if not rules.region:
-        upright, level = runs(like_above, like_right, rules.min_match)
-        return upright | level
+        vertical, horizontal = runs(like_above, like_right, rules.min_match)
+        return vertical | horizontal
     found = nothing(like_above)
     candidates = _in_regions_of_three(like_above, like_right)
     while candidates:
@@ -73,7 +80,7 @@ def _in_long_groups(rules: Ref, like_above: Plane, like_right: Plane) -> Plane:
 @inline
 def in_groups(rules: Ref, color: Plane) -> Plane:
     """Every cell of every group."""
-    like_above, like_right = like_neighbours(color)
+    like_above, like_right = like_neighbors(color)
     if rules.min_match > 3:
         return _in_long_groups(rules, like_above, like_right)
     if rules.region:
@@ -90,19 +97,19 @@ def would_match(rules: Ref, same_color: Plane, cell: Plane) -> bool:
         return bool(count(flood(cell, like_above, like_right)) >= rules.min_match)
     if rules.min_match == 3:
         return bool(_in_runs_of_three(like_above, like_right) & cell)
-    upright, level = runs(like_above, like_right, rules.min_match)
-    return bool((upright | level) & cell)
+    vertical, horizontal = runs(like_above, like_right, rules.min_match)
+    return bool((vertical | horizontal) & cell)
 
 
 @cold
-def note_groups(rules: Ref, color: Plane, matched: Plane, log: Ref) -> None:
+def note_groups(rules: Ref, state: Ref, matched: Plane, log: Ref) -> None:
     """Note each group by itself."""
-    joined_up, joined_right = like_neighbours(color)
+    joined_up, joined_right = like_neighbors(state.color)
     if not rules.region:  # runs that only touch stay apart
-        upright, level = runs(joined_up, joined_right, rules.min_match)
-        joined_up &= upright
-        joined_right &= level
+        vertical, horizontal = runs(joined_up, joined_right, rules.min_match)
+        joined_up &= vertical
+        joined_right &= horizontal
     while matched:
         group = first_group(matched, joined_up, joined_right)
-        note(log, MATCH, group)
+        note(rules, state, log, MATCH, group)
         matched &= ~group

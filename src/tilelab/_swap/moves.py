@@ -10,24 +10,23 @@ from tilelab._core.jit import cold, entry, inline, noinline
 from tilelab._core.planes import Plane, count, down, left, nothing, right, up, width, word
 from tilelab._core.rng import scale
 from tilelab._core.structs import Ref
-from tilelab._swap.layout import (
+from tilelab._swap.matching import alike, in_groups, like_neighbors
+from tilelab._swap.state import (
     RAINBOW,
     SPOT_BITS,
-    colored_specials,
     loose_plain_tiles,
     loose_specials,
     movable,
     trimmed,
 )
-from tilelab._swap.matching import alike, in_groups, like_neighbours
 
 
 @inline
-def exchanged(numbers: Plane, pair: Plane) -> Plane:
-    """The numbers, with those in two neighbouring cells exchanged."""
-    upright = (numbers ^ down(numbers)) & (pair & down(pair))
-    level = (numbers ^ left(numbers)) & (pair & left(pair))
-    return numbers ^ (upright | up(upright) | level | right(level))
+def exchanged(rules: Ref, numbers: Plane, pair: Plane, _: Plane) -> Plane:
+    """The numbers, with those in two neighbouring cells exchanged. It is a step for `carry`."""
+    vertical = (numbers ^ down(numbers)) & (pair & down(pair))
+    horizontal = (numbers ^ left(numbers)) & (pair & left(pair))
+    return numbers ^ (vertical | up(vertical) | horizontal | right(horizontal))
 
 
 @inline
@@ -43,7 +42,7 @@ def _swaps_making_three(region: bool, color: Plane) -> tuple[Plane, Plane]:
     It makes three if two of those are like it, or if one is and already has a like neighbour.
     Under the line rule, only straight arrangements count.
     """
-    like_up, like_right = like_neighbours(color)
+    like_up, like_right = like_neighbors(color)
     like_down, like_left = up(like_up), right(like_right)
     may_bend = nothing(like_up)
     if region:
@@ -73,60 +72,60 @@ def _swaps_making_three(region: bool, color: Plane) -> tuple[Plane, Plane]:
 
 
 @cold
-def _confirmed(rules: Ref, color: Plane, swaps: Plane, upright: bool) -> Plane:
+def _confirmed(rules: Ref, color: Plane, swaps: Plane, vertical: bool) -> Plane:
     """Those of `swaps` that make a group, found by trying each."""
     untried = swaps
     while untried:
         cell = cell_at(swaps, first_spot(untried))
         untried ^= cell
-        pair = cell | (up(cell) if upright else right(cell))
-        if not in_groups(rules, exchanged(color, pair)):
+        pair = cell | (up(cell) if vertical else right(cell))
+        if not in_groups(rules, exchanged(rules, color, pair, pair)):
             swaps ^= cell
     return swaps
 
 
 @inline
-def find_swaps(rules: Ref, state: Ref) -> bool:
+def find_moves(rules: Ref, state: Ref) -> bool:
     """Store the legal swaps of a board with no group, and say whether there is one."""
     if rules.colors <= 7 and not rules.region:  # the usual case gets a leaner copy
-        upright, level = _swaps_making_three(False, trimmed(rules, state.color))
+        vertical, horizontal = _swaps_making_three(False, trimmed(rules, state.color))
     else:
-        upright, level = _swaps_making_three(rules.region, state.color)
-    loose = movable(state)
-    upright &= loose & down(loose)
-    level &= loose & left(loose)
+        vertical, horizontal = _swaps_making_three(rules.region, state.color)
+    loose = movable(rules, state)
+    vertical &= loose & down(loose)
+    horizontal &= loose & left(loose)
     if rules.min_match > 3:
-        upright = _confirmed(rules, state.color, upright, True)
-        level = _confirmed(rules, state.color, level, False)
+        vertical = _confirmed(rules, state.color, vertical, True)
+        horizontal = _confirmed(rules, state.color, horizontal, False)
     if rules.has_kinds:
         special = loose_specials(state)
         rainbow, plain = special & equal_to(state.kind, RAINBOW), loose_plain_tiles(state)
-        upright |= (special & down(special)) | (rainbow & down(plain)) | (plain & down(rainbow))
-        level |= (special & left(special)) | (rainbow & left(plain)) | (plain & left(rainbow))
-    state.upright_swaps, state.level_swaps = upright, level
-    return bool(upright | level)
+        vertical |= (special & down(special)) | (rainbow & down(plain)) | (plain & down(rainbow))
+        horizontal |= (special & left(special)) | (rainbow & left(plain)) | (plain & left(rainbow))
+    state.vertical_swaps, state.horizontal_swaps = vertical, horizontal
+    return bool(vertical | horizontal)
 
 
 @inline
 def _reversible(state: Ref) -> tuple[Plane, Plane]:
-    """The swaps of two lasers or bombs, which differ by direction."""
-    both = colored_specials(state.kind) & ~state.fixed
+    """The swaps of two specials other than rainbows, which differ by direction."""
+    both = loose_specials(state) & ~equal_to(state.kind, RAINBOW)
     return both & down(both), both & left(both)
 
 
 @inline
-def _code(spot: int, upright: bool, reverse: bool, plane_width: int) -> int:
-    first = spot + upright
-    second: int = either(upright, spot, spot + plane_width)
+def _code(spot: int, vertical: bool, reverse: bool, plane_width: int) -> int:
+    first = spot + vertical
+    second: int = either(vertical, spot, spot + plane_width)
     return second | first << SPOT_BITS if reverse else first | second << SPOT_BITS
 
 
 @noinline
-def _list(swaps: Plane, upright: bool, reverse: bool, out: Any, used: int) -> int:
+def _list(swaps: Plane, vertical: bool, reverse: bool, out: Any, used: int) -> int:
     for at in range(width(swaps) * width(swaps) // 64):
         spots = word(swaps, at)
         while spots and used < len(out):
-            out[used] = _code(at * 64 + lowest_bit(spots), upright, reverse, width(swaps))
+            out[used] = _code(at * 64 + lowest_bit(spots), vertical, reverse, width(swaps))
             used += 1
             spots = without_lowest(spots)
     return used
@@ -134,30 +133,32 @@ def _list(swaps: Plane, upright: bool, reverse: bool, out: Any, used: int) -> in
 
 @entry
 def legal(rules: Ref, state: Ref, out: Any) -> int:
-    used = _list(state.upright_swaps, True, False, out, 0)
-    used = _list(state.level_swaps, False, False, out, used)
-    upright, level = _reversible(state)
-    if upright | level:
-        used = _list(level, False, True, out, _list(upright, True, True, out, used))
+    used = _list(state.vertical_swaps, True, False, out, 0)
+    used = _list(state.horizontal_swaps, False, False, out, used)
+    vertical, horizontal = _reversible(state)
+    if vertical | horizontal:
+        used = _list(horizontal, False, True, out, _list(vertical, True, True, out, used))
     return used
 
 
 @inline
-def _nth_code(upright: Plane, level: Plane, index: int, reverse: bool) -> int:
-    past_upright = index - count(upright)
-    is_upright = past_upright < 0
-    spot = nth_spot(either(is_upright, upright, level), either(is_upright, index, past_upright))
-    return _code(spot, is_upright, reverse, width(upright))
+def _nth_code(vertical: Plane, horizontal: Plane, index: int, reverse: bool) -> int:
+    past_vertical = index - count(vertical)
+    is_vertical = past_vertical < 0
+    spot = nth_spot(
+        either(is_vertical, vertical, horizontal), either(is_vertical, index, past_vertical)
+    )
+    return _code(spot, is_vertical, reverse, width(vertical))
 
 
 @entry
 def random_move(rules: Ref, state: Ref, chance: np.uint64) -> int:
-    forward = count(state.upright_swaps) + count(state.level_swaps)
+    forward = count(state.vertical_swaps) + count(state.horizontal_swaps)
     index = scale(chance, forward)
     if rules.has_kinds:
-        upright, level = _reversible(state)
-        if upright | level:
-            index = scale(chance, forward + count(upright) + count(level))
+        vertical, horizontal = _reversible(state)
+        if vertical | horizontal:
+            index = scale(chance, forward + count(vertical) + count(horizontal))
             if index >= forward:
-                return _nth_code(upright, level, index - forward, True)
-    return _nth_code(state.upright_swaps, state.level_swaps, index, False)
+                return _nth_code(vertical, horizontal, index - forward, True)
+    return _nth_code(state.vertical_swaps, state.horizontal_swaps, index, False)

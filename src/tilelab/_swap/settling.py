@@ -1,12 +1,23 @@
-"""Gravity: falls, slides, and ingredients leaving by their exits."""
+"""Gravity: falls, slides, and blocks leaving by their exits."""
 
-from tilelab._core.cells import bottom_left_spot, cell_at, equal_to
-from tilelab._core.jit import inline
-from tilelab._core.planes import Plane, below_lowest, count, down, left, lowest, nonzero, right, up
+from tilelab._core.cells import bottom_left_spot, cell_at, first_by_columns, first_spot
+from tilelab._core.jit import cold, inline
+from tilelab._core.planes import (
+    Plane,
+    below_lowest,
+    count,
+    down,
+    left,
+    lowest,
+    nonzero,
+    nothing,
+    right,
+    up,
+)
 from tilelab._core.structs import Ref, present
-from tilelab._swap.layout import INGREDIENT, INGREDIENTS, movable, trimmed
-from tilelab._swap.log import COLLECT, FALL, SLIDE, note, note_with
+from tilelab._swap.log import COLLECT, FALL, SLIDE, note
 from tilelab._swap.spawning import random_colors, spawn
+from tilelab._swap.state import BLOCK, carry, movable, trimmed
 
 
 @inline
@@ -17,8 +28,12 @@ def _segments(rules: Ref, state: Ref) -> Plane:
 
 @inline
 def refresh_fixed(rules: Ref, state: Ref) -> None:
-    """Bring `fixed` and `fed` up to date with the locks, crates and chocolate."""
-    state.fixed = nonzero(state.locks) | nonzero(state.crates) | state.chocolate
+    """Bring `fixed` and `fed` up to date with the pieces."""
+    fixed = nothing(state.fixed)
+    for index in range(rules.piece_count):
+        if rules.pieces[index].fixed:
+            fixed |= state.pieces[index]
+    state.fixed = fixed
     segments = _segments(rules, state)
     fed = rules.spawners & segments
     while down(fed) & segments & ~fed:
@@ -27,40 +42,56 @@ def refresh_fixed(rules: Ref, state: Ref) -> None:
 
 
 @inline
-def _stepped_down(rules: Ref, numbers: Plane, falling: Plane) -> Plane:
+def _stepped_down(rules: Ref, numbers: Plane, falling: Plane, _: Plane) -> Plane:
     """The numbers, with those in `falling` moved to the next playable cell below."""
     moved = down(numbers & falling)
-    for _ in range(rules.longest_gap):
+    for _gap in range(rules.longest_gap):
         moved = (moved & ~rules.gaps) | down(moved & rules.gaps)
     return (numbers & ~falling) | moved
+
+
+@cold
+def _note_falls(rules: Ref, state: Ref, before: Plane, after: Plane, log: Ref) -> None:
+    """Occupants that fall keep their order, so the cells before and after pair up."""
+    fallen = nothing(before)
+    while before:
+        source, target = first_by_columns(before), first_by_columns(after)
+        log.targets[first_spot(source)] = first_spot(target)
+        fallen |= source & ~target
+        before, after = before ^ source, after ^ target
+    note(rules, state, log, FALL, fallen)
 
 
 @inline
 def _drop(rules: Ref, state: Ref, log: Ref) -> Plane:
     """Let everything fall as far as it can, and return the cells left empty."""
     segments, space = _segments(rules, state), rules.playable & ~state.fixed
-    loose, color = movable(state), state.color
+    before = loose = movable(rules, state)
     while True:
         # Adding an empty cell to its segment sends a carry up to the segment's top, and the carry
         # clears the bit of each occupant that it passes: those are the ones with room below.
         falling = loose & ~(segments + (space ^ loose))
         if not falling:
-            state.color = color
-            return space ^ loose
-        note(log, FALL, falling)
-        loose = _stepped_down(rules, loose, falling)
-        color = _stepped_down(rules, color, falling)
-        if rules.has_kinds:
-            state.kind = _stepped_down(rules, state.kind, falling)
+            break
+        loose = _stepped_down(rules, loose, falling, falling)
+        carry(rules, state, _stepped_down, falling, falling)
+    if present(log):
+        _note_falls(rules, state, before, loose, log)
+    return space ^ loose
 
 
 @inline
 def _leaving(rules: Ref, state: Ref) -> Plane:
-    return equal_to(state.kind, INGREDIENT) & rules.exits
+    """The blocks that lie on exits, and will leave by them."""
+    leaving = nothing(state.fixed)
+    for index in range(rules.piece_count if rules.has_falling_blocks else 0):
+        if rules.pieces[index].exits:
+            leaving |= state.pieces[index]
+    return leaving & rules.exits & ~state.fixed
 
 
 @inline
-def _slid(numbers: Plane, source: Plane, target: Plane) -> Plane:
+def _slid(rules: Ref, numbers: Plane, source: Plane, target: Plane) -> Plane:
     lowered = down(numbers & source)
     return (numbers & ~source) | ((left(lowered) | right(lowered)) & target)
 
@@ -68,7 +99,7 @@ def _slid(numbers: Plane, source: Plane, target: Plane) -> Plane:
 @inline
 def _slide(rules: Ref, state: Ref, empty: Plane, log: Ref) -> bool:
     """Make the first slide into one of `empty`, if there is any."""
-    sliders = movable(state) & ~_leaving(rules, state)
+    sliders = movable(rules, state) & ~_leaving(rules, state)
     targets = empty & down(left(sliders) | right(sliders))
     if not targets:
         return False
@@ -77,22 +108,23 @@ def _slide(rules: Ref, state: Ref, empty: Plane, log: Ref) -> bool:
     source = up(left(target)) & sliders
     if not source:
         source = up(right(target))
-    state.color = _slid(state.color, source, target)
-    state.kind = _slid(state.kind, source, target)
-    note_with(log, SLIDE, spot, 0, source)
+    carry(rules, state, _slid, source, target)
+    if present(log):
+        log.targets[first_spot(source)] = spot
+        note(rules, state, log, SLIDE, source)
     return True
 
 
-@inline
-def _collect(rules: Ref, state: Ref, log: Ref) -> bool:
-    """Take the ingredients that rest on exits, if there are any."""
-    leaving = _leaving(rules, state)
-    if not leaving:
-        return False
-    state.kind &= ~leaving
-    state.tally[INGREDIENTS] += count(leaving)
-    note(log, COLLECT, leaving)
-    return True
+@cold
+def _collect(rules: Ref, state: Ref, leaving: Plane, log: Ref) -> None:
+    state.layers[BLOCK] &= ~leaving
+    for index in range(rules.piece_count):
+        if rules.pieces[index].exits:
+            collected, tally = count(state.pieces[index] & leaving), rules.pieces[index].tally
+            state.tally[tally] += collected
+            state.tally[tally + 1] += collected
+            state.pieces[index] &= ~leaving
+    note(rules, state, log, COLLECT, leaving)
 
 
 @inline
@@ -103,7 +135,7 @@ def _pour(rules: Ref, state: Ref) -> None:
     the draws are those of `spawn`.
     """
     color = trimmed(rules, state.color)
-    empty = rules.playable & ~(movable(state) if rules.has_kinds else nonzero(color))
+    empty = rules.playable & ~(movable(rules, state) if rules.has_kinds else nonzero(color))
     while empty:
         staying = below_lowest(empty)
         color = (color & staying) | (down(color) & ~staying)
@@ -117,7 +149,7 @@ def _pour(rules: Ref, state: Ref) -> None:
 @inline
 def settle(rules: Ref, state: Ref, log: Ref) -> None:
     """Bring the board to rest."""
-    if rules.pours and not present(log) and not (rules.has_layers and state.fixed):
+    if rules.pours and not present(log) and not (rules.piece_count and state.fixed):
         _pour(rules, state)
         return
     while True:
@@ -126,5 +158,7 @@ def settle(rules: Ref, state: Ref, log: Ref) -> None:
         starved = empty & ~state.fed
         if starved and rules.slide and _slide(rules, state, starved, log):
             continue
-        if not (rules.has_ingredients and _collect(rules, state, log)):
+        leaving = _leaving(rules, state)
+        if not leaving:
             return
+        _collect(rules, state, leaving, log)

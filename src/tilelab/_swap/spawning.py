@@ -4,7 +4,7 @@ from typing import Any
 
 from llvmlite import ir
 
-from tilelab._core.cells import assigned, equal_to, first_by_columns
+from tilelab._core.cells import first_by_columns
 from tilelab._core.jit import Emitter, cold, inline, instruction
 from tilelab._core.planes import (
     Plane,
@@ -18,8 +18,8 @@ from tilelab._core.planes import (
 )
 from tilelab._core.rng import draw
 from tilelab._core.structs import Ref, view
-from tilelab._swap.layout import INGREDIENT, SCRIPT
-from tilelab._swap.log import SPAWN, note_tiles
+from tilelab._swap.log import SPAWN, note
+from tilelab._swap.state import PIECE_SHIFT, SCRIPT, put
 
 #: The colours' weights add up to 2 ** CHANCE_BITS.
 CHANCE_BITS = 16
@@ -97,12 +97,11 @@ def random_colors(rules: Ref, state: Ref) -> Plane:
 
 
 @inline
-def _place_first(rules: Ref, state: Ref, empty: Plane, color: int, kind: int) -> Plane:
+def _place_first(rules: Ref, state: Ref, empty: Plane, code: int) -> Plane:
     """Fill the first empty cell in spawning order, and return the others."""
     cell = first_by_columns(empty)
-    state.color = assigned(state.color, cell, color)
-    state.kind = assigned(state.kind, cell, kind)
-    if kind == INGREDIENT:
+    put(rules, state, cell, code)
+    if code == rules.ingredient:
         state.ingredients_entered += 1
         state.next_ingredient = state.moves_played + rules.ingredient_gap
     return empty ^ cell
@@ -113,17 +112,17 @@ def _spawn_planned(rules: Ref, state: Ref, empty: Plane) -> Plane:
     """Spawn what is not left to chance, and return the cells that remain."""
     script = view(rules.script, SCRIPT)
     while empty and state.script_at < rules.script_length:
-        code = script.cells[state.script_at]
+        code = script.codes[state.script_at]
         state.script_at += 1
-        empty = _place_first(rules, state, empty, code & 15, code >> 4)
+        empty = _place_first(rules, state, empty, code)
     if empty and state.last_random_spawn < state.moves_played:
         state.last_random_spawn = state.moves_played
         if (
             state.ingredients_entered < rules.ingredient_total
             and state.moves_played >= state.next_ingredient
-            and count(equal_to(state.kind, INGREDIENT)) < rules.ingredient_most
+            and count(state.pieces[rules.ingredient >> PIECE_SHIFT]) < rules.ingredient_most
         ):
-            empty = _place_first(rules, state, empty, 0, INGREDIENT)
+            empty = _place_first(rules, state, empty, rules.ingredient)
     return empty
 
 
@@ -138,4 +137,4 @@ def spawn(rules: Ref, state: Ref, cells: Plane, log: Ref) -> None:
         color |= random_colors(rules, state) & lowest(empty)
         empty ^= lowest(empty)
     state.color = color
-    note_tiles(log, SPAWN, state, cells)
+    note(rules, state, log, SPAWN, cells)

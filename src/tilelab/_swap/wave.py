@@ -2,62 +2,51 @@
 
 from tilelab._core.cells import around, equal_to
 from tilelab._core.jit import inline
-from tilelab._core.planes import Plane, count, decrement, nonzero, nothing
+from tilelab._core.planes import Plane, count, decrement, filled, nonzero, nothing
 from tilelab._core.structs import Ref, present
 from tilelab._swap.blasts import fire
-from tilelab._swap.layout import (
-    CHOCOLATE,
-    CHOCOLATE_NET,
-    COLOR_SLOTS,
-    CRATES,
-    JELLY,
-    LOCKS,
-    SCORE,
-    colored_specials,
-    fuses,
-    loose_specials,
-    tiles,
-)
-from tilelab._swap.log import (
-    BURN,
-    CLEAR,
-    DAMAGE,
-    JELLY_GONE,
-    PLACE,
-    SCORED,
-    UNLOCK,
-    note,
-    note_tiles,
-    note_with,
-)
+from tilelab._swap.log import BURN, CLEAR, DAMAGE, PLACE, note, note_layer, note_score
 from tilelab._swap.matching import note_groups
 from tilelab._swap.settling import refresh_fixed
 from tilelab._swap.specials import new_specials
+from tilelab._swap.state import (
+    BLOCK,
+    COLOR_SLOTS,
+    FLOOR,
+    RAINBOW,
+    SCORE,
+    fuses,
+    loose_specials,
+    loose_tiles,
+)
 
 
 @inline
-def _damage_layers(rules: Ref, state: Ref, hit: Plane, splashing: Plane, log: Ref) -> None:
-    """Take a layer from each hit cell, and from the crates and chocolate beside `splashing`."""
-    jelly = hit & ~state.fixed & nonzero(state.jelly)
-    state.jelly = decrement(state.jelly, jelly)
-    state.tally[JELLY] += count(jelly)
-    note(log, JELLY_GONE, jelly)
-
-    shaken = hit | around(splashing)
-    if not shaken & state.fixed:
-        return
-    locks, crates = hit & nonzero(state.locks), shaken & nonzero(state.crates)
-    chocolate = shaken & state.chocolate
-    state.locks = decrement(state.locks, locks)
-    state.crates = decrement(state.crates, crates)
-    state.chocolate ^= chocolate
-    state.tally[LOCKS] += count(locks)
-    state.tally[CRATES] += count(crates)
-    state.tally[CHOCOLATE] += count(chocolate)
-    state.tally[CHOCOLATE_NET] += count(chocolate)
-    refresh_fixed(rules, state)
-    note(log, UNLOCK, locks)
-    note(log, DAMAGE, crates | chocolate)
+def _damage(rules: Ref, state: Ref, hit: Plane, beside: Plane, log: Ref) -> int:
+    """Take a layer from each piece that is hurt, and return a bit for each such piece."""
+    damaged, blocks, freed = 0, nothing(hit), nothing(hit)
+    for index in range(rules.piece_count):
+        piece = rules.pieces[index]
+        hurt = (hit & filled(hit, piece.by_hit)) | (beside & filled(hit, piece.by_beside))
+        hurt &= state.pieces[index] & ~(state.fixed & filled(hit, piece.slot == FLOOR))
+        if not hurt:
+            continue
+        damaged |= 1 << index
+        layers = decrement(state.layers[piece.slot], hurt)
+        gone = hurt & ~nonzero(layers)
+        state.layers[piece.slot] = layers
+        state.pieces[index] ^= gone
+        state.tally[piece.tally] += count(hurt)
+        state.tally[piece.tally + 1] += count(hurt)
+        freed |= gone
+        if piece.slot == BLOCK:
+            blocks |= hurt
+        else:
+            note_layer(rules, state, log, index, hurt)
+    if freed & state.fixed:
+        refresh_fixed(rules, state)
+    note(rules, state, log, DAMAGE, blocks)
+    return damaged
 
 
 @inline
@@ -70,37 +59,39 @@ def _count_colors(rules: Ref, state: Ref, cleared: Plane) -> None:
 
 @inline
 def run_wave(
-    rules: Ref, state: Ref, wave: int, matched: Plane, swapped: Plane, to: int, log: Ref
-) -> None:
-    """Everything in a wave but its settling. `swapped` is empty after wave 1."""
+    rules: Ref, state: Ref, wave: int, matched: Plane, moved: Plane, to: int, log: Ref
+) -> int:
+    """Everything in a wave but its settling. Returns a bit for each piece that was damaged."""
     if present(log):
-        note_groups(rules, state.color, matched, log)
+        note_groups(rules, state, matched, log)
     hit = splashing = matched
-    placed, depths = nothing(state.kind), 0
+    made = new_fuses = nothing(state.kind)
+    depths = damaged = 0
     if rules.has_kinds:
-        if (loose_specials(state) & (matched | swapped)) | fuses(state):
-            hit, splashing, placed, depths = fire(rules, state, matched, swapped, to, log)
+        if (loose_specials(state) & (matched | moved)) | fuses(state):
+            hit, splashing, new_fuses, depths = fire(rules, state, matched, moved, to, log)
         if rules.specials:
-            placed |= new_specials(rules, state, matched, swapped)
+            made = new_specials(rules, state, matched, moved)
 
     cleared = hit
-    if rules.has_kinds or rules.has_layers:  # else only matches hit, and all of them are loose
-        cleared &= tiles(state) & ~state.fixed
-    if rules.has_layers:
-        _damage_layers(rules, state, hit, splashing, log)
+    if rules.has_kinds or rules.piece_count:  # else only matches hit, and all of them are loose
+        cleared &= loose_tiles(state)
+    if rules.piece_count:
+        damaged = _damage(rules, state, hit, around(splashing), log)
     if rules.has_color_goals:
         _count_colors(rules, state, cleared)
-    note(log, CLEAR, cleared)
+    note(rules, state, log, CLEAR, cleared)
     if rules.has_kinds:
-        note(log, BURN, fuses(state))
-        # A new laser or bomb keeps the colour of the tile that it replaces.
-        state.color &= ~cleared | colored_specials(placed)
-        state.kind = (state.kind & ~(cleared | fuses(state))) | placed
-        note_tiles(log, PLACE, state, nonzero(placed))
+        note(rules, state, log, BURN, fuses(state))
+        # A new special other than a rainbow keeps the colour of the tile that it replaces.
+        state.color &= ~cleared | (nonzero(made) & ~equal_to(made, RAINBOW))
+        state.kind = (state.kind & ~(cleared | fuses(state))) | made | new_fuses
+        note(rules, state, log, PLACE, nonzero(made | new_fuses))
     else:
         state.color &= ~cleared
 
     points = 10 * wave * (count(cleared) + depths)
     state.cleared += count(cleared)
     state.score += points
-    note_with(log, SCORED, points, 0, cleared)
+    note_score(log, points)
+    return damaged
