@@ -22,7 +22,7 @@ def positions(level):
         while state["outcome"] == PLAYING:
             word = np.uint64(rng.getrandbits(64))
             engine.play(state, engine.kernels["random_move"](engine.rules, state, word))
-            seen.append([read_grid(state[name], *level.shape) for name in ("colour", "kind")])
+            seen.append([read_grid(state[name], *level.shape) for name in ("color", "kind")])
         stuck += int(state["moves_played"] < level.move_limit)
     return *np.array(seen).swapaxes(0, 1), stuck
 

@@ -13,8 +13,6 @@ from tilelab._level.values import as_integer, as_text, unwrapped
 
 EMPTY, RANDOM, HOLE = ".", "?", "#"
 _SYMBOLS = {EMPTY: "empty", RANDOM: "random", HOLE: "hole"}
-# To go, once nothing names them.
-RAINBOW, CHOCOLATE, INGREDIENT = "*", "~", "$"
 
 # One character as a reader sees it: a flag, or a letter or emoji with its marks and joined parts.
 _FLAG = "\U0001f1e6-\U0001f1ff"
