@@ -3,6 +3,7 @@
 import copy
 import gc
 import pickle
+import pkgutil
 
 import numpy as np
 import pytest
@@ -112,3 +113,19 @@ def test_a_link_index(clone, options):
             assert (each.board, each.pairs()) == position
         each.remove(*each.pairs()[-1].move)
         each.remove(*each.pairs()[-1].move)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "_core.records:Layout",
+        "_core.records:_filled",
+        "_engine.results:Solution",
+        "_game.game:_resumed",
+        "_link.index:Link",
+        "_link.index:LinkIndex",
+        "_link.index:_Removal",
+    ],
+)
+def test_the_names_in_the_first_releases_pickles_still_exist(name):
+    assert callable(pkgutil.resolve_name(f"tilelab.{name}"))

@@ -5,7 +5,8 @@ import pytest
 import tilelab
 from tilelab import Game, Level, TilelabError
 from tilelab._game.families import engine_for
-from tilelab._search.bots import BOTS, Player, choose
+from tilelab._search.bot_names import BOTS
+from tilelab._search.bots import Player, choose
 from tilelab._search.playouts import play_games
 
 

@@ -9,7 +9,10 @@ from tests.cases import cases
 from tests.naive import tap as naive
 from tilelab import Game, Level, replay, solve
 from tilelab._core.jit import entry
+from tilelab._game.families import engine_for
 from tilelab._search import exact, shortest
+from tilelab._search.positions import set_identity
+from tilelab._search.problem import Problem
 from tilelab._tap.engine import TapEngine
 
 
@@ -137,3 +140,11 @@ def test_a_win_that_may_not_be_the_shortest_is_only_best():
     level = Level(rules="line", size=(8, 8), move_limit=40, goals={"colors": {1: 150}})
     solution = solve(level, shortest=True, nodes=50_000)
     assert (solution.status, played(level, solution).outcome) == ("best", "won")
+
+
+@pytest.mark.parametrize("limit", [None, 5])
+def test_a_move_limit_makes_the_move_count_part_of_a_position_in_any_family(limit):
+    engine = engine_for(Level([[1, 1, 2, 2]], rules="link", move_limit=limit))
+    identity = {}
+    set_identity(identity, Problem(engine, engine.start(0), False, 4))
+    assert identity["moves_matter"] == (limit is not None)

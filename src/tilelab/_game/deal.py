@@ -25,7 +25,7 @@ def deal(level: Level, seed: int | None = None, *, difficulty: Difficulty | None
     """
     if not isinstance(level, Level):
         raise TypeError("deal takes a Level: make one with tilelab.load or tilelab.Level")
-    return deal_with_progress(level, seed_for(level, seed), difficulty, lambda text: None)
+    return next(deal_pack(level, seed_for(level, seed), 1, difficulty))
 
 
 def check_template(level: Level, where: str) -> str:
@@ -47,18 +47,18 @@ def deal_pack(
     """Deal `count` boards, each of which carries the seed that dealt it.
 
     That is `seed`, then words of its stream, so that packs with neighbouring seeds share no board.
+    `progress` is told how the search for a difficulty is going.
     """
     for index in range(count):
         with np.errstate(over="ignore"):
             # 53 bits are exact in every JSON reader.
             own_seed = int(derive(seed, index - 1)) >> 11 if index else seed
-        yield deal_with_progress(level, own_seed, difficulty, progress)
+        yield _deal_one(level, own_seed, difficulty, progress)
 
 
-def deal_with_progress(
+def _deal_one(
     level: Level, seed: int, difficulty: Difficulty | None, progress: Callable[[str], None]
 ) -> Level:
-    """`deal`, telling `progress` how the search for a difficulty is going."""
     if dealer := engine_class(level.family).dealer:
         return dealer(level, seed, difficulty, progress)
     if difficulty is not None:

@@ -9,7 +9,7 @@ from tilelab._level.model import resolved
 from tilelab._text import printable
 
 
-def goal_text(goal: Goal) -> str:
+def _goal_text(goal: Goal) -> str:
     label = goal.name if goal.color is None else f"colour {printable(goal.color)}"
     return f"{label} {min(goal.done, goal.needed)}/{goal.needed}"
 
@@ -33,4 +33,4 @@ def describe(engine: Engine, state: Struct) -> str:
     ]
     if (limit := engine.level.move_limit) is not None:
         facts.append(f"{limit - int(state['moves_played'])} moves left")
-    return "\n".join([*lines, ", ".join([*facts, *map(goal_text, engine.goals(state))])])
+    return "\n".join([*lines, ", ".join([*facts, *map(_goal_text, engine.goals(state))])])

@@ -24,7 +24,7 @@ from tilelab._link.rules.setup import CELL_AT, Setup, code_of, decode, spot_of
 from tilelab._link.rules.state import SHUFFLE, STATE, state_size
 from tilelab._link.rules.tiles import spelled
 from tilelab._link.solvers.advice import Adviser
-from tilelab._link.solvers.verdict import solve_as_given, solve_position
+from tilelab._link.solvers.solve import solve_as_given, solve_position
 
 
 def _listing(links: list[Link]) -> dict[str, Any]:

@@ -19,21 +19,18 @@ from tilelab._core.kernel_table import EXPANSION, HEAD, LAST_STAGE, PLAYING, WON
 from tilelab._core.rng import derive
 from tilelab._core.structs import Layout, Ref, Struct, aligned_rows, copy, local, row
 from tilelab._search.positions import place
-from tilelab._search.problem import LOWEST, Line, Problem, Task
+from tilelab._search.problem import LOWEST, WORK_FIELDS, Line, Problem, Task
 
 _WORK = Layout(
     "BeamWork",
     {
-        "nodes": np.int64,
-        "best": np.int64,  # the score of the best line, which ends with `best_move`
-        "done": np.bool_,
-        "to_win": np.bool_,
+        **WORK_FIELDS,
         "by_family": np.bool_,  # whether the family has `expand`
         "overflowed": np.bool_,  # whether any bucket has been full
         "width": np.int64,
         "kept_stages": np.int64,  # for how many the states are kept
         "best_parent": np.int64,
-        "best_move": np.int64,
+        "best_move": np.int64,  # the last of the best line
         "stage": np.int64,
         "current": np.int64,  # the entry being expanded
         "next_move": np.int64,
@@ -239,10 +236,10 @@ class Beam(Task):
     """A beam of `width` that starts after the moves of `opening`."""
 
     def __init__(self, problem: Problem, width: int, variant: int, opening: Sequence[int]) -> None:
-        super().__init__(Struct(_WORK))
+        super().__init__(problem, _WORK)
         engine, work = problem.engine, self.work
         self._opening = tuple(opening)
-        work["to_win"], work["width"], work["current"] = problem.to_win, width, -1
+        work["width"], work["current"] = width, -1
         work["by_family"] = by_family = problem.has("expand")
         work["kept_stages"] = kept = _kept_stages(problem)
         needed = ["expand"] if by_family else ["legal", "value", "key"]
@@ -282,11 +279,8 @@ class Beam(Task):
     def line(self) -> Line | None:
         """The best line that reached its end."""
         work = self.work
-        if work["best"] == LOWEST:
-            return None
-        return Line(
-            (*self._moves_to(work["best_parent"]), int(work["best_move"])), int(work["best"])
-        )
+        moves = (*self._moves_to(work["best_parent"]), int(work["best_move"]))
+        return None if work["best"] == LOWEST else Line(moves, int(work["best"]))
 
     def lead(self) -> tuple[int, ...]:
         """The moves to the best position at the stage where a paused run stands."""

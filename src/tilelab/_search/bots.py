@@ -1,15 +1,165 @@
-"""The built-in bots, ready to run on a level."""
+"""The built-in bots, which choose a move in any family.
+
+They play fair: every position that they try has first had its hidden state resampled, so that its
+refills come from the bot's own chance and never from the game's.
+"""
+
+from typing import Any
 
 import numpy as np
 
-from tilelab._core.kernel_table import HEAD
-from tilelab._core.structs import Struct
+from tilelab._core import kernel_table as slots
+from tilelab._core.jit import entry, inline, noinline
+from tilelab._core.kernel_table import HEAD, PLAYING, copy_state
+from tilelab._core.rng import below, derive, draw
+from tilelab._core.structs import Layout, Ref, Struct, local, view
 from tilelab._engine.base import Engine
 from tilelab._errors import TilelabError
 from tilelab._game.game import Game, position_of, refuse_if_over
 from tilelab._level.model import Move, resolved
-from tilelab._search.bot_names import BOTS as BOTS
-from tilelab._search.choosing import BOT, RANDOM, choose_move
+from tilelab._search.bot_names import BOTS
+
+RANDOM, GREEDY, EXPERT = range(3)
+
+#: `scratch_state` and `trial` are the addresses of two spare states.
+BOT = Layout(
+    "Bot",
+    {
+        "rng": np.uint64,
+        "kind": np.int64,
+        "budget": np.int64,  # of the expert: the waves that it may simulate for one choice
+        "horizon": np.int64,  # of the expert: how many greedy moves follow a candidate
+        "work": np.int64,  # waves simulated so far
+        "scratch_state": np.int64,
+        "trial": np.int64,
+    },
+)
+
+#: A look at the legal moves ends after this many waves, which only a huge or endless board needs.
+_LONGEST_LOOK = 40_000
+_MOST_CANDIDATES = 16
+_CANDIDATES = Layout(
+    "Candidates",
+    {"moves": (np.int32, _MOST_CANDIDATES), "totals": (np.float64, _MOST_CANDIDATES)},
+)
+
+
+@inline
+def play_counted(kernels: Ref, bot: Ref, trial: Ref, move: int) -> None:
+    """Play a move, and add its cost to the bot's work."""
+    slots.play(kernels, trial, move, 0)
+    bot.work += trial.combo + trial.extra_work
+
+
+@noinline
+def _rating(kernels: Ref, bot: Ref, state: Ref, move: int, chance: Any) -> int:
+    """The family's own opinion of a move, or else the value of one sample of its result."""
+    if kernels.rate:
+        bot.work += 1
+        return int(slots.rate(kernels, state, move, chance))
+    scratch_state = view(bot.scratch_state, HEAD)
+    copy_state(kernels, scratch_state, state)
+    slots.resample_hidden(kernels, scratch_state, chance)
+    play_counted(kernels, bot, scratch_state, move)
+    return int(slots.value(kernels, scratch_state))
+
+
+@noinline
+def _greedy_move(kernels: Ref, bot: Ref, state: Ref, codes: Any, chance: Any) -> int:
+    """The move with the best rating; among equals, one at random."""
+    best = best_rating = equals = 0
+    look_ends = bot.work + _LONGEST_LOOK
+    for index in range(slots.legal(kernels, state, codes)):
+        if bot.work > look_ends:
+            break
+        rating = _rating(kernels, bot, state, codes[index], chance)
+        if index == 0 or rating > best_rating:
+            best, best_rating, equals = index, rating, 1
+        elif rating == best_rating:
+            equals += 1
+            if below(bot, equals) == 0:
+                best = index
+    return int(codes[best])
+
+
+@noinline
+def _rank(candidates: Ref, at: int, move: int, total: float) -> None:
+    """Insert a move among the first `at` candidates, which are best first."""
+    while at > 0 and candidates.totals[at - 1] < total:
+        if at < _MOST_CANDIDATES:
+            candidates.moves[at] = candidates.moves[at - 1]
+            candidates.totals[at] = candidates.totals[at - 1]
+        at -= 1
+    if at < _MOST_CANDIDATES:
+        candidates.moves[at], candidates.totals[at] = move, total
+
+
+@inline
+def _playout_value(
+    kernels: Ref, bot: Ref, state: Ref, move: int, horizon: int, codes: Any, chance: Any
+) -> int:
+    trial = view(bot.trial, HEAD)
+    copy_state(kernels, trial, state)
+    slots.resample_hidden(kernels, trial, chance)
+    play_counted(kernels, bot, trial, move)
+    for step in range(horizon):
+        if trial.outcome != PLAYING:
+            break
+        move = _greedy_move(kernels, bot, trial, codes, derive(chance, step))
+        play_counted(kernels, bot, trial, move)
+    return int(slots.value(kernels, trial))
+
+
+@inline
+def _expert_move(kernels: Ref, bot: Ref, state: Ref, codes: Any) -> int:
+    """Sequential halving: play out every candidate, drop the worse half, and repeat.
+
+    All candidates meet the same samples of chance, so luck cancels out of their comparison.
+    """
+    candidates = local(_CANDIDATES)
+    legal, chance = slots.legal(kernels, state, codes), draw(bot)
+    count, began = 0, bot.work
+    while count < legal and bot.work <= began + _LONGEST_LOOK:
+        rating = _rating(kernels, bot, state, codes[count], chance)
+        _rank(candidates, min(count, _MOST_CANDIDATES), codes[count], float(rating))
+        count += 1
+    count = min(count, _MOST_CANDIDATES)
+    # Every candidate is played out at least once, so on a large board the playouts must be short.
+    horizon = min(bot.horizon, bot.budget // (4 * max(1, bot.work - began)))
+    for index in range(count):
+        candidates.totals[index] = 0.0
+    while count > 1:
+        round_ends = bot.work + bot.budget // 4
+        while bot.work < round_ends:
+            chance = draw(bot)
+            for index in range(count):
+                move = candidates.moves[index]
+                value = _playout_value(kernels, bot, state, move, horizon, codes, chance)
+                candidates.totals[index] += value
+        for index in range(1, count):
+            _rank(candidates, index, candidates.moves[index], candidates.totals[index])
+        count = (count + 1) // 2
+    return int(candidates.moves[0])
+
+
+@noinline
+def _considered_move(kernels: Ref, bot: Ref, state: Ref, codes: Any) -> int:
+    if bot.kind == GREEDY:
+        return _greedy_move(kernels, bot, state, codes, draw(bot))
+    return _expert_move(kernels, bot, state, codes)
+
+
+@inline
+def bot_move(kernels: Ref, bot: Ref, state: Ref, codes: Any) -> int:
+    """The bot's move in a game that is being played. `codes` is room for the legal moves."""
+    if bot.kind == RANDOM:
+        return int(slots.random_move(kernels, state, draw(bot)))
+    return _considered_move(kernels, bot, state, codes)
+
+
+@entry
+def choose_move(kernels: Ref, bot: Ref, state: Ref, codes: Any) -> int:
+    return bot_move(kernels, bot, state, codes)
 
 
 class Player:

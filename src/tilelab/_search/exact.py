@@ -12,23 +12,18 @@ import numpy as np
 from tilelab._core import kernel_table as slots
 from tilelab._core.jit import entry, inline
 from tilelab._core.kernel_table import HEAD, PLAYING, WON
-from tilelab._core.structs import Layout, Ref, Struct, aligned_rows, row
+from tilelab._core.structs import Layout, Ref, aligned_rows, row
 from tilelab._search.positions import IDENTITY, place, position_key, same_position, set_identity
-from tilelab._search.problem import LOWEST, MEMORY, Line, Problem, Task
+from tilelab._search.problem import LOWEST, MEMORY, WORK_FIELDS, Line, Problem, Task
 
 _HIGHEST = -LOWEST
 
 _WORK = Layout(
     "ExactWork",
     {
-        "nodes": np.int64,
-        "best": np.int64,
-        "done": np.bool_,
-        "to_win": np.bool_,
+        **WORK_FIELDS,
         "bounded": np.bool_,  # whether the family's bound applies
-        "cut_short": np.bool_,  # whether the horizon ended a game that could have gone on
         "identity": IDENTITY,
-        "horizon": np.int64,
         "ply": np.int64,
         "line_length": np.int64,  # 0 until a line beats the first `best`
     },
@@ -139,13 +134,11 @@ class DepthFirst(Task):
     """
 
     def __init__(self, problem: Problem, nodes: float, *, to_beat: int = LOWEST) -> None:
-        super().__init__(Struct(_WORK))
+        super().__init__(problem, _WORK)
         engine, work, plies = problem.engine, self.work, problem.horizon + 1
-        work["to_win"], work["horizon"] = problem.to_win, problem.horizon
         work["best"] = 0 if problem.to_win else to_beat
         work["bounded"] = bounded = problem.has("bound") and not problem.to_win
         set_identity(work["identity"], problem, horizon_binds=problem.to_win)
-        self._problem = problem
         self._kernel_table = engine.kernel_table("legal", "play", "key", *["bound"] * bounded)
 
         room = min(max(nodes / 2, 2), MEMORY / (engine.state_size + 64 + _SLOT.size))
@@ -165,10 +158,6 @@ class DepthFirst(Task):
     def advance(self, until: int) -> None:
         _descend(self._kernel_table, self.work, *self._memory, until)
 
-    @property
-    def cut_short(self) -> bool:
-        return bool(self.work["cut_short"])
-
     def line(self) -> Line | None:
         moves = tuple(self._line[: self.work["line_length"]].tolist())
-        return Line(moves, int(self._problem.after(moves)["score"])) if moves else None
+        return self._line_of(moves) if moves else None

@@ -18,8 +18,7 @@ from tilelab._core.rng import derive
 from tilelab._core.structs import Layout, Ref, Struct, aligned_rows, row
 from tilelab._engine.base import UNDEALABLE, Engine
 from tilelab._errors import LevelError
-from tilelab._search.bots import Player
-from tilelab._search.choosing import bot_move, play_counted
+from tilelab._search.bots import Player, bot_move, play_counted
 
 #: What a game's entry in `Batch.late` holds if it is not the move of a win in overtime.
 NO_OVERTIME, NOT_WON = 0, -1
@@ -163,12 +162,7 @@ def play_games(engine: Engine, bot: str, games: int, seed: int) -> dict[str, int
     totals = dict.fromkeys(("wins", "moves", "cleared", "score"), 0)
     for first in range(0, games, size):
         states = playouts.play(first, min(games, first + size), lambda: False).states
-        columns = (
-            states["outcome"] == WON,
-            states["moves_played"],
-            states["cleared"],
-            states["score"],
-        )
-        for name, column in zip(totals, columns, strict=True):
-            totals[name] += sum(column.tolist())  # a sum of scores can pass 64 bits
+        totals["wins"] += int(np.count_nonzero(states["outcome"] == WON))
+        for name, field in (("moves", "moves_played"), ("cleared", "cleared"), ("score", "score")):
+            totals[name] += sum(states[field].tolist())  # a sum of scores can pass 64 bits
     return totals

@@ -8,7 +8,9 @@ from math import inf
 from threading import Event
 from time import perf_counter
 
-from tilelab._core.structs import Struct
+import numpy as np
+
+from tilelab._core.structs import Layout, Struct
 from tilelab._engine.base import Engine
 from tilelab._engine.budget import Budget
 
@@ -22,6 +24,16 @@ MEMORY = 128 << 20
 _MOST_THREADS = 64
 
 _PAUSE_SECONDS = 0.004
+
+#: The fields with which each search's working struct begins.
+WORK_FIELDS = {
+    "nodes": np.int64,
+    "best": np.int64,  # the worth of the best line so far
+    "done": np.bool_,
+    "to_win": np.bool_,
+    "cut_short": np.bool_,  # whether the horizon ended a game that could have gone on
+    "horizon": np.int64,
+}
 
 
 @dataclass(frozen=True)
@@ -53,11 +65,11 @@ class Line:
 
 
 class Task(ABC):
-    """One run of a kernel that can pause. `work` has the fields `nodes`, `best` and `done`."""
+    """One run of a kernel that can pause. `layout` begins with `WORK_FIELDS`."""
 
-    def __init__(self, work: Struct) -> None:
-        self.work = work
-        work["best"] = LOWEST
+    def __init__(self, problem: Problem, layout: Layout) -> None:
+        self.problem, self.work = problem, (work := Struct(layout))
+        work["best"], work["to_win"], work["horizon"] = LOWEST, problem.to_win, problem.horizon
         self._stride = 1
 
     @abstractmethod
@@ -71,6 +83,13 @@ class Task(ABC):
     @property
     def done(self) -> bool:
         return bool(self.work["done"])
+
+    @property
+    def cut_short(self) -> bool:
+        return bool(self.work["cut_short"])
+
+    def _line_of(self, moves: tuple[int, ...]) -> Line:
+        return Line(moves, int(self.problem.after(moves)["score"]))
 
     def step(self, limit: float) -> bool:
         """Work for a few milliseconds, and say whether there is more to do within `limit` nodes.

@@ -7,21 +7,17 @@ import numpy as np
 from tilelab._core import kernel_table as slots
 from tilelab._core.jit import entry, inline
 from tilelab._core.kernel_table import HEAD, PLAYING, WON
-from tilelab._core.structs import Layout, Ref, Struct, aligned_rows, row
+from tilelab._core.structs import Layout, Ref, aligned_rows, row
 from tilelab._search.positions import IDENTITY, place, position_key, same_position, set_identity
-from tilelab._search.problem import MEMORY, Line, Problem, Task
+from tilelab._search.problem import MEMORY, WORK_FIELDS, Line, Problem, Task
 
 _WORK = Layout(
     "BreadthWork",
     {
-        "nodes": np.int64,
-        "best": np.int64,
-        "done": np.bool_,
+        **WORK_FIELDS,
         "won": np.bool_,  # by the last move tried
         "full": np.bool_,
-        "cut_short": np.bool_,  # whether the horizon ended a game that could have gone on
         "identity": IDENTITY,
-        "horizon": np.int64,
         "queued": np.int64,
         "current": np.int64,  # the queued position whose moves are being tried
         "next_move": np.int64,
@@ -79,11 +75,10 @@ class BreadthFirst(Task):
     """Ends at a shortest win, when there is none, or when its queue is `full`."""
 
     def __init__(self, problem: Problem, nodes: float) -> None:
-        super().__init__(Struct(_WORK))
+        super().__init__(problem, _WORK)
         engine, work = problem.engine, self.work
-        work["horizon"], work["queued"], work["current"] = problem.horizon, 1, -1
+        work["queued"], work["current"] = 1, -1
         set_identity(work["identity"], problem)
-        self._problem = problem
         self._kernel_table = engine.kernel_table("legal", "play", "key")
         room = 2 + int(min(nodes, MEMORY / (engine.layout.size + 80)))
         self._queue = aligned_rows(room, engine.layout.size)
@@ -96,10 +91,6 @@ class BreadthFirst(Task):
         _spread(
             self._kernel_table, self.work, self._queue, self._links, self._index, self._moves, until
         )
-
-    @property
-    def cut_short(self) -> bool:
-        return bool(self.work["cut_short"])
 
     @property
     def full(self) -> bool:
@@ -118,7 +109,4 @@ class BreadthFirst(Task):
         return len(self._moves_to(self.work["current"]))
 
     def line(self) -> Line | None:
-        if not self.work["won"]:
-            return None
-        moves = self._moves_to(self.work["queued"])
-        return Line(moves, int(self._problem.after(moves)["score"]))
+        return self._line_of(self._moves_to(self.work["queued"])) if self.work["won"] else None

@@ -71,7 +71,7 @@ def budget_for(time: float | None, nodes: int | None) -> Budget:
 
 
 def solve_within(
-    level: Level | Game,
+    given: Level | Game,
     budget: Budget,
     *,
     seed: int | None = None,
@@ -83,14 +83,11 @@ def solve_within(
     shuffles: bool = False,
 ) -> Solution:
     """`solve`, for a caller with its own budget. Cancelling it gives the best line so far."""
-    given = level
-    if isinstance(given, Game):
-        if seed is not None or resume:
-            raise TilelabError("seed and resume are for a level: a game already has its position")
-        level = given.level
-    elif not isinstance(given, Level):
+    if not isinstance(given, Level | Game):
         raise TypeError("solve takes a Level or a Game: make one with tilelab.load")
-    assert isinstance(level, Level)
+    if isinstance(given, Game) and (seed is not None or resume):
+        raise TilelabError("seed and resume are for a level: a game already has its position")
+    level = given.level if isinstance(given, Game) else given
     _check_request(level, depth, jobs, method)
 
     if issubclass(engine_class(level.family), SolvingEngine):

@@ -16,7 +16,7 @@ from tilelab._level.model import Cell, resolved
 from tilelab._link.cache import PositionCache
 from tilelab._link.index import routes
 from tilelab._link.index.lines import index_lines
-from tilelab._link.rules.areas import EMPTY, WALL
+from tilelab._link.rules.areas import EMPTY, WALL, label_areas
 from tilelab._link.rules.board import ANY_TURNS
 from tilelab._link.rules.gravity import settle_array, upstream_table
 from tilelab._link.rules.setup import Setup
@@ -95,7 +95,7 @@ class LinkIndex:
     def _rebuild(self) -> None:
         self._cells = self._suit_of[self._kinds]
         self._lines = index_lines(self._cells.reshape(-1, self._stride) != EMPTY)
-        routes.build_areas(self._cells, self._stride)
+        label_areas(self._cells, self._stride, self._out[:0])
 
     @property
     def shape(self) -> tuple[int, int]:

@@ -13,7 +13,6 @@ from tilelab._core.structs import Layout, Ref
 from tilelab._link.index.lines import COLS, ROWS, blocker_after, blocker_before, flip
 from tilelab._link.rules.areas import (
     EMPTY,
-    find_areas,
     merge_around,
     neighbour,
     share_area,
@@ -49,11 +48,6 @@ _SPOT, _FREED, _SUIT, _KIND = range(4, 8)
 _FEW_PARTNERS = 32
 _EFFORT_A_CALL = 2_000_000
 _LAST_SEARCH = 2**31 - 1
-
-
-@entry
-def build_areas(cells: Any, stride: int) -> None:
-    find_areas(cells, len(cells), stride)
 
 
 @inline

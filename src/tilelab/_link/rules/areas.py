@@ -88,7 +88,7 @@ def share_area(cells: Ref, first: int, second: int, stride: int) -> bool:
 
 @entry
 def label_areas(cells: Ref, stride: int, labels: Ref) -> None:
-    """Build the areas, and write the root of each cell's in `labels`."""
+    """Build the areas, and write the root of each cell's in `labels`, as far as it has room."""
     find_areas(cells, len(cells), stride)
-    for spot in range(len(cells)):
+    for spot in range(len(labels)):
         labels[spot] = area_of(cells, spot)

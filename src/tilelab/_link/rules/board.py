@@ -71,6 +71,16 @@ def zobrist(spot: int, suit: int) -> np.uint64:
 
 
 @noinline
+def board_key(board: Ref, suit_of: Ref) -> np.uint64:
+    """The Zobrist key of all the tiles. `suit_of` is indexed by what the cells hold."""
+    key = np.uint64(1)  # so that an empty board's differs from zeroed memory
+    for spot in range(board.height * STRIDE):
+        if board.cells[spot] >= 0:
+            key ^= zobrist(spot, suit_of[board.cells[spot]])
+    return key
+
+
+@noinline
 def index_board(board: Ref) -> None:
     """Rebuild the words and the areas from the cells."""
     for line in range(STRIDE):

@@ -224,7 +224,7 @@ def _suits_are_even(rules: Ref, deal: Ref) -> bool:
 
 
 @noinline
-def deal_solvable(rules: Ref, generator: Ref, deal: Ref) -> bool:
+def _deal_solvable(rules: Ref, generator: Ref, deal: Ref) -> bool:
     """Deal `deal.bag` onto `deal.start` so that `deal.line` clears it, if a way can be found."""
     _lay_out(rules, deal)
     if not _suits_are_even(rules, deal):
@@ -248,7 +248,7 @@ def deal_start(rules: Ref, state: Ref, deal: Ref) -> bool:
     copy(deal.start, state.board, board_bytes(state.board))
     copy(deal.bag, rules.bag, 2 * rules.bag_size)
     deal.bag_size = rules.bag_size
-    solvable = bool(deal_solvable(rules, state, deal))
+    solvable = bool(_deal_solvable(rules, state, deal))
     if not solvable:
         _shuffle(state, deal.bag, deal.bag_size)
         for spot in range(deal.start.height * STRIDE):
@@ -272,7 +272,7 @@ def shuffle_board(rules: Ref, state: Ref) -> bool:
             deal.bag[deal.bag_size] = deal.start.cells[spot]
             deal.bag_size += 1
             deal.start.cells[spot] = UNDEALT
-    if not deal_solvable(rules, state, deal):
+    if not _deal_solvable(rules, state, deal):
         state.rng = before
         return False
     copy(state.board, deal.start, board_bytes(state.board))

@@ -9,15 +9,7 @@ from tilelab._core.kernel_table import WON
 from tilelab._core.rng import mix, scale
 from tilelab._core.structs import Layout, Ref, local
 from tilelab._link.rules.areas import NO_AREA, area_of, neighbour
-from tilelab._link.rules.board import (
-    OUTLOOK,
-    SPOTS,
-    STRIDE,
-    look,
-    sees,
-    spots_of,
-    zobrist,
-)
+from tilelab._link.rules.board import OUTLOOK, SPOTS, STRIDE, board_key, look, sees, spots_of
 
 _AREAS = Layout("LinkAreas", {"roots": (np.int16, 8)})
 
@@ -87,7 +79,4 @@ def key(rules: Ref, state: Ref) -> int:
     total = mix(-1 - (shuffles_left << 31 | moves_left))
     if shuffles_left:
         total ^= mix(state.rng)
-    for spot in range(state.board.height * STRIDE):
-        if state.board.cells[spot] >= 0:
-            total ^= zobrist(spot, rules.suit_of[state.board.cells[spot]])
-    return int(np.int64(total))
+    return int(np.int64(total ^ board_key(state.board, rules.suit_of)))

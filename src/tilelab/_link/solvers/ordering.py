@@ -16,6 +16,7 @@ from tilelab._link.rules.board import (
     BOARD,
     SPOTS,
     STRIDE,
+    board_key,
     occupy,
     pair_code,
     remove_pair,
@@ -88,15 +89,6 @@ def _slot(table: Any, key: Any) -> int:
     return int(np.int64(key) & (len(table) - 1))
 
 
-@noinline
-def _key_of(work: Ref) -> np.uint64:
-    key = np.uint64(1)  # the table's empty slots hold 0
-    for spot in range(work.board.height * STRIDE):
-        if work.board.cells[spot] >= 0:
-            key ^= zobrist(spot, work.suit_of[work.board.cells[spot]])
-    return key
-
-
 @inline
 def _key_after(rules: Ref, work: Ref, key: np.uint64, move: int) -> np.uint64:
     """The key that a settled board would have after a move, without playing it."""
@@ -132,7 +124,7 @@ def _play(rules: Ref, work: Ref, move: int) -> None:
             vacate(board, taken.freed, taken.absorbed)
     if board.unsettled:
         remove_pair(board, rules.upstream, move)
-        key = _key_of(work)
+        key = board_key(board, work.suit_of)
     work.depth += 1
     frame = work.frames[work.depth]
     frame.key, frame.listed, frame.waiting = key, 0, 0
@@ -245,7 +237,8 @@ def _begin(rules: Ref, state: Ref, work: Ref) -> None:
             work.suit_of[tile], work.stranded[tile] = suit, 0
     copy(work.root, board, board_bytes(board))
     work.depth, work.failures, work.allowance = 0, 0, _FIRST_ALLOWANCE
-    work.frames[0].key, work.frames[0].listed, work.frames[0].waiting = _key_of(work), 0, 0
+    root = work.frames[0]
+    root.key, root.listed, root.waiting = board_key(board, work.suit_of), 0, 0
 
 
 @entry
