@@ -45,11 +45,11 @@ UNITS = Layout("FitUnits", {"of": (np.float32, WIDE)})
 
 
 @entry
-def spread(slopes, readings, like_accumulator, gradients):
+def spread(slopes, accumulators, like_accumulator, gradients):
     """Add the slopes of each board's summed summaries to the patterns that made them."""
     units = local(UNITS).of
     for at in range(len(slopes)):
-        accumulator = row(readings, at, like_accumulator)
+        accumulator = row(accumulators, at, like_accumulator)
         occupied = nonzero(accumulator.features.tiles)
         for column in range(width(occupied)):
             for unit in range(WIDE):
@@ -73,7 +73,7 @@ def adam(weights, gradient, mean, square, rate, decay):
 
 
 class Model:
-    """The weights in floating point, and their export to the record that kernels read.
+    """The weights in floating point, and their export to the struct that kernels read.
 
     A pattern's row is its own weights plus a shared row for each of its digits, so that rare
     patterns start from what their digits mean elsewhere.
@@ -120,10 +120,10 @@ class Model:
         for name in ("from_facts", "second_layer", "second_bias", "shares"):
             network[name] = weights[name]
 
-    def learn(self, readings, layout, targets, rate):
-        """One step of Adam on a batch of readings. Returns its mean squared relative error."""
+    def learn(self, accumulators, layout, targets, rate):
+        """One step of Adam on a batch of accumulators. Returns its mean squared relative error."""
         weights, count = self.weights, len(targets)
-        read = readings[:count, : layout.size].view(layout.dtype)[:, 0]
+        read = accumulators[:count, : layout.size].view(layout.dtype)[:, 0]
         features = read["features"]
         shrink, prizes = features["shrink"][:, None], features["prizes"].copy()
         summed = read["summed"] * shrink / SUMMARY_SCALE
@@ -150,7 +150,10 @@ class Model:
         self.gradients.bytes[:] = 0
         summed_slope = first_slope @ weights["from_summaries"].T * shrink
         spread(
-            summed_slope * (PATTERN_UNIT / SUMMARY_SCALE), readings, Struct(layout), self.gradients
+            summed_slope * (PATTERN_UNIT / SUMMARY_SCALE),
+            accumulators,
+            Struct(layout),
+            self.gradients,
         )
         gradients = {
             "patterns": self.gradients["patterns"],

@@ -120,14 +120,16 @@ def self_play(kernel_table, expansion, states, nodes, beam, trust, slack, tiles,
 
 
 @entry
-def read_batch(all_rules, states, samples, readings, like_rules, like_state, like_accumulator):
+def read_batch(all_rules, states, samples, accumulators, like_rules, like_state, like_accumulator):
     """`samples` holds each position's row in `states`, its row in `all_rules`, and its variant."""
     census = local(CENSUS)
     for at in range(len(samples)):
         tiles = row(states, samples[at, 0], like_state).tiles
         rules = row(all_rules, samples[at, 1], like_rules)
         take_census(rules, tiles, census)
-        evaluate_afresh(rules, tiles, census, samples[at, 2], row(readings, at, like_accumulator))
+        evaluate_afresh(
+            rules, tiles, census, samples[at, 2], row(accumulators, at, like_accumulator)
+        )
 
 
 class School:
@@ -141,7 +143,7 @@ class School:
         for engine, rules in zip(self.engines, self.rules, strict=True):
             engine.rules["network"] = model.network.address
             rules[: len(engine.rules.bytes)] = engine.rules.bytes
-        self.machines = [engine.kernel_table("expand", "play") for engine in self.engines]
+        self.tables = [engine.kernel_table("expand", "play") for engine in self.engines]
         self.expansion = Struct(EXPANSION)
         self.expansion["cutoffs"] = LOWEST
         self.capacity, self.next, self.filled, self.seen = capacity, 0, 0, 0
@@ -151,7 +153,7 @@ class School:
         self.samples = np.repeat(np.arange(room)[:, None], 3, axis=1)
         self.targets = np.zeros(room, np.float32)
         self.layout = accumulator_layout(self.engines[0].rules.layout.fields["authored"].width)
-        self.readings = aligned_rows(BATCH, self.layout.size)
+        self.accumulators = aligned_rows(BATCH, self.layout.size)
 
     def choose_variant(self, engine, state):
         """Mostly the commonest colours, and at times none, which is how the bots play."""
@@ -185,7 +187,7 @@ class School:
         states[0, : len(state.bytes)] = state.bytes
         slack = SLACK * PARTS * int(engine.rules["factor"])
         count, score = self_play(
-            self.machines[number],
+            self.tables[number],
             self.expansion,
             states,
             self.nodes,
@@ -211,5 +213,5 @@ class School:
         picks = (self.next - 1 - self.chance.integers(window, size=BATCH)) % self.filled
         engine = self.engines[0]
         likes = engine.rules, Struct(engine.layout), Struct(self.layout)
-        read_batch(self.rules, self.states, self.samples[picks], self.readings, *likes)
-        return self.model.learn(self.readings, self.layout, self.targets[picks], rate)
+        read_batch(self.rules, self.states, self.samples[picks], self.accumulators, *likes)
+        return self.model.learn(self.accumulators, self.layout, self.targets[picks], rate)

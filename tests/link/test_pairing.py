@@ -36,14 +36,14 @@ def test_verdicts_equal_those_of_the_search_with_no_shortcuts(copies, options):
     assert statuses[SOLVED] + statuses[UNSOLVABLE] > 20
 
 
-def test_every_solution_has_a_pair_from_each_lesson():
+def test_every_solution_has_a_pair_from_each_nogood():
     work, checked = Struct(pairing.PAIRING), 0
     for seed in range(60):
         board = np.random.RandomState(seed).permutation(144).reshape(8, 18) // 4 + 1
         engine = LinkEngine(level_of(board))
         if pairing.search(engine.rules, engine.start(0), work, True, 10**5, 2**60) == SOLVED:
             partner = work["plan"]["witness"]
-            for lesson in work["lessons"]["kept"][: work["lessons"]["count"]]:
-                assert any(partner[a] == b for a, b in lesson["pairs"][: lesson["size"]])
+            for nogood in work["nogoods"]["kept"][: work["nogoods"]["count"]]:
+                assert any(partner[a] == b for a, b in nogood["pairs"][: nogood["size"]])
                 checked += 1
     assert checked > 50
