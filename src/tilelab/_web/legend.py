@@ -2,13 +2,14 @@
 
 from dataclasses import asdict
 from itertools import product
+from typing import Any
 
 from pydantic import BaseModel, Field
 
 from tilelab._level import Level
 from tilelab._level.cells import EMPTY, HOLE, RANDOM
 from tilelab._level.model import resolved
-from tilelab._level.pieces import PIECES, Slot
+from tilelab._level.pieces import PIECES
 from tilelab._level.specials import FUSES, SPECIALS
 from tilelab._render.looks import color_numbers, initials
 
@@ -29,36 +30,13 @@ class Meaning(BaseModel):
     )
 
 
-class PieceRow(BaseModel):
-    """What the page needs of a row of `PIECES`."""
-
-    name: str
-    slot: Slot
-    spelling: str
-    goal: str
-    max_layers: int
-    falls: bool
-    exits: bool
-    event: str
-    tint: str
-    initials: str
+def piece_rows() -> list[dict[str, Any]]:
+    return [asdict(piece) | {"initials": initials(piece, PIECES)} for piece in PIECES]
 
 
-class SpecialRow(BaseModel):
-    """What the page needs of a row of `SPECIALS`."""
-
-    name: str
-    title: str
-    goal: str
-    has_color: bool
-
-
-def piece_rows() -> list[PieceRow]:
-    return [PieceRow(**asdict(piece), initials=initials(piece, PIECES)) for piece in PIECES]
-
-
-def special_rows() -> list[SpecialRow]:
-    return [SpecialRow.model_validate(special, from_attributes=True) for special in SPECIALS]
+def special_rows() -> list[dict[str, Any]]:
+    keys = "name", "title", "goal", "has_color"
+    return [{key: getattr(special, key) for key in keys} for special in SPECIALS]
 
 
 def legend_of(level: Level) -> dict[str, Meaning]:

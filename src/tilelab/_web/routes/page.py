@@ -12,7 +12,7 @@ from tilelab._formats.reading import load
 from tilelab._level import Level
 from tilelab._level.options import OPTION_MODELS, PRESETS, Family, settings_of
 from tilelab._search.bot_names import BOTS
-from tilelab._web.legend import Meaning, PieceRow, SpecialRow, legend_of, piece_rows, special_rows
+from tilelab._web.legend import Meaning, legend_of, piece_rows, special_rows
 from tilelab._web.schemas import LevelData, LevelRequest
 
 router = APIRouter(include_in_schema=False)
@@ -34,8 +34,8 @@ class Rules(BaseModel):
 
 class Catalog(BaseModel):
     rules: dict[str, Rules]
-    pieces: list[PieceRow] = Field(default_factory=piece_rows)
-    specials: list[SpecialRow] = Field(default_factory=special_rows)
+    pieces: list[dict[str, Any]] = Field(default_factory=piece_rows)
+    specials: list[dict[str, Any]] = Field(default_factory=special_rows)
     levels: list[Bundled]
     bots: list[str] = Field(default=list(BOTS), description="From the weakest to the strongest.")
     opened: LevelData | None = Field(description="The level that `tilelab serve` was given.")
