@@ -6,7 +6,6 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 
 import grimp
-import pytest
 
 import tilelab
 from tilelab._level.families import TRAITS
@@ -19,10 +18,7 @@ TREES = {
     for path in ROOT.rglob("*.py")
 }
 KERNEL_MARKS = {"entry", "inline", "noinline", "cold", "instruction"}
-ABOVE_THE_ENGINES = ["_game", "_search"] + [
-    pytest.param(package, marks=pytest.mark.xfail(reason="it does not use the traits yet"))
-    for package in ("_formats", "_render", "_lab", "envs", "_scan", "_web", "_cli")
-]
+ENGINES_AND_BELOW = {"_level", *(f"_{family}" for family in TRAITS)}
 
 
 def package_of(module):
@@ -108,12 +104,11 @@ def names_a_family(node):
     return False
 
 
-@pytest.mark.parametrize("package", ABOVE_THE_ENGINES)
-def test_nothing_above_the_engines_asks_for_a_family_by_name(package):
+def test_nothing_above_the_engines_asks_for_a_family_by_name():
     found = [
         f"{module}:{getattr(node, 'lineno', '')}"
         for module, tree in TREES.items()
-        if package_of(module) == package
+        if package_of(module) not in ENGINES_AND_BELOW
         for node in ast.walk(tree)
         if names_a_family(node)
     ]
