@@ -12,12 +12,7 @@ from tilelab._engine.base import Engine
 from tilelab._errors import IllegalMoveError
 from tilelab._game.game import Game, Turn
 from tilelab._level import families
-from tilelab._level.model import MAX_COLORS, Level, Move, resolved
-from tilelab._level.pieces import PIECES
-from tilelab._level.specials import SPECIALS
-
-#: The released order of these pieces' planes. Those of any others follow.
-_FIRST_PIECES = ("ingredient", "crate", "chocolate", "lock", "jelly")
+from tilelab._level.model import Level, Move, resolved
 
 
 class Family(ABC):
@@ -27,14 +22,20 @@ class Family(ABC):
     default_level: ClassVar[Mapping[str, Any]]
     #: What the first planes stand for, one each.
     tile_noun: ClassVar[str] = "color"
-    #: The planes after those, each with its highest value.
-    planes: ClassVar[Mapping[str, int]]
-    goals: ClassVar[tuple[str, ...]] = ("tiles",)
     #: The counts after the goals. Each is a key of the observation.
     supplies: ClassVar[tuple[str, ...]] = ()
 
     def __init__(self, rows: int, cols: int) -> None:
         self.rows, self.cols = rows, cols
+
+    @staticmethod
+    def planes(engine: Any) -> Mapping[str, int]:
+        """The planes after the colours, each with its highest value."""
+        return {"tile": 1}
+
+    @staticmethod
+    def goals(engine: Any) -> tuple[str, ...]:
+        return ("tiles",)
 
     @staticmethod
     def colors(engine: Engine) -> int:
@@ -72,18 +73,6 @@ class Family(ABC):
 class Swap(Family):
     name = "swap"
     default_level: ClassVar = {"rules": "classic", "size": (9, 9), "move_limit": 30}
-    planes: ClassVar = {
-        **{special.title.replace(" ", "_"): 1 for special in SPECIALS},
-        **dict.fromkeys(_FIRST_PIECES, 1),
-        **{piece.name: piece.max_layers for piece in PIECES},
-        **dict.fromkeys(("playable", "spawner", "exit"), 1),
-    }
-    goals = (
-        "score",
-        *(f"color_{n}" for n in range(1, MAX_COLORS + 1)),
-        *(piece.goal for piece in PIECES),
-        *dict.fromkeys(special.goal for special in SPECIALS),
-    )
 
     def __init__(self, rows: int, cols: int) -> None:
         super().__init__(rows, cols)
@@ -91,6 +80,14 @@ class Swap(Family):
         forward = rightward + [((r, c), (r + 1, c)) for r in range(rows - 1) for c in range(cols)]
         self._moves = forward + [(second, first) for first, second in forward]
         self._actions = {move: action for action, move in enumerate(self._moves)}
+
+    @staticmethod
+    def planes(engine: Any) -> Mapping[str, int]:
+        return dict(engine.plane_names)
+
+    @staticmethod
+    def goals(engine: Any) -> tuple[str, ...]:
+        return tuple(engine.goal_names)
 
     @staticmethod
     def most_moves(level: Level) -> int:
@@ -118,7 +115,6 @@ class Swap(Family):
 class Tap(Family):
     name = "tap"
     default_level: ClassVar = {"rules": "samegame", "size": (15, 15)}
-    planes: ClassVar = {"tile": 1}
 
     @staticmethod
     def most_moves(level: Level) -> int:
@@ -144,8 +140,11 @@ class Link(Family):
     name = "link"
     default_level: ClassVar = {"rules": "link", "size": (6, 8)}
     tile_noun = "kind"
-    planes: ClassVar = {"tile": 1, "wall": 1, "playable": 1}
     supplies = ("shuffles_left",)
+
+    @staticmethod
+    def planes(engine: Any) -> Mapping[str, int]:
+        return {"tile": 1, "wall": 1, "playable": 1}
 
     @staticmethod
     def colors(engine: Engine) -> int:

@@ -57,12 +57,12 @@ class Shared:
     def plane_names(self) -> tuple[str, ...]:
         """What each plane of `observation["board"]` shows."""
         colors = (f"{self._family.tile_noun}_{n + 1}" for n in range(self._task.colors))
-        return *colors, *self._family.planes
+        return *colors, *self._task.planes
 
     @property
     def goal_names(self) -> tuple[str, ...]:
         """What each entry of `observation["goals"]` counts."""
-        return self._family.goals
+        return self._task.goals
 
     def action_to_move(self, action: Any) -> Move:
         """The move that an action stands for, legal or not."""

@@ -102,16 +102,17 @@ class Task:
         if not self.family.actions:
             raise LevelError("level: a board of one cell has no moves")
         self.colors = max(map(family.colors, engines))
-        self.shape = self.colors + len(family.planes), rows, cols
+        self.planes, self.goals = family.planes(engines[0]), family.goals(engines[0])
+        self.shape = self.colors + len(self.planes), rows, cols
 
         self.record = record = Struct(stepping.TASK)
         score = stepping.POINTS if TRAITS[family.name].has_score else stepping.TILES
         record["reward"] = {"score": score, "goals": stepping.GOALS, "win": stepping.WIN}[reward]
-        record["goals"] = len(family.goals)
+        record["goals"] = len(self.goals)
         record["most_left"] = max(engine.level.move_limit or 1 for engine in engines)
         record["most_counts"] = np.max([np.ones(MOST_COUNTS), *(n for _, n in measured)], axis=0)
 
-        goals_end = 1 + len(family.goals)
+        goals_end = 1 + len(self.goals)
         #: Where each key of an observation, other than the board, lies in the kernel's figures.
         self.figures = {"goals": slice(1, goals_end), "moves_left": slice(0, 1)}
         for at, name in enumerate(family.supplies, goals_end):
@@ -140,12 +141,12 @@ class Task:
         obs_layout["rows"] = obs_layout["board_rows"] = rows
         obs_layout["cols"] = obs_layout["board_cols"] = cols
         obs_layout["colors"] = colors = family.colors(engine)
-        scratch = aligned_rows(1, (colors + len(family.planes)) * rows * cols + MARGIN)
+        scratch = aligned_rows(1, (colors + len(family.planes(engine))) * rows * cols + MARGIN)
         stepping.write_counts(engine.kernel_table("observe"), state, obs_layout, scratch)
         return engine, obs_layout["counts"].copy()
 
     def observation_space(self) -> spaces.Space[Any]:
-        highest = np.array([1] * self.colors + list(self.family.planes.values()), np.uint8)
+        highest = np.array([1] * self.colors + list(self.planes.values()), np.uint8)
         board = spaces.Box(
             0, highest[:, None, None] * np.ones(self.shape, np.uint8), dtype=np.uint8
         )
