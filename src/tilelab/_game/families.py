@@ -18,4 +18,4 @@ def engine_class(family: str) -> type[Engine]:
 
 def engine_for(level: Level) -> Engine:
     """Raises `LevelError` if the level cannot be played."""
-    return cast(Callable[[Level], Engine], engine_class(level.family))(level)
+    return cast("Callable[[Level], Engine]", engine_class(level.family))(level)

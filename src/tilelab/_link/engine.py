@@ -1,6 +1,7 @@
 """`LinkEngine`."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any, ClassVar, cast
 
 import numpy as np
@@ -51,10 +52,13 @@ class LinkEngine(SolvingEngine):
 
     def __init__(self, level: Level) -> None:
         self._setup = setup = Setup(level)
-        self._adviser = Adviser(setup)
         super().__init__(level, setup.rules, STATE)
         self.state_size = state_size(level.shape[0])
         self.kernels = {**self.kernels, "start": setup.start, "play": setup.play}  # type: ignore[misc]
+
+    @cached_property
+    def _adviser(self) -> Adviser:
+        return Adviser(self._setup)
 
     @property
     def max_moves(self) -> int:
