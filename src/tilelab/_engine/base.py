@@ -194,8 +194,9 @@ class SolvingEngine(Engine):
     With `shuffles`, a line may spend one that is in hand.
     """
 
+    @staticmethod
     @abstractmethod
-    def solve_as_given(self, seed: int, budget: Budget, shuffles: bool) -> Solution:
+    def solve_as_given(level: Level, seed: int, budget: Budget, shuffles: bool) -> Solution:
         """Solve the level's board before any shuffle. `seed` deals its random cells."""
 
     @abstractmethod

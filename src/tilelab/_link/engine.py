@@ -64,8 +64,9 @@ class LinkEngine(SolvingEngine):
     def max_moves(self) -> int:
         return self._setup.max_moves
 
-    def solve_as_given(self, seed: int, budget: Budget, shuffles: bool) -> Solution:
-        return solve_as_given(self._setup, seed, budget, shuffles)
+    @staticmethod
+    def solve_as_given(level: Level, seed: int, budget: Budget, shuffles: bool) -> Solution:
+        return solve_as_given(Setup(level), seed, budget, shuffles)
 
     def solve(self, state: Struct, budget: Budget, shuffles: bool) -> Solution:
         return solve_position(self._setup, state, budget, shuffles)

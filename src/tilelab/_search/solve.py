@@ -8,7 +8,7 @@ from tilelab._engine.base import SolvingEngine
 from tilelab._engine.budget import Budget
 from tilelab._engine.results import Solution
 from tilelab._errors import TilelabError
-from tilelab._game.families import engine_class, engine_for
+from tilelab._game.families import engine_class
 from tilelab._game.game import Game, position_of, seed_for
 from tilelab._level.model import Level, resolved
 
@@ -90,12 +90,11 @@ def solve_within(
     level = given.level if isinstance(given, Game) else given
     _check_request(level, depth, jobs, method)
 
-    if issubclass(engine_class(level.family), SolvingEngine):
+    if issubclass(family := engine_class(level.family), SolvingEngine):
         if method == "beam":
             raise TilelabError("link boards have only an exact search: leave out the method")
         if isinstance(given, Level) and not (resume and level.moves):
-            seed = seed_for(level, seed)
-            return cast(SolvingEngine, engine_for(level)).solve_as_given(seed, budget, shuffles)
+            return family.solve_as_given(level, seed_for(level, seed), budget, shuffles)
         engine, state = position_of(_game(given, seed, resume))
         return cast(SolvingEngine, engine).solve(state, budget, shuffles)
     if method == "beam" and shortest:

@@ -39,11 +39,11 @@ class Tiles(NamedTuple):
 def read_tiles(level: Level) -> Tiles:
     if level.family != "link":
         raise LevelError(f"this needs a link level, not one with the rules {level.rules!r}")
-    spec, (rows, cols) = resolved(level), level.shape
+    spec = resolved(level)
     leaders = {name: names[0] for names in spec.settings.alike for name in names}
     numbers = defaultdict(count().__next__, _SYMBOLS)  # a new name takes the next number
     numbered = map(numbers.__getitem__, chain.from_iterable(spec.cells))
-    grid = np.fromiter(numbered, np.int32, rows * cols)
+    grid = np.fromiter(numbered, np.int32, len(spec.cells) * len(spec.cells[0]))
     bag = []
     if any(cells.RANDOM in row for row in spec.cells):
         bag = [numbers[name] for name in _bag(level, leaders)]
@@ -52,7 +52,7 @@ def read_tiles(level: Level) -> Tiles:
     if leaders:
         suits: dict[str, int] = {}
         suit_of = [suits.setdefault(leaders.get(name, name), len(suits)) for name in names]
-    return Tiles(names, grid.reshape(rows, cols), suit_of, bag)
+    return Tiles(names, grid.reshape(len(spec.cells), -1), suit_of, bag)
 
 
 def spelled(names: list[str], grid: NDArray[np.int32]) -> list[list[str]]:
