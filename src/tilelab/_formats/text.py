@@ -17,7 +17,10 @@ IMAGE_START = re.compile(
     re.DOTALL,
 )
 _WIDE = ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
-_NARROW = ("utf-8", "utf-8-sig", "gb18030", "big5hkscs", "cp932", "cp1252")
+_LIKELY = ("utf-8", "utf-8-sig", "gb18030")
+_LESS_LIKELY = ("big5hkscs", "cp932", "cp1252")
+#: Stored levels that have only the common Chinese characters must go on reading as GBK.
+_GB2312 = re.compile(rb"(?:[\1-\x7f]++|[\xa1-\xf7][\xa1-\xfe])*+")
 _BEYOND_ASCII = re.compile(rb"[\0\x80-\xff]")
 #: chardet judges a short passage. In a longer one it expects the variety of prose, and rules out
 #: Chinese and Japanese for a board, which repeats a few characters.
@@ -44,10 +47,17 @@ def _encoding_of(head: bytes) -> str:
         return "utf-8"  # loading chardet would take longer than solving most boards
     import chardet
 
-    known = _NARROW + _WIDE * (first.start() < 4)  # wide characters show from the start
+    known = _LIKELY + _LESS_LIKELY * (not _GB2312.fullmatch(head))
+    known += _WIDE * (first.start() < 4)  # wide characters show from the start
     head = head[max(0, first.start() - 4) :]
     length = len(_PASSAGE.findall(head, 0, 500)[0])
-    found = chardet.detect(head, max_bytes=length, include_encodings=known, compat_names=False)
+    found = chardet.detect(
+        head,
+        max_bytes=length,
+        include_encodings=known,
+        no_match_encoding="gb18030",
+        compat_names=False,
+    )
     return found["encoding"] or "utf-8"
 
 
