@@ -129,7 +129,14 @@ def test_wall_names_a_wall(text, wall):
 
 
 @pytest.mark.parametrize(
-    "text", ["萬筒索\n索筒萬\n" * 9, "１，２，３\n３，２，１\n" * 9, "一万 二万\n二万 一万\n" * 9]
+    "text",
+    [
+        "Level 简单\n1 1 1 1",
+        "△ ○\n○ △",
+        "萬筒索\n索筒萬\n" * 9,
+        "１，２，３\n３，２，１\n" * 9,
+        "一万 二万\n二万 一万\n" * 9,
+    ],
 )
 def test_gbk_boards_of_few_kinds(text):
     entry = only_level(parse(text.encode("gbk"), rules="link"))

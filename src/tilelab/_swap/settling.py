@@ -84,9 +84,9 @@ def _drop(rules: Ref, state: Ref, log: Ref) -> Plane:
 def _leaving(rules: Ref, state: Ref) -> Plane:
     """The blocks that lie on exits, and will leave by them."""
     leaving = nothing(state.fixed)
-    for index in range(rules.piece_count if rules.has_falling_blocks else 0):
-        if rules.pieces[index].exits:
-            leaving |= state.pieces[index]
+    for at in range(rules.falling_count):
+        if rules.pieces[rules.falling[at]].exits:
+            leaving |= state.pieces[rules.falling[at]]
     return leaving & rules.exits & ~state.fixed
 
 

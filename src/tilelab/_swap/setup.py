@@ -165,10 +165,11 @@ class Setup:
     def _write_pieces(self) -> None:
         rules, pieces = self.rules, self.notation.pieces
         rules["piece_count"] = len(pieces)
-        rules["has_falling_blocks"] = any(piece.falls for piece in pieces)
+        falling = [index for index, piece in enumerate(pieces) if piece.falls]
+        rules["falling_count"], rules["falling"][: len(falling)] = len(falling), falling
         for index, piece in enumerate(pieces):
             row = rules["pieces"][index]
-            row["falls"], row["exits"], row["spreads"] = piece.falls, piece.exits, piece.spreads
+            row["exits"], row["spreads"] = piece.exits, piece.spreads
             row["by_hit"], row["by_beside"] = "hit" in piece.hurt_by, "beside" in piece.hurt_by
             row["fixed"] = piece.slot != "floor" and not piece.falls
             row["slot"], row["tally"] = SLOTS.index(piece.slot), _FIRST_PIECE_TALLY + 2 * index
@@ -225,7 +226,7 @@ class Setup:
             write_grid(rules[name], grid)
         tops = {cells[0] for cells in spec.chains}
         whole_columns = len({col for _, col in tops}) == len(tops) and not any(gaps)
-        by_chance = not (rules["has_planned_spawns"] or rules["has_falling_blocks"])
+        by_chance = not (rules["has_planned_spawns"] or rules["falling_count"])
         rules["pours"] = whole_columns and spec.spawners == tops and by_chance
 
     def _write_tiles(self) -> None:

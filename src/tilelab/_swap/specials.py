@@ -23,8 +23,10 @@ def _kind_for(rules: Ref, group: Plane, joined_up: Plane, joined_right: Plane) -
         bomb, laser = bool(vertical) & bool(horizontal), True
     if rainbow or bomb:
         return RAINBOW if rainbow else BOMB
+    if not laser:
+        return PLAIN
     is_wide = count_bits(columns_used(group)) > count_bits(heights_used(group))
-    return (COLUMN_LASER if is_wide else ROW_LASER) if laser else PLAIN
+    return COLUMN_LASER if is_wide else ROW_LASER
 
 
 @noinline

@@ -45,7 +45,7 @@ BY_SHAPE, COMMONEST_COLOR, PARTNER_COLOR = range(3)
 PIECE = Layout(
     "SwapPiece",
     {
-        **dict.fromkeys(("fixed", "falls", "exits", "spreads", "by_hit", "by_beside"), np.bool_),
+        **dict.fromkeys(("fixed", "exits", "spreads", "by_hit", "by_beside"), np.bool_),
         "slot": np.int8,
         "code": np.int32,  # of the block that it grows as
         "tally": np.int32,  # counts those removed; the next tally is that less those added
@@ -102,7 +102,6 @@ def rules_layout(variant: Variant) -> Layout:
         **dict.fromkeys(("region", "specials", "depth_first", "slide", "shuffle"), np.bool_),
         # Whether a level can ever have them. Where it cannot, their planes are left untouched.
         "has_kinds": np.bool_,
-        "has_falling_blocks": np.bool_,
         "has_color_goals": np.bool_,
         "has_planned_spawns": np.bool_,
         "weighted": np.bool_,
@@ -122,6 +121,8 @@ def rules_layout(variant: Variant) -> Layout:
         "gaps": plane,  # open holes with playable cells both above and below
         **dict.fromkeys(("spawners", "exits", "random", "checkerboard"), plane),
         "pieces": (PIECE, variant.pieces),
+        "falling_count": np.int32,
+        "falling": (np.int8, variant.pieces),  # the pieces that fall
         "goals": (GOAL, variant.tallies),
         # The blast of two kinds that are swapped together, or 0. A kind's own blast has its number.
         "combinations": (np.int8, variant.kinds, variant.kinds),
@@ -169,7 +170,7 @@ def trimmed(rules: Ref, color: Plane) -> Plane:
 @inline
 def movable(rules: Ref, state: Ref) -> Plane:
     occupied = nonzero(state.color) | nonzero(state.kind)
-    if rules.has_falling_blocks:
+    if rules.falling_count:
         occupied |= nonzero(state.layers[BLOCK])
     return occupied & ~state.fixed
 
@@ -206,11 +207,11 @@ def carry(rules: Ref, state: Ref, step: Callable[..., Plane], first: Any, second
     state.color = step(rules, trimmed(rules, state.color), first, second)
     if rules.has_kinds:
         state.kind = step(rules, state.kind, first, second)
-    if rules.has_falling_blocks:
+    if rules.falling_count:
         state.layers[BLOCK] = step(rules, state.layers[BLOCK], first, second)
-        for index in range(rules.piece_count):
-            if rules.pieces[index].falls:
-                state.pieces[index] = step(rules, state.pieces[index], first, second)
+    for at in range(rules.falling_count):
+        index = rules.falling[at]
+        state.pieces[index] = step(rules, state.pieces[index], first, second)
 
 
 @inline

@@ -118,7 +118,7 @@ def _swap_and_cascade(rules: Ref, state: Ref, move: int, log: Ref) -> tuple[Plan
 @inline
 def _is_simple(rules: Ref) -> bool:
     """Whether a level has only plain tiles, of up to seven even colours, that pour in."""
-    if rules.has_kinds or rules.piece_count or rules.has_falling_blocks:
+    if rules.has_kinds or rules.piece_count or rules.falling_count:
         return False
     return bool(rules.pours and not rules.weighted and rules.min_match <= 3 and rules.colors <= 7)
 
