@@ -197,6 +197,14 @@ def down(cells: Any) -> tuple[Any, Emitter]:
 
 
 @instruction
+def lowered(cells: Any, distance: Any) -> tuple[Any, Emitter]:
+    """A plane moved down by less than its width."""
+    return cells, lambda context, builder, _, values: builder.lshr(
+        values[0], broadcast(builder, cells.vector, values[1])
+    )
+
+
+@instruction
 def left(cells: Any) -> tuple[Any, Emitter]:
     """Everything moved one cell left."""
     picks = range(1, cells.width + 1)

@@ -8,16 +8,17 @@ from tilelab._core.planes import (
     count,
     down,
     left,
+    lowered,
     lowest,
-    nonzero,
     nothing,
     right,
     up,
+    width,
 )
 from tilelab._core.structs import Ref, present
 from tilelab._swap.log import COLLECT, FALL, SLIDE, note
-from tilelab._swap.spawning import random_colors, spawn
-from tilelab._swap.state import BLOCK, carry, movable, trimmed
+from tilelab._swap.spawning import is_spawn_planned, random_colors, spawn
+from tilelab._swap.state import BLOCK, carry, carry_rest, movable, trimmed
 
 
 @inline
@@ -36,8 +37,9 @@ def refresh_fixed(rules: Ref, state: Ref) -> None:
     state.fixed = fixed
     segments = _segments(rules, state)
     fed = rules.spawners & segments
-    while down(fed) & segments & ~fed:
-        fed |= down(fed) & segments
+    for doubling in range(4 if width(fed) == 16 else 5):  # each round reaches twice as far down
+        fed |= lowered(fed, 1 << doubling) & segments
+        segments &= lowered(segments, 1 << doubling)
     state.fed = fed & rules.playable
 
 
@@ -92,8 +94,8 @@ def _leaving(rules: Ref, state: Ref) -> Plane:
 
 @inline
 def _slid(rules: Ref, numbers: Plane, source: Plane, target: Plane) -> Plane:
-    lowered = down(numbers & source)
-    return (numbers & ~source) | ((left(lowered) | right(lowered)) & target)
+    moved = down(numbers & source)
+    return (numbers & ~source) | ((left(moved) | right(moved)) & target)
 
 
 @inline
@@ -128,6 +130,11 @@ def _collect(rules: Ref, state: Ref, leaving: Plane, log: Ref) -> None:
 
 
 @inline
+def _poured(rules: Ref, numbers: Plane, staying: Plane, _: Plane) -> Plane:
+    return (numbers & staying) | (down(numbers) & ~staying)
+
+
+@inline
 def _pour(rules: Ref, state: Ref) -> None:
     """Drop and spawn in one loop, where every column is one segment that is fed from its top.
 
@@ -135,13 +142,12 @@ def _pour(rules: Ref, state: Ref) -> None:
     the draws are those of `spawn`.
     """
     color = trimmed(rules, state.color)
-    empty = rules.playable & ~(movable(rules, state) if rules.has_kinds else nonzero(color))
+    empty = rules.playable & ~movable(rules, state)
     while empty:
         staying = below_lowest(empty)
-        color = (color & staying) | (down(color) & ~staying)
+        color = _poured(rules, color, staying, staying)
         color |= trimmed(rules, random_colors(rules, state)) & (rules.spawners & ~staying)
-        if rules.has_kinds:
-            state.kind = (state.kind & staying) | (down(state.kind) & ~staying)
+        carry_rest(rules, state, _poured, staying, staying)
         empty = down(empty ^ lowest(empty))
     state.color = trimmed(rules, color)
 
@@ -149,15 +155,18 @@ def _pour(rules: Ref, state: Ref) -> None:
 @inline
 def settle(rules: Ref, state: Ref, log: Ref) -> None:
     """Bring the board to rest."""
-    if rules.pours and not present(log) and not (rules.piece_count and state.fixed):
-        _pour(rules, state)
-        return
+    can_pour = (
+        rules.pours and not present(log) and not (rules.piece_count > 0 and bool(state.fixed))
+    )
     while True:
-        empty = _drop(rules, state, log)
-        spawn(rules, state, empty & state.fed, log)
-        starved = empty & ~state.fed
-        if starved and rules.slide and _slide(rules, state, starved, log):
-            continue
+        if can_pour and not is_spawn_planned(rules, state):
+            _pour(rules, state)
+        else:
+            empty = _drop(rules, state, log)
+            spawn(rules, state, empty & state.fed, log)
+            starved = empty & ~state.fed
+            if starved and rules.slide and _slide(rules, state, starved, log):
+                continue
         leaving = _leaving(rules, state)
         if not leaving:
             return

@@ -165,8 +165,10 @@ class Setup:
     def _write_pieces(self) -> None:
         rules, pieces = self.rules, self.notation.pieces
         rules["piece_count"] = len(pieces)
+        rules["takes_damage"] = any(piece.hurt_by for piece in pieces)
         falling = [index for index, piece in enumerate(pieces) if piece.falls]
         rules["falling_count"], rules["falling"][: len(falling)] = len(falling), falling
+        rules["carries_layers"] = any(pieces[index].max_layers > 1 for index in falling)
         for index, piece in enumerate(pieces):
             row = rules["pieces"][index]
             row["exits"], row["spreads"] = piece.exits, piece.spreads
@@ -226,8 +228,7 @@ class Setup:
             write_grid(rules[name], grid)
         tops = {cells[0] for cells in spec.chains}
         whole_columns = len({col for _, col in tops}) == len(tops) and not any(gaps)
-        by_chance = not (rules["has_planned_spawns"] or rules["falling_count"])
-        rules["pours"] = whole_columns and spec.spawners == tops and by_chance
+        rules["pours"] = whole_columns and spec.spawners == tops
 
     def _write_tiles(self) -> None:
         authored = self.rules["authored"]

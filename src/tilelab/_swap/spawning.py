@@ -107,6 +107,23 @@ def _place_first(rules: Ref, state: Ref, empty: Plane, code: int) -> Plane:
     return empty ^ cell
 
 
+@inline
+def _is_ingredient_due(rules: Ref, state: Ref) -> bool:
+    return bool(
+        state.ingredients_entered < rules.ingredient_total
+        and state.moves_played >= state.next_ingredient
+        and state.last_random_spawn < state.moves_played
+    )
+
+
+@inline
+def is_spawn_planned(rules: Ref, state: Ref) -> bool:
+    """Whether the next cell to be filled may not be left to chance."""
+    if not rules.has_planned_spawns:
+        return False
+    return bool(state.script_at < rules.script_length or _is_ingredient_due(rules, state))
+
+
 @cold
 def _spawn_planned(rules: Ref, state: Ref, empty: Plane) -> Plane:
     """Spawn what is not left to chance, and return the cells that remain."""
@@ -115,13 +132,9 @@ def _spawn_planned(rules: Ref, state: Ref, empty: Plane) -> Plane:
         code = script.codes[state.script_at]
         state.script_at += 1
         empty = _place_first(rules, state, empty, code)
-    if empty and state.last_random_spawn < state.moves_played:
+    if empty and _is_ingredient_due(rules, state):
         state.last_random_spawn = state.moves_played
-        if (
-            state.ingredients_entered < rules.ingredient_total
-            and state.moves_played >= state.next_ingredient
-            and count(state.pieces[rules.ingredient >> PIECE_SHIFT]) < rules.ingredient_most
-        ):
+        if count(state.pieces[rules.ingredient >> PIECE_SHIFT]) < rules.ingredient_most:
             empty = _place_first(rules, state, empty, rules.ingredient)
     return empty
 
@@ -130,7 +143,7 @@ def _spawn_planned(rules: Ref, state: Ref, empty: Plane) -> Plane:
 def spawn(rules: Ref, state: Ref, cells: Plane, log: Ref) -> None:
     """Fill `cells`, which are empty. Each round of chance gives a tile to every column in need."""
     empty = cells
-    if rules.has_planned_spawns:
+    if is_spawn_planned(rules, state) and empty:
         empty = _spawn_planned(rules, state, empty)
     color = state.color
     while empty:

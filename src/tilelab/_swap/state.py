@@ -102,10 +102,12 @@ def rules_layout(variant: Variant) -> Layout:
         **dict.fromkeys(("region", "specials", "depth_first", "slide", "shuffle"), np.bool_),
         # Whether a level can ever have them. Where it cannot, their planes are left untouched.
         "has_kinds": np.bool_,
+        "carries_layers": np.bool_,  # a block that falls may have several
+        "takes_damage": np.bool_,
         "has_color_goals": np.bool_,
         "has_planned_spawns": np.bool_,
         "weighted": np.bool_,
-        # Whether, but for fixed occupants, settling is just random tiles pushing in from the top.
+        # Whether, but for fixed occupants, every column is one segment that is fed from its top.
         "pours": np.bool_,
         **dict.fromkeys(("min_match", "max_waves", "move_bonus"), np.int32),
         **dict.fromkeys(("laser_at", "bomb_at", "rainbow_at"), np.int32),
@@ -169,7 +171,9 @@ def trimmed(rules: Ref, color: Plane) -> Plane:
 
 @inline
 def movable(rules: Ref, state: Ref) -> Plane:
-    occupied = nonzero(state.color) | nonzero(state.kind)
+    occupied = nonzero(state.color)
+    if rules.has_kinds:
+        occupied |= nonzero(state.kind)
     if rules.falling_count:
         occupied |= nonzero(state.layers[BLOCK])
     return occupied & ~state.fixed
@@ -204,14 +208,23 @@ def still_needed(state: Ref, goal: Ref) -> int:
 @inline
 def carry(rules: Ref, state: Ref, step: Callable[..., Plane], first: Any, second: Any) -> None:
     """Move occupants with all that they carry. `step(rules, planes, first, second)` moves each."""
-    state.color = step(rules, trimmed(rules, state.color), first, second)
+    state.color = step(rules, state.color, first, second)
+    carry_rest(rules, state, step, first, second)
+
+
+@inline
+def carry_rest(rules: Ref, state: Ref, step: Callable[..., Plane], first: Any, second: Any) -> None:
+    """`carry`, for a caller that moves the colours itself."""
     if rules.has_kinds:
         state.kind = step(rules, state.kind, first, second)
-    if rules.falling_count:
+    if rules.carries_layers:
         state.layers[BLOCK] = step(rules, state.layers[BLOCK], first, second)
     for at in range(rules.falling_count):
         index = rules.falling[at]
-        state.pieces[index] = step(rules, state.pieces[index], first, second)
+        before = state.pieces[index]
+        state.pieces[index] = after = step(rules, before, first, second)
+        if not rules.carries_layers:  # each has one layer, so only the lowest digit changes
+            state.layers[BLOCK] ^= filled(state.layers[BLOCK], 1) & (before ^ after)
 
 
 @inline

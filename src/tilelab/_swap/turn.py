@@ -3,7 +3,7 @@
 import numpy as np
 
 from tilelab._core.cells import around, cell_at, random_cell
-from tilelab._core.jit import cold, entry, inline
+from tilelab._core.jit import cold, entry, inline, noinline
 from tilelab._core.kernel_table import OUT_OF_MOVES, STUCK, WON
 from tilelab._core.planes import Plane, nonzero, nothing
 from tilelab._core.structs import Ref, copy, view
@@ -32,6 +32,7 @@ from tilelab._swap.state import (
     loose_tiles,
     put,
     still_needed,
+    trimmed,
 )
 from tilelab._swap.wave import run_wave
 
@@ -68,7 +69,7 @@ def _break_groups(rules: Ref, state: Ref, matched: Plane, log: Ref) -> None:
     note(rules, state, log, RECOLOR, matched)
 
 
-@cold
+@noinline
 def _grow(rules: Ref, state: Ref, index: int, log: Ref) -> None:
     cell = random_cell(state, around(state.pieces[index]) & loose_tiles(state))
     if cell:
@@ -110,6 +111,7 @@ def _cascade(
 def _swap_and_cascade(rules: Ref, state: Ref, move: int, log: Ref) -> tuple[Plane, int]:
     source, to = move & SPOT_MASK, move >> SPOT_BITS
     moved = cell_at(state.fixed, source) | cell_at(state.fixed, to)
+    state.color = trimmed(rules, state.color)
     carry(rules, state, exchanged, moved, moved)
     note_swap(log, source, to)
     return _cascade(rules, state, in_groups(rules, state.color), moved, to, log)
@@ -118,9 +120,10 @@ def _swap_and_cascade(rules: Ref, state: Ref, move: int, log: Ref) -> tuple[Plan
 @inline
 def _is_simple(rules: Ref) -> bool:
     """Whether a level has only plain tiles, of up to seven even colours, that pour in."""
-    if rules.has_kinds or rules.piece_count or rules.falling_count:
+    if rules.piece_count or rules.takes_damage or rules.falling_count or rules.carries_layers:
         return False
-    return bool(rules.pours and not rules.weighted and rules.min_match <= 3 and rules.colors <= 7)
+    is_plain = rules.pours and not (rules.has_kinds or rules.weighted or rules.has_planned_spawns)
+    return bool(is_plain and rules.min_match <= 3 and rules.colors <= 7)
 
 
 @inline

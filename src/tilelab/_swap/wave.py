@@ -29,7 +29,7 @@ def _damage(rules: Ref, state: Ref, hit: Plane, beside: Plane, log: Ref) -> int:
         piece = rules.pieces[index]
         hurt = (hit & filled(hit, piece.by_hit)) | (beside & filled(hit, piece.by_beside))
         hurt &= state.pieces[index] & ~(state.fixed & filled(hit, piece.slot == FLOOR))
-        if not hurt:
+        if not (piece.slot == FLOOR or hurt):  # floors are hit too often for a branch to pay
             continue
         damaged |= 1 << index
         layers = decrement(state.layers[piece.slot], hurt)
@@ -76,7 +76,7 @@ def run_wave(
     cleared = hit
     if rules.has_kinds or rules.piece_count:  # else only matches hit, and all of them are loose
         cleared &= loose_tiles(state)
-    if rules.piece_count:
+    if rules.takes_damage:
         damaged = _damage(rules, state, hit, around(splashing), log)
     if rules.has_color_goals:
         _count_colors(rules, state, cleared)
