@@ -1,0 +1,53 @@
+"""Messages that carry a code and parameters, so that a client can word them in its own language.
+
+The TOML files here give each code's wording: `en`, as `str.format` takes it, and `zh`, whose
+blanks are bare names. `page` is English for the page, where `en` speaks of the command line.
+"""
+
+from functools import cache
+from pathlib import Path
+from string import Formatter
+from typing import Any
+
+
+@cache
+def catalog() -> dict[str, dict[str, str]]:
+    import tomllib  # most runs have nothing to report
+
+    files = sorted(Path(__file__).parent.glob("*.toml"))
+    return {k: v for file in files for k, v in tomllib.loads(file.read_text("utf-8")).items()}
+
+
+class Message(str):
+    """The English text. A parameter may be another message."""
+
+    code: str
+    params: dict[str, Any]
+
+    def __new__(cls, code: str, /, **params: Any) -> "Message":
+        message = super().__new__(cls, catalog()[code]["en"].format(**params))
+        message.code, message.params = code, params
+        return message
+
+    def __getnewargs_ex__(self) -> tuple[tuple[str], dict[str, Any]]:
+        return (self.code,), self.params
+
+    def to_dict(self) -> dict[str, Any]:
+        """JSON data, in which each parameter is a message, or text as the English has it."""
+        params, formatter = dict(self.params), Formatter()
+        for _, name, spec, conversion in formatter.parse(catalog()[self.code]["en"]):
+            if name:
+                params[name] = format(
+                    formatter.convert_field(self.params[name], conversion), spec or ""
+                )
+        nested = {
+            name: value.to_dict()
+            for name, value in self.params.items()
+            if isinstance(value, Message)
+        }
+        return {"code": self.code, "params": {k: str(v) for k, v in params.items()} | nested}
+
+
+def message_of(error: BaseException) -> str:
+    """An error's `Message`, or else its plain text."""
+    return next((part for part in error.args[:1] if isinstance(part, Message)), str(error))
