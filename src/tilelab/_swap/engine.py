@@ -1,6 +1,5 @@
 """The swap engine: the kernels, behind checks and names."""
 
-from functools import partial
 from math import prod
 from typing import Any, ClassVar
 
@@ -14,8 +13,9 @@ from tilelab._engine.results import Event, Goal
 from tilelab._errors import IllegalMoveError, LevelError
 from tilelab._level import Level
 from tilelab._level.cells import EMPTY, HOLE
-from tilelab._level.model import Cell, Move, resolved
+from tilelab._level.model import Cell, resolved
 from tilelab._level.pieces import Placed, Slot
+from tilelab._messages import Message
 from tilelab._swap import evaluation, moves, observation, turn
 from tilelab._swap.groups import authored_groups
 from tilelab._swap.setup import SLOTS, Setup
@@ -42,29 +42,13 @@ class SwapEngine(Engine):
         self.plane_names, self.goal_names = self._setup.plane_names, self._setup.goal_names
         super().__init__(level, self._setup.rules, state_layout(self._setup.variant))
         if self.rules["authored"]["color"].any() and (found := authored_groups(self._setup)):
-            more = f" (and {len(found) - 1} more)" if len(found) > 1 else ""
-            raise LevelError(
-                f"the board already holds a match: colour {found[0].color!r} at "
-                f"{', '.join(map(str, found[0].cells))}{more}; change one of those tiles"
-            )
+            more = Message("more_matches", count=len(found) - 1) if len(found) > 1 else ""
+            cells = ", ".join(map(str, found[0].cells))
+            raise LevelError(Message("holds_match", color=found[0].color, cells=cells, more=more))
 
     @property
     def max_moves(self) -> int:
         return 4 * prod(self.level.shape)
-
-    def start(self, seed: int) -> Struct:
-        state = Struct(self.layout)
-        if turn.start(self.rules, state, np.uint64(seed)):
-            raise LevelError(
-                "the random cells cannot be dealt without making a match; "
-                "allow more colours, or change the tiles around them"
-            )
-        return state
-
-    def legal_moves(self, state: Struct) -> list[Move]:
-        codes = np.empty(self.max_moves, np.int32)
-        found = moves.legal(self.rules, state, codes)
-        return sorted(map(self.decode, codes[:found].tolist()))
 
     def decode(self, code: int) -> tuple[Cell, Cell]:
         return self._notation.cell(code & SPOT_MASK), self._notation.cell(code >> SPOT_BITS)
@@ -72,7 +56,7 @@ class SwapEngine(Engine):
     def encode(self, state: Struct, move: object) -> int:
         first, second = self.read_pair(move)
         if abs(first[0] - second[0]) + abs(first[1] - second[1]) != 1:
-            raise IllegalMoveError(f"{first} and {second} are not neighbours")
+            raise IllegalMoveError(Message("swap_apart", first=first, second=second))
         source, target = self._notation.spot(first), self._notation.spot(second)
         column, height = divmod(min(source, target), self._notation.width)
         swaps = state["vertical_swaps" if first[1] == second[1] else "horizontal_swaps"]
@@ -84,19 +68,20 @@ class SwapEngine(Engine):
         board = self.board(state)
         blocks, covers = self.placed(state, "block"), self.placed(state, "cover")
         for cell in cells:
-            if what := {HOLE: "a hole", EMPTY: "empty"}.get(board[cell[0]][cell[1]]):
-                return f"{cell} is {what}"
+            if code := {HOLE: "swap_hole", EMPTY: "swap_empty"}.get(board[cell[0]][cell[1]]):
+                return Message(code, cell=cell)
             if cell in blocks and not (block := blocks[cell].piece).falls:
-                return f"{cell} is {'a ' * (not block.spreads)}{block.name}, which cannot move"
+                return Message(
+                    "swap_fixed", cell=cell, piece="a " * (not block.spreads) + block.name
+                )
             if cell in covers:
-                return f"{cell} is locked"
-        return f"swapping {cells[0]} and {cells[1]} makes no match"
+                return Message("swap_locked", cell=cell)
+        return Message("swap_no_match", first=cells[0], second=cells[1])
 
     def events(self, state: Struct, code: int) -> tuple[Event, ...]:
-        return tuple(self._notation.events(partial(self._play_a_copy, state, code)))
-
-    def _play_a_copy(self, state: Struct, code: int, log: int) -> None:
-        turn.play(self.rules, state.copy(), code, log)
+        return tuple(
+            self._notation.events(lambda log: turn.play(self.rules, state.copy(), code, log))
+        )
 
     def _grid(self, planes: NDArray[Any]) -> NDArray[np.int64]:
         return read_grid(planes, *self.level.shape)
@@ -132,11 +117,7 @@ class SwapEngine(Engine):
         ]
 
     def undone(self, states: NDArray[np.void]) -> Undone:
-        pieces = [
-            piece
-            for piece in self.rules["goals"]["piece"][: self.rules["goal_count"]]
-            if piece >= 0
-        ]
+        pieces = [self._notation.pieces.index(t.piece) for t in self._setup.targets if t.piece]
         cells = count_cells(states["pieces"][:, pieces, 0], *self.level.shape)
         return Undone([np.maximum(short, 0) for short in self._short(states)], cells)
 
