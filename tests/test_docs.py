@@ -13,7 +13,7 @@ from tilelab._cli import output
 from tilelab._cli.app import run
 
 ROOT = Path(__file__).parent.parent
-PAGES = [*sorted(ROOT.glob("README*.md")), *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 READ_THE_USERS_FILES = {"levels.md"}
 #: Their `tilelab` commands are run too, in order.
 WALK_THROUGHS = {"README.md", "README.zh-CN.md", "player.md", "designer.md", "researcher.md"}
