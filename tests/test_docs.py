@@ -82,3 +82,11 @@ def test_links_lead_somewhere(page):
         target = page.parent / file if file else page
         assert target.exists()
         assert not anchor or anchor in anchors(target)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_named_source_files_exist(page):
+    path = r"`(?:python )?((?:_\w+|src|tests|tools|benchmarks|\.ci)/[\w./-]+)`"
+    named = re.findall(path, page.read_text("utf-8"))
+    homes = ROOT, ROOT / "src" / "tilelab"
+    assert [name for name in named if not any((home / name).exists() for home in homes)] == []
