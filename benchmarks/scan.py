@@ -10,7 +10,7 @@ from pathlib import Path
 from harness import cpu_seconds, parser, print_table
 
 import tilelab
-from tilelab._scan.picture import open_picture
+from tilelab._scan.reading import open_picture
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from tests.scan.shots import Look, distorted, random_look, render, verdict

@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw
 
 from tests.scan.shots import Look, distorted, render, verdict
 from tilelab import LevelError, scan
-from tilelab._scan.picture import open_picture
+from tilelab._scan.reading import open_picture
 
 pytest.importorskip("cv2")
 

@@ -118,7 +118,7 @@ def encoder_for(path: Path, origin: Entry, files: Sequence[str] = ()) -> Callabl
     source = path if "-" in files and is_read(path, ["-"]) else file_of(origin.where)
     if not (format == "toml" and source.suffix.lower() == ".toml" and source.is_file()):
         return lambda level: dumps(level, format).encode()
-    from tilelab._formats.rewriting import rewrite  # slow to load
+    from tilelab._formats.writing import rewrite
 
     text = source.read_bytes().decode(origin.encoding or "utf-8").rstrip("\x1a")
     return lambda level: rewrite(text, level).encode()

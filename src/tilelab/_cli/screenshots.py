@@ -77,8 +77,7 @@ class Screenshots:
 
     def scan(self, file: str) -> "Entry":
         from tilelab._formats.reading import Entry
-        from tilelab._scan.picture import open_picture
-        from tilelab._scan.reading import read_picture
+        from tilelab._scan.reading import open_picture, read_picture
 
         where = "standard input" if file == "-" else file
         try:

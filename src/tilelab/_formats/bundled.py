@@ -4,6 +4,7 @@ from pathlib import Path
 
 from tilelab._errors import LevelError
 from tilelab._level.field_errors import short_repr, suggestion
+from tilelab._messages import Message
 
 _FOLDER = Path(__file__).parent.parent / "levels"
 
@@ -15,7 +16,6 @@ def names() -> list[str]:
 def path(name: str) -> Path:
     """The file of one of `names()`."""
     if name not in names():
-        raise LevelError(
-            f"no bundled level is named {short_repr(name)}; {suggestion(name, names())}"
-        )
+        advice = suggestion(name, names())
+        raise LevelError(Message("unknown_bundled", given=short_repr(name), advice=advice))
     return _FOLDER / f"{name}.toml"

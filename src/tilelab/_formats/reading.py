@@ -3,30 +3,104 @@
 import difflib
 import io
 import os
+import re
 import sys
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from tilelab._errors import LevelError
 from tilelab._formats import bundled
-from tilelab._formats.drafts import Reading, Unreadable
-from tilelab._formats.sniffing import read_drafts
+from tilelab._formats.drafts import (
+    Reading,
+    Unreadable,
+    fault,
+    is_json_level,
+    read_json,
+    read_json_line,
+    read_toml,
+)
 from tilelab._formats.suspicious_boards import board_warnings
-from tilelab._formats.text import MISDECODED, as_text
+from tilelab._formats.text import MAX_BYTES, MAX_MB, as_text, checked, lines_of, size_of
 from tilelab._level import Level
-from tilelab._level.field_errors import place_of, short_repr
+from tilelab._level.cells import plain_text
+from tilelab._level.field_errors import at, place_of, short_repr
 from tilelab._level.grid import with_walls
 from tilelab._level.options import PRESETS
+from tilelab._messages import Message, message_of
 
 Source = str | os.PathLike[str] | IO[str] | IO[bytes]
 
 LEVEL_SUFFIXES = (".toml", ".json", ".jsonl", ".ndjson", ".txt", ".csv", ".tsv")
-_GUESSED = f"the text is not UTF-8, and was read as {{}}; if that is wrong, {MISDECODED}"
-_RAGGED = "; write . for an empty cell, and start a line that is no row with //"
+_MOST_BLANK_LINES = 1000
+_NOT_JSON = ("#", "//", "```")
+_JSON_OBJECT = re.compile(r"""\s*+(?:\[\s*+)?\{\s*+(?:\}|//.*+\s*+"|["']?[^"'\n:{}]*+["']?\s*+:)""")
+_FENCE = re.compile(r"^```\w*+[ \t\r]*+$", re.MULTILINE)  # around text copied from Markdown
+_COMMENT = re.compile(r"^[ \t]*+(?://|#).*", re.MULTILINE)
+_TOML_KEY = re.compile(
+    r"""(?m)^[ \t]*+(?:(?:rules|version)[ \t]*+=|board[ \t]*+=[ \t]*+["']|size[ \t]*+=[ \t]*+\[)"""
+)
+
+
+def _json_lines(lines: Iterable[str]) -> Iterator[Reading]:
+    for number, line in enumerate(lines, 1):
+        try:
+            if size_of(line) - line.endswith("\n") > MAX_BYTES:
+                yield fault("long_line", number, most=MAX_MB)
+            elif (text := checked(line)).strip() and not text.lstrip().startswith(_NOT_JSON):
+                yield from read_json_line(text, number)
+        except LevelError as error:
+            yield Unreadable(message_of(error), number)
+
+
+def _whole_text(text: str, suffix: str) -> Iterable[Reading]:
+    # A batch of JSON lines starts sooner without it.
+    from tilelab._formats.grids import read_literals, read_table, read_tatham_ids
+
+    text = text.replace("\n\ufeff", "\n")  # where files were joined
+    text = _FENCE.sub("", text) if "```" in text else text
+    if not text.strip():
+        return []
+    if suffix != ".toml" and "{" in text and _JSON_OBJECT.match(code := _COMMENT.sub("", text)):
+        return read_json(code)
+    if suffix == ".toml" or ("=" in text and _TOML_KEY.search(text)):
+        return [read_toml(text)]
+    text = plain_text(text)
+    return read_tatham_ids(text) or read_literals(text) or [read_table(text)]
+
+
+def _opening(lines: Iterator[str], suffix: str) -> tuple[list[str], bool]:
+    """The first lines of a text, and whether they begin a batch of JSON lines."""
+    head: list[str] = []
+    filled = 0
+    for line in islice(lines, 0 if suffix == ".toml" else _MOST_BLANK_LINES):
+        head.append(line)
+        if line.strip() in ("[", "{"):
+            break
+        if suffix in (".jsonl", ".ndjson") or is_json_level(line):
+            return head, True
+        # A batch may start with a bad line, so the next two have a say as well.
+        filled += bool(line.strip())
+        if filled == 3 or len(line) > MAX_BYTES:
+            break
+    return head, False
+
+
+def _drafts(source: IO[str], suffix: str) -> Iterator[Reading]:
+    """Every level in a stream. JSON lines are read as they arrive; all else is read whole."""
+    lines = lines_of(source)
+    head, is_batch = _opening(lines, suffix)
+    if is_batch:
+        yield from _json_lines(chain(head, lines))
+        return
+    text = "".join(head)
+    text = (text + source.read(max(0, MAX_BYTES + 2 - len(text)))).lstrip("\ufeff")
+    if size_of(text) > MAX_BYTES:
+        raise LevelError(Message("long_text", most=MAX_MB))
+    yield from _whole_text(checked(text), suffix)
 
 
 class Entry(NamedTuple):
@@ -75,11 +149,8 @@ class _Reader(NamedTuple):
                 yield from self.stream(stream, name)
 
     def _folder(self, folder: Path) -> Iterator[Entry]:
-        files = [
-            file
-            for file in sorted(folder.iterdir())
-            if file.suffix.lower() in LEVEL_SUFFIXES and file.name[0] != "." and file.is_file()
-        ]
+        named = (file for file in sorted(folder.iterdir()) if file.suffix.lower() in LEVEL_SUFFIXES)
+        files = [file for file in named if file.name[0] != "." and file.is_file()]
         if not files:
             yield _failure(str(folder), None, "this folder holds no level files")
         for file in files:
@@ -90,10 +161,10 @@ class _Reader(NamedTuple):
         try:
             text = as_text(stream, self.encoding)
             encoding = "" if text is stream else getattr(text, "encoding", "")
-            for draft in read_drafts(text, Path(name).suffix.lower()):
+            for draft in _drafts(text, Path(name).suffix.lower()):
                 entry = self._entry(draft, name)._replace(encoding=encoding or None)
                 if not (found or self.encoding or encoding[:3] in ("", "utf")):
-                    guess = _message(name, _GUESSED.format(encoding))
+                    guess = at(name, Message("guessed_encoding", encoding=encoding))
                     entry = entry._replace(warnings=(guess, *entry.warnings))
                 found = True
                 yield entry
@@ -101,22 +172,23 @@ class _Reader(NamedTuple):
             yield _failure(name, None, _reason(error))
         else:
             if not found:
-                yield _failure(name, None, "there is no level here: it is empty")
+                yield _failure(name, None, Message("empty_text"))
 
     def _entry(self, draft: Reading, name: str) -> Entry:
         if isinstance(draft, Unreadable):
             return _failure(name, draft.line, draft.problem)
         if draft.bare and self.rules is None:
-            problem = "a bare grid needs rules: give --rules (in Python, rules=) with one of "
-            return _failure(name, draft.line, problem + ", ".join(PRESETS))
+            return _failure(name, draft.line, Message("needs_rules", choices=", ".join(PRESETS)))
         draft = draft._replace(keys=self._overridden(draft.keys))
         try:
             level = Level(**draft.keys)
         except LevelError as error:
-            advice = _RAGGED if draft.typed and " but row " in str(error) else ""
-            return _failure(name, draft.line_of(*place_of(error)), f"{error}{advice}")
+            problem = message_of(error)
+            if draft.typed and getattr(vars(error).get("problem"), "code", "") == "ragged":
+                problem = Message("ragged_text", problem=problem)
+            return _failure(name, draft.line_of(*place_of(error)), problem)
         odd = [(draft.line_of("board", row), note) for row, note in board_warnings(level, draft)]
-        notes = [_message(_where(name, line), note) for line, note in [*draft.guesses, *odd]]
+        notes = [_located(name, line, note) for line, note in [*draft.guesses, *odd]]
         return Entry(_where(name, draft.line), level, None, tuple(notes), draft.wrapper)
 
     def _overridden(self, given: dict[str, Any]) -> dict[str, Any]:
@@ -133,22 +205,22 @@ class _Reader(NamedTuple):
 
 
 def _where(name: str, line: int | None) -> str:
-    return ", ".join(filter(None, [name, f"line {line}" * bool(line)]))
+    return f"{name}, line {line}".removeprefix(", ") if line else name
 
 
-def _message(where: str, text: str) -> str:
-    return f"{where}: {text}" if where else text
+def _located(name: str, line: int | None, problem: str) -> str:
+    place = Message("file_line" if name else "nth_line", file=name, line=line) if line else name
+    return at(place, problem)
 
 
 def _failure(name: str, line: int | None, problem: str) -> Entry:
-    where = _where(name, line)
-    return Entry(where, error=_message(where, problem))
+    return Entry(_where(name, line), error=_located(name, line, problem))
 
 
 def _reason(error: Exception) -> str:
     if isinstance(error, UnicodeError):
-        return f"the text is cut short or garbled; {MISDECODED}"
-    return getattr(error, "strerror", None) or str(error)
+        return Message("cut_text")
+    return getattr(error, "strerror", None) or message_of(error)
 
 
 def read_entries(source: Source, *given: Any, **how: Any) -> Iterator[Entry]:
@@ -181,7 +253,7 @@ def only_level(entries: Iterable[Entry]) -> Entry:
             raise LevelError(entry.error)
     if others:
         problem = "a second level, where one was expected (tilelab.load_all reads several)"
-        raise LevelError(_message(others[0].where, problem))
+        raise LevelError(at(others[0].where, problem))
     return first
 
 

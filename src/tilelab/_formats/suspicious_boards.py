@@ -7,9 +7,11 @@ from itertools import chain, pairwise
 
 from tilelab._formats.drafts import Draft
 from tilelab._level.cells import EMPTY, HOLE, RANDOM
+from tilelab._level.field_errors import at_cell
 from tilelab._level.grid import Grid, read_grid
 from tilelab._level.model import Level, Resolved, resolved
 from tilelab._level.rows import WORD, counts_up
+from tilelab._messages import Message
 
 #: The row that is in doubt, and the warning.
 Doubt = tuple[int, str]
@@ -36,16 +38,15 @@ def _odd_names(level: Level, bare: bool) -> Iterator[Doubt]:
     blanks = [*filter(_BLANK.fullmatch, names), *signs * (2 * len(signs) <= len(names))]
     strays = words * (len(words) <= max(len(names) // 4, len(names) > 2))
     if odd := [*filter(_SEPARATOR.search, names)]:
-        advice = "if it is a label or a separator, delete it, and put spaces between the cells"
+        code = "odd_separator"
     elif odd := blanks + strays:
-        advice = "correct it, or if it is an empty cell or a wall, give --empty or --wall"
+        code = "odd_blank"
     elif (bare and any(map(WORD.search, lone))) or 2 * len(lone) > len(long) > 0:
-        odd = lone
-        advice = "it occurs once; delete a label, and write . for a blank between characters"
+        odd, code = lone, "odd_lone"
     else:
         return
     row, col = divmod(kinds.index(odd[0]), level.shape[1])
-    yield row, f"cell ({row}, {col}): {odd[0]!r} was read as a kind of tile; {advice}"
+    yield row, at_cell(row, col, Message(code, name=odd[0]))
 
 
 def _zeros_look_like_tiles(written: Grid, spec: Resolved) -> bool:
@@ -72,14 +73,11 @@ def _zeros_and_walls(spec: Resolved, draft: Draft) -> Iterator[Doubt]:
     if _zeros_look_like_tiles(written, spec):
         zeros = sum(row.count("0") for row in written)
         token = "-1" if "-1" in str(draft.keys["board"]) else "."
-        advice = f'give `--empty {token}` (in Python or a level file, empty = "{token}")'
-        problem = f"the {zeros} zeros were read as empty cells, but look like one more kind of tile"
-        yield 0, f"{problem}; if they are tiles, {advice}"
+        yield 0, Message("zeros_as_empty", zeros=zeros, token=token)
     elif spec.traits.blocked_cell == "wall" and EMPTY not in chain(*spec.cells):
         border = {*written[0], *written[-1], *(row[end] for row in written for end in (0, -1))}
         if (draft.bare or border == {HOLE}) and "-1" in str(draft.keys["board"]):
-            advice = "if it is an empty cell, give `--empty -1`; if a wall, `--wall -1`"
-            yield 0, f"-1 was read as a wall, and no cell is empty; {advice}"
+            yield 0, Message("minus_one_wall")
 
 
 def _hidden_blanks(lines: Sequence[str]) -> Iterator[Doubt]:
@@ -90,18 +88,17 @@ def _hidden_blanks(lines: Sequence[str]) -> Iterator[Doubt]:
             for gap in re.finditer(rf"(?:^{margin} +|   +)(?=\S)", gapped):
                 under = (margin * (gap.start() == 0)) + full[gap.start() : gap.end()]
                 if re.search(rf"{margin}[^\s,;|]+{margin}", under) and "," not in gapped:
-                    problem = "the columns do not line up, and spaces were not read as cells"
-                    yield row, f"{problem}; write . for an empty cell"
+                    yield row, Message("misaligned")
                     return
 
 
 def _labels(spec: Resolved) -> Iterator[Doubt]:
     board = spec.cells
-    for noun, cells in ("row", board[0]), ("column", [row[0] for row in board]):
+    for code, cells in ("label_row", board[0]), ("label_column", [row[0] for row in board]):
         if len(cells) > 2 and counts_up([cell.replace(EMPTY, "0") for cell in cells]):
             copies = sum(row.count(cells[-1]) for row in board)
             if copies % 2 if spec.traits.has_kinds else copies == 1 or len(cells) > 4:
-                yield 0, f"the first {noun} was read as tiles; if it holds labels, delete it"
+                yield 0, Message(code)
 
 
 def board_warnings(level: Level, draft: Draft) -> Iterator[Doubt]:

@@ -7,10 +7,10 @@ from typing import IO, Any
 
 from tilelab._errors import LevelError
 from tilelab._level.field_errors import short_repr
+from tilelab._messages import Message
 
-MAX_BYTES = 16 * 2**20
-TOO_LONG = f"a level has at most {MAX_BYTES // 2**20} MB"
-MISDECODED = "give its encoding with --encoding, or save it as UTF-8"
+MAX_MB = 16
+MAX_BYTES = MAX_MB * 2**20
 
 IMAGE_START = re.compile(
     rb"\x89PNG|\xff\xd8\xff|RIFF....WEBP|GIF8[79]a|BM....\0{4}|II\*\0|MM\0\*|%PDF-|\0...ftyp",
@@ -67,22 +67,20 @@ def as_text(stream: IO[Any], encoding: str | None) -> IO[str]:
         return stream
     buffered = io.BufferedReader(_Borrowed(stream), MAX_BYTES)
     if IMAGE_START.match(head := buffered.peek()):
-        raise LevelError("this is an image or a PDF, not a level; `tilelab scan` reads screenshots")
+        raise LevelError(Message("is_image"))
     encoding = encoding or _encoding_of(head)
     try:
         return io.TextIOWrapper(buffered, encoding, errors="surrogateescape")
     except (LookupError, ValueError):
-        raise LevelError(
-            f"{short_repr(encoding)} is no encoding; try utf-8, gbk or cp1252"
-        ) from None
+        raise LevelError(Message("bad_encoding", given=short_repr(encoding))) from None
 
 
 def checked(text: str) -> str:
     if "\0" in text:
-        raise LevelError("this is not a text file; if it is a workbook, save the sheet as CSV")
+        raise LevelError(Message("not_text"))
     if not text.isascii() and (found := re.search("[\ud800-\udfff]", text)):
         line = text.count("\n", 0, found.start())
-        raise LevelError(f"{f'line {line + 1}' if line else 'the text'} is garbled; {MISDECODED}")
+        raise LevelError(Message("garbled_line", line=line + 1) if line else Message("garbled"))
     return text.rstrip("\x1a")  # how DOS programs end a file
 
 

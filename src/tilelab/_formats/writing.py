@@ -1,8 +1,9 @@
-"""Saving levels."""
+"""Saving levels, and changing one in its TOML file."""
 
 import json
 import os
 import re
+from collections.abc import MutableMapping
 from pathlib import Path
 from typing import Any
 
@@ -10,11 +11,13 @@ from rich.cells import cell_len
 
 from tilelab._errors import LevelError
 from tilelab._files import write_atomically
-from tilelab._formats.text import MAX_BYTES, TOO_LONG
+from tilelab._formats.text import MAX_BYTES, MAX_MB
 from tilelab._level import Level
+from tilelab._level.field_errors import at
 from tilelab._level.grid import read_grid
 from tilelab._level.keys import LAYER_KEYS
 from tilelab._level.values import as_choice
+from tilelab._messages import Message
 
 FORMATS = ("toml", "json", "jsonl")
 _GRID_KEYS = ("board", *LAYER_KEYS)
@@ -33,7 +36,7 @@ def inline_toml(value: Any) -> str:
     if isinstance(value, list):
         return "[" + ", ".join(map(inline_toml, value)) + "]"
     if value is None:
-        raise LevelError("meta: TOML cannot store None; save the level as JSON")
+        raise LevelError(Message("toml_none"))
     return _json(value).replace("\x7f", "\\u007f")
 
 
@@ -132,5 +135,42 @@ def save(level: Level, path: str | os.PathLike[str]) -> None:
         raise TypeError("save takes a Level and then a path; for a game, save game.record()")
     data = dumps(level, format_of(path)).encode()
     if len(data) > MAX_BYTES:
-        raise LevelError(f"{os.fspath(path)}: {TOO_LONG}, so this one would not load again")
+        problem = f"a level has at most {MAX_MB} MB, so this one would not load again"
+        raise LevelError(at(os.fspath(path), problem))
     write_atomically(path, data)
+
+
+def _update(table: MutableMapping[str, Any], old: Any, new: Any, *, top: bool = False) -> None:
+    """Change the keys of a parsed table that differ between `old` and `new`."""
+    import tomlkit
+
+    for key in old.keys() - new.keys():
+        table.pop(key, None)
+    for key, value in new.items():
+        if value == old.get(key):
+            continue
+        if isinstance(value, dict) and isinstance(table.get(key), dict) and key in old:
+            _update(table[key], old[key], value)
+        else:
+            text = toml_value(key, value) if top else inline_toml(value)
+            table[key] = tomlkit.value(text)
+
+
+def rewrite(original: str, level: Level) -> str:
+    """The TOML text of another level, edited to describe `level`. Comments and layout stay."""
+    import tomlkit  # slow to load
+
+    text = original.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    try:
+        document = tomlkit.parse(text)
+    except tomlkit.exceptions.TOMLKitError as error:
+        raise LevelError(Message("bad_toml", error=str(error))) from None
+    keys = document.unwrap()
+    try:
+        # The file may have been read with rules from outside, which must now go into it.
+        old = Level(**{**keys, "rules": level.rules}).to_dict() | {"rules": keys.get("rules")}
+    except LevelError:
+        old = keys
+    _update(document, old, level.to_dict(), top=True)
+    edited = tomlkit.dumps(document)
+    return edited.replace("\n", "\r\n") if "\r\n" in original else edited

@@ -6,10 +6,10 @@ import unicodedata
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from tilelab._level.field_errors import short_repr
+from tilelab._level.field_errors import invalid
 from tilelab._level.pieces import PIECES, Piece
 from tilelab._level.specials import SPECIALS, Special
-from tilelab._level.values import as_integer, as_text, unwrapped
+from tilelab._level.values import as_integer, as_text, unexpected, unwrapped
 
 EMPTY, RANDOM, HOLE = ".", "?", "#"
 _SYMBOLS = {EMPTY: "empty", RANDOM: "random", HOLE: "hole"}
@@ -70,7 +70,7 @@ def as_name(value: Any) -> str:
             return str(value)
         name = plain_text(as_text(value)).strip()
         if len(name) > MAX_NAME_LENGTH:
-            raise ValueError(f"a name has at most {MAX_NAME_LENGTH} characters: {short_repr(name)}")
+            raise invalid("long_name", most=MAX_NAME_LENGTH, given=name)
         if whole := _WHOLE.fullmatch(name):
             return str(int(whole[1]))
         if not (_SCIENTIFIC.fullmatch(name) and float(name).is_integer()):
@@ -78,7 +78,7 @@ def as_name(value: Any) -> str:
         value = float(name)
     number = as_integer(value)
     if number is None or number.bit_length() > 256:
-        raise ValueError(f"expected a whole number or a name, not {short_repr(value)}")
+        raise unexpected("a_name", value)
     return str(number)
 
 
@@ -110,14 +110,14 @@ def read_swap_cell(name: str) -> SwapCell:
         if found := _spells(name, piece.spelling, "([0-9]+)"):
             layers = int(found[1]) if found.groups() else 1
             if not 1 <= layers <= piece.max_layers:
-                raise ValueError(f"{name!r}: a {piece.name} has 1 to {piece.max_layers} layers")
+                raise invalid("layer_count", name=name, piece=piece.name, most=piece.max_layers)
             return SwapCell(piece.name, layers=layers, piece=piece)
     for special in SPECIALS:
         if found := _spells(name, special.spelling, _COLOR):
             color = found[1] if special.has_color else None
             if color and (color.isspace() or read_swap_cell(color).occupant != "plain"):
                 example = special.spelling.format(3)
-                raise ValueError(f"{name!r}: a {_COLORED} needs a colour, as in {example}")
+                raise invalid("special_needs_color", name=name, specials=_COLORED, example=example)
             return SwapCell(special.name, color and as_name(color), special=special)
     return SwapCell("plain", name)
 

@@ -1,33 +1,81 @@
-"""Free data, such as a level's `meta`, in the form that JSON keeps."""
+"""Free data, such as a level's `meta`, in the form that JSON keeps, and frozen.
+
+The frozen types are subclasses, so whatever reads a dict or a list takes them. Copies are ordinary.
+"""
 
 import datetime
 import math
-from collections.abc import Mapping
-from functools import cache
-from typing import Any
+from collections.abc import Iterable, Mapping
+from itertools import chain
+from typing import Any, NoReturn
 
-from tilelab._level.field_errors import short_repr
-from tilelab._level.frozen import FrozenDict, FrozenList, frozen_dict, frozen_list, frozen_rows
-from tilelab._level.values import as_text, is_long_and_flat, is_plain_moves, unwrapped
+from tilelab._level.field_errors import invalid
+from tilelab._level.values import as_text, is_long_and_flat, unwrapped
+
+
+def _refuse(self: object, *arguments: Any, **keywords: Any) -> NoReturn:
+    raise TypeError("a Level cannot be changed: level.replace(...) makes a changed copy")
+
+
+class FrozenDict(dict[str, Any]):
+    __slots__ = ()
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+    def __new__(cls, /, *arguments: Any, **keywords: Any) -> Any:
+        """`dataclasses.asdict` copies by calling the type, so that gives an ordinary dict."""
+        return dict(*arguments, **keywords)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (dict(self),)
+
+
+class FrozenList(list[Any]):
+    __slots__ = ()
+    __setitem__ = __delitem__ = __iadd__ = __imul__ = _refuse
+    append = clear = extend = insert = pop = remove = reverse = sort = _refuse
+
+    def __new__(cls, items: Iterable[Any] = (), /) -> Any:
+        return list(items)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Equal cells may be one list here, but must not be in a copy that can change."""
+        return list, ([_apart(item) for item in self],)
+
+
+def _apart(item: Any) -> Any:
+    return [_apart(inner) for inner in item] if isinstance(item, FrozenList) else item
+
+
+def frozen_dict(items: dict[str, Any]) -> FrozenDict:
+    made = dict.__new__(FrozenDict)
+    dict.update(made, items)
+    return made
+
+
+def frozen_list(items: Iterable[Any]) -> FrozenList:
+    made = list.__new__(FrozenList)
+    list.extend(made, items)
+    return made
+
 
 MAX_NESTING = 32
-_SIDE = 64  # beyond any board that can be played
+_LISTS = frozenset((list, tuple, FrozenList))
 
 
-@cache
-def _frozen_cells() -> list[list[FrozenList]]:
-    return [[frozen_list((row, col)) for col in range(_SIDE)] for row in range(_SIDE)]
+def is_plain_moves(items: list[Any] | tuple[Any, ...]) -> bool:
+    """Whether each item is two cells, in plain lists and small numbers.
 
-
-def _frozen_moves(items: list[Any] | tuple[Any, ...]) -> FrozenList | None:
-    """A list of pairs of cells, with no Python call for each; or None if it is anything else."""
-    if not is_plain_moves(items):
-        return None
-    cells = _frozen_cells()
+    Every line of a batch may hold such a list, which is then copied without a call for each number.
+    """
+    if not all(_LISTS.issuperset(map(type, part)) for part in (items, chain.from_iterable(items))):
+        return False
     try:
-        return frozen_rows([(cells[a][b], cells[c][d]) for (a, b), (c, d) in items])
-    except IndexError:
-        return None
+        for (a, b), (c, d) in items:
+            if not (type(a) is type(b) is type(c) is type(d) is int and 0 <= a | b | c | d < 1024):
+                return False
+    except ValueError:
+        return False
+    return True
 
 
 def as_data(value: Any, depth: int = 0) -> Any:
@@ -36,7 +84,7 @@ def as_data(value: Any, depth: int = 0) -> Any:
     if value is None or (isinstance(value, int) and value.bit_length() < 4096):
         return value
     if depth > MAX_NESTING:
-        raise ValueError(f"nested more than {MAX_NESTING} deep")
+        raise invalid("deep_data", most=MAX_NESTING)
     if isinstance(value, str):
         return as_text(value)
     if isinstance(value, list | tuple):
@@ -44,8 +92,8 @@ def as_data(value: Any, depth: int = 0) -> Any:
             for item in dict.fromkeys(value):
                 as_data(item, depth + 1)
             return frozen_list(value)
-        if depth < MAX_NESTING - 1 and (moves := _frozen_moves(value)):
-            return moves
+        if depth < MAX_NESTING - 1 and is_plain_moves(value):
+            return frozen_list([frozen_list(map(frozen_list, move)) for move in value])
         return frozen_list([as_data(item, depth + 1) for item in value])
     if isinstance(value, Mapping):
         if depth == 0 and isinstance(value, FrozenDict):  # another level's, and so checked
@@ -55,7 +103,7 @@ def as_data(value: Any, depth: int = 0) -> Any:
         return value.isoformat()
     if isinstance(value, float) and math.isfinite(value):
         return value
-    raise ValueError(f"{short_repr(value)} cannot be stored as JSON")
+    raise invalid("not_json_data", given=value)
 
 
 def thawed(value: Any) -> Any:

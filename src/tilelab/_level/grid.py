@@ -10,9 +10,10 @@ from typing import Any, TypeVar
 
 from tilelab._level.cells import EMPTY, HOLE, RANDOM, read_cell
 from tilelab._level.families import Family
-from tilelab._level.field_errors import field_error
+from tilelab._level.field_errors import at_cell, field_error, invalid
 from tilelab._level.rows import split_line, tidy_rows
 from tilelab._level.values import as_list
+from tilelab._messages import Message, message_of
 
 Grid = tuple[tuple[str, ...], ...]
 Value = TypeVar("Value")
@@ -24,41 +25,40 @@ LONGEST_SIDE = max(MAX_SIDE.values())
 def check_size(rows: int, cols: int, family: Family) -> None:
     limit = MAX_SIDE[family]
     if rows > limit or cols > limit:
-        raise ValueError(
-            f"a {family} board has at most {limit:,} rows and {limit:,} columns, "
-            + (f"not {rows:,} rows" if rows > limit else f"not {cols:,} columns")
-        )
+        code = "too_many_rows" if rows > limit else "too_many_columns"
+        raise invalid(code, family=family, limit=limit, rows=rows, cols=cols)
 
 
 def _rows_of(given: Any, family: Family) -> Sequence[Sequence[Any]]:
     if hasattr(given, "to_numpy"):  # a data frame
         given = given.to_numpy()
     if len(shape := getattr(given, "shape", ())) > 2:
-        raise ValueError(f"expected rows and columns, not an array of shape {tuple(shape)}")
+        raise invalid("array_shape", shape=tuple(shape))
     if shape:
         check_size(shape[0], shape[-1], family)
     if isinstance(given, str):
         given = [line for line in given.splitlines() if line.strip()]
-    rows = as_list(given, "a grid: text, a list of row strings or a list of lists")
+    rows = as_list(given, "a_grid")
     check_size(len(rows), 0, family)
     if set(map(type, rows)) <= {list, tuple}:
         return rows
     if all(isinstance(row, str) for row in rows):
         return tidy_rows([split_line(row) for row in rows])
-    return [as_list(row, "every row to be a list of cells, or every row a string") for row in rows]
+    return [as_list(row, "a_row") for row in rows]
 
 
 def _check_shape(rows: Sequence[Sequence[Any]], family: Family) -> None:
     widths = set(map(len, rows))
     if not any(widths):
-        raise ValueError("the grid has no cells")
+        raise invalid("empty_grid")
     check_size(len(rows), max(widths), family)
     if len(widths) > 1:
         [(usual, _)] = Counter(map(len, rows)).most_common(1)
         odd = next(index for index, row in enumerate(rows) if len(row) != usual)
         model = next(index for index, row in enumerate(rows) if len(row) == usual)
-        count = f"{len(rows[odd])} cell" + "s" * (len(rows[odd]) != 1)
-        raise field_error("", f"row {odd} has {count}, but row {model} has {usual}", odd)
+        count = Message("one_cell" if len(rows[odd]) == 1 else "n_cells", count=len(rows[odd]))
+        problem = Message("ragged", odd=odd, count=count, model=model, usual=usual)
+        raise field_error("", problem, odd)
 
 
 def _made_of(rows: Sequence[Sequence[Any]], types: set[type]) -> bool:
@@ -82,7 +82,7 @@ def map_cells(
             values.append(read(cell))
         except ValueError as error:
             row, col = divmod(index, width)
-            raise field_error("", f"cell ({row}, {col}): {error}", row) from None
+            raise field_error("", at_cell(row, col, message_of(error)), row) from None
     return tuple(zip(*[iter(values)] * width, strict=False))
 
 

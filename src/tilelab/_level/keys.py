@@ -5,39 +5,27 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
+from tilelab._level import sections, values
 from tilelab._level.cells import BLOCKS, EMPTY, HOLE, RANDOM, as_name, plain_text, read_cell
 from tilelab._level.data import as_data
 from tilelab._level.families import TRAITS
-from tilelab._level.field_errors import field_error, short_repr
-from tilelab._level.goals import Goals, Ingredients, read_goals
+from tilelab._level.field_errors import at_cell, field_error, invalid
 from tilelab._level.grid import LONGEST_SIDE, MAX_SIDE, Grid, check_size, map_cells, read_grid
 from tilelab._level.moves import read_moves
-from tilelab._level.options import OPTION_MODELS, PRESETS, settings_of
+from tilelab._level.options import (
+    OPTION_MODELS,
+    PRESETS,
+    Goals,
+    Ingredients,
+    read_goals,
+    settings_of,
+)
 from tilelab._level.pieces import PIECES, Piece
 from tilelab._level.resolved import Resolved
-from tilelab._level.sections import (
-    NAME,
-    Key,
-    Schema,
-    ValueType,
-    array,
-    list_of,
-    one_of,
-    simple,
-    table_of,
-    whole,
-)
+from tilelab._level.sections import NAME, Key, Schema, ValueType, array, simple, table_of, whole
 from tilelab._level.specials import SPECIALS
-from tilelab._level.values import (
-    MAX_COUNT,
-    as_integer,
-    as_list,
-    as_table,
-    as_text,
-    as_weight,
-    as_whole,
-    each,
-)
+from tilelab._level.values import MAX_COUNT, as_integer, as_list, as_table, each, unexpected
+from tilelab._messages import Message
 
 VERSION = 1
 MAX_SEED = 2**63 - 1
@@ -50,12 +38,9 @@ Layers = tuple[tuple[int, ...], ...]
 def _read_version(given: Any) -> int:
     version = as_integer(given)
     if version is None or version < 1:
-        raise ValueError(f"expected {VERSION}, not {short_repr(given)}")
+        raise invalid("bad_version", version=VERSION, given=given)
     if version > VERSION:
-        raise ValueError(
-            f"this level is version {short_repr(version)}, but this tilelab reads only up to "
-            f"version {VERSION}; upgrade tilelab"
-        )
+        raise invalid("newer_version", given=version, version=VERSION)
     return version
 
 
@@ -68,16 +53,15 @@ def _read_options(given: Any, spec: Resolved) -> Any:
 def _read_empty(given: Any) -> str | None:
     name = as_name(given)
     if name in (RANDOM, HOLE):
-        raise ValueError(f"{name!r} has its own meaning, and cannot be the empty cell")
+        raise invalid("reserved_empty", name=name)
     return None if name == "0" else name or EMPTY
 
 
 def _read_size(given: Any, spec: Resolved) -> tuple[int, int]:
-    expected = "[rows, columns], such as [8, 18]"
     sides = re.split("[xX×]", plain_text(given)) if isinstance(given, str) else given
-    numbers = [as_integer(side) or 0 for side in as_list(sides, expected)]
+    numbers = [as_integer(side) or 0 for side in as_list(sides, "a_size")]
     if len(numbers) != 2 or not all(0 < number < 2**64 for number in numbers):
-        raise ValueError(f"expected {expected}, not {short_repr(given)}")
+        raise unexpected("a_size", given)
     check_size(numbers[0], numbers[1], spec.family)
     return numbers[0], numbers[1]
 
@@ -90,46 +74,39 @@ def _is_color(name: str, spec: Resolved) -> bool:
 
 
 def _read_colors(given: Any, spec: Resolved) -> int | tuple[str, ...]:
-    most, noun = (MAX_KINDS, "kinds") if spec.traits.has_kinds else (MAX_COLORS, "colours")
+    most, code = (MAX_KINDS, "kind_count") if spec.traits.has_kinds else (MAX_COLORS, "color_count")
     count = as_integer(given)
-    listed = () if count is not None else as_list(given, "a count or a list of names")
+    listed = () if count is not None else as_list(given, "a_palette")
     if not 1 <= (count or len(listed)) <= most:
-        found = short_repr(count or len(listed))
-        raise ValueError(f"a {spec.family} level has 1 to {most:,} {noun}, not {found}")
+        raise invalid(code, family=spec.family, most=most, given=count or len(listed))
     if count is not None:
         if 1 <= (as_integer(spec.empty) or 0) <= count:
-            raise ValueError(f"1 to {count} takes in {spec.empty}, which is the empty cell")
+            raise invalid("empty_is_color", count=count, empty=spec.empty)
         return count
     names = each(listed, as_name)
     seen = set()
     for name in names:
         if not _is_color(name, spec):
-            advice = '; to number from 0, set empty = "."' if name == "0" else ""
-            raise ValueError(f"{name!r} does not spell a plain tile on a board{advice}")
+            raise invalid("zero_color" if name == "0" else "not_plain_tile", name=name)
         if name in seen:
-            raise ValueError(f"{name!r} is listed twice")
+            raise invalid("listed_twice", name=name)
         seen.add(name)
     return names
-
-
-def _advice_on_holes(given: Any) -> str:
-    """Both `#` and -1 spell a hole, but many games write an empty cell as -1."""
-    if HOLE in chain(*read_grid(given, "tap", "-1")):
-        return ""
-    return "; if -1 is an empty cell, give --empty -1, or in a level file empty = -1"
 
 
 def _checked_cell(name: str, spec: Resolved) -> str:
     color = spec.read(name).color
     if color is not None and not _is_color(color, spec):
-        raise ValueError(f"{name!r}: {color!r} is not a colour")
+        raise invalid("not_a_color", name=name, color=color)
     return name
 
 
 def _read_board(given: Any, spec: Resolved) -> Grid:
     def check(name: str) -> str:
         if name == HOLE and not spec.traits.blocked_cell:
-            raise ValueError(f"a {spec.family} board cannot have holes" + _advice_on_holes(given))
+            # Both `#` and -1 spell a hole, but many games write an empty cell as -1.
+            code = "no_holes" if HOLE in chain(*read_grid(given, "tap", "-1")) else "minus_one_hole"
+            raise invalid(code, family=spec.family)
         return _checked_cell(name, spec) if spec.traits.has_pieces else name
 
     board = read_grid(given, spec.family, spec.empty)
@@ -141,42 +118,37 @@ def _read_refill(given: Any, spec: Resolved) -> tuple[str, ...]:
         name = _checked_cell(read_cell(value, spec.empty), spec)
         piece = spec.read(name).piece
         if name in (EMPTY, RANDOM, HOLE) or (piece and not piece.falls):
-            allowed = "only tiles, specials and " + ", ".join(_FALLING)
-            raise ValueError(f"{short_repr(value)} cannot spawn; {allowed} can")
+            raise invalid("cannot_spawn", given=value, pieces=", ".join(_FALLING))
         return name
 
-    values = given.replace(",", " ").split() if isinstance(given, str) else as_list(given)
-    return each(values, spawned)
+    cells = given.replace(",", " ").split() if isinstance(given, str) else as_list(given)
+    return each(cells, spawned)
 
 
 def _read_layers(given: Any, spec: Resolved, piece: Piece | None) -> Layers:
     """A piece's layers, or else marks. `.` is 0, and so is `#` where the board has a hole."""
     grid, board = read_grid(given, spec.family), spec.cells
-    if (len(grid), len(grid[0])) != (len(board), len(board[0])):
-        raise ValueError(
-            f"the grid is {len(grid)}x{len(grid[0])}, but the board is {len(board)}x{len(board[0])}"
-        )
+    size, wanted = (f"{len(rows)}x{len(rows[0])}" for rows in (grid, board))
+    if size != wanted:
+        raise invalid("layer_size", size=size, wanted=wanted)
     most, taken = (piece.max_layers, spec.placed(piece.slot)) if piece else (1, {})
-    counts = map_cells(grid, lambda n: 0 if n in (EMPTY, HOLE) else as_whole(n, 0, most))
+    is_cover = piece and piece.slot == "cover"
+    counts = map_cells(grid, lambda n: 0 if n in (EMPTY, HOLE) else values.as_whole(n, 0, most))
     for row, line in enumerate(counts):
         for col, count in enumerate(line):
             below, problem = board[row][col], ""
             if grid[row][col] == HOLE and below != HOLE:
-                problem = "'#' marks a hole, but the board has none here; write a number"
+                problem = Message("layer_hole")
             elif count and below == HOLE:
-                problem = "the board has a hole here"
+                problem = Message("layer_on_hole")
             elif count and piece and (other := taken.get((row, col))):
-                problem = f"a cell has one {piece.slot}, and this one has {other.piece.spelling}"
-            elif count and piece and piece.slot == "cover" and not _can_be_covered(below, spec):
-                covered = "locked" if piece.event == "unlock" else "covered"
-                problem = f"only a tile or a random cell can be {covered}, not {below!r}"
+                problem = Message("slot_taken", slot=piece.slot, piece=other.piece.spelling)
+            elif count and piece and is_cover and (below == EMPTY or spec.read(below).piece):
+                code = "not_lockable" if piece.event == "unlock" else "not_coverable"
+                problem = Message(code, name=below)
             if problem:
-                raise field_error("", f"cell ({row}, {col}): {problem}", row)
+                raise field_error("", at_cell(row, col, problem), row)
     return counts
-
-
-def _can_be_covered(name: str, spec: Resolved) -> bool:
-    return name != EMPTY and not spec.read(name).piece
 
 
 def _grid_schema(cell: Schema, side: int) -> Schema:
@@ -185,9 +157,8 @@ def _grid_schema(cell: Schema, side: int) -> Schema:
 
 
 def _swap_key(about: str, type: ValueType) -> Key:
-    problem = "only swap levels have this key, and this is a {} level"
     others = [family for family, traits in TRAITS.items() if not traits.has_pieces]
-    return Key(f"Swap: {about}", type, {family: problem.format(family) for family in others})
+    return Key(f"Swap: {about}", type, dict.fromkeys(others, "swap_only_key"))
 
 
 def _layer_key(about: str, piece: Piece | None = None) -> Key:
@@ -231,7 +202,7 @@ LEVEL_KEYS = {
     "version": Key(
         "The version of the level format.", simple(_read_version, const=VERSION, default=VERSION)
     ),
-    "rules": Key("A preset of options.", one_of(PRESETS)),
+    "rules": Key("A preset of options.", sections.one_of(PRESETS)),
     "options": Key(
         "Overrides of the preset's options.",
         ValueType(_read_options, {"type": "object", "properties": _OPTIONS}),
@@ -253,7 +224,7 @@ LEVEL_KEYS = {
             _read_board, _grid_schema({"anyOf": [NAME.schema, {"type": "null"}]}, LONGEST_SIDE)
         ),
     ),
-    "name": Key("The level's title.", simple(as_text, type="string")),
+    "name": Key("The level's title.", simple(values.as_text, type="string")),
     "colors": Key(
         "The colours (link: kinds) that random cells draw from: a count K, for 1 to K, or a list "
         "of names.",
@@ -261,7 +232,7 @@ LEVEL_KEYS = {
     ),
     "weights": Key(
         "How often each of the colours is drawn, relative to the others.",
-        list_of(simple(as_weight, type="number", minimum=0, maximum=MAX_COUNT), 1),
+        sections.list_of(simple(values.as_weight, type="number", minimum=0, maximum=MAX_COUNT), 1),
     ),
     "seed": Key("Decides all chance: the deal, refills and shuffles.", whole(0, MAX_SEED)),
     "moves": Key(
@@ -275,7 +246,7 @@ LEVEL_KEYS = {
     "move_limit": Key(
         "Swap and link: how many moves the player has.",
         whole(1),
-        {"tap": "a tap game is played to its end, so it takes no move limit"},
+        {"tap": "tap_has_no_limit"},
     ),
     "goals": _swap_key(
         "the level is won when all of these are met.", table_of(Goals)._replace(read=read_goals)

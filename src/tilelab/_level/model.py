@@ -7,17 +7,17 @@ from typing import Any
 
 from tilelab._level.data import as_data, thawed
 from tilelab._level.families import Family
-from tilelab._level.field_errors import field_error, refuse_unknown, short_repr
-from tilelab._level.goals import Goals, Ingredients, read_goals
+from tilelab._level.field_errors import family_name, field_error, refuse_unknown, short_repr
 from tilelab._level.grid import Grid
 from tilelab._level.keys import LEVEL_KEYS, VERSION, Layers
 from tilelab._level.keys import MAX_COLORS as MAX_COLORS
 from tilelab._level.keys import MAX_SEED as MAX_SEED
 from tilelab._level.moves import Cell as Cell
 from tilelab._level.moves import Move as Move
-from tilelab._level.options import PRESETS
+from tilelab._level.options import PRESETS, Goals, Ingredients, read_goals
 from tilelab._level.resolved import Resolved as Resolved
 from tilelab._level.sections import as_json, read_key, with_keys
+from tilelab._messages import Message
 
 _NOTHING = as_data({})
 #: The tables inside a level, each with its keys.
@@ -77,39 +77,34 @@ class Level:
             refuse_unknown(keys, KEYS)
         take("rules")
         if not self.rules:
-            raise field_error("rules", "this key is needed; choose from " + ", ".join(PRESETS))
+            raise field_error("rules", Message("rules_key_needed", names=", ".join(PRESETS)))
         spec = vars(self)["_resolved"] = Resolved(known)
         take(*_FIRST_KEYS)
-        self._check_shape()
+        if self.board is None and self.size is None:
+            raise field_error("", Message("needs_board"))
+        if self.board is not None and self.size is not None:
+            rows, cols = len(self.board), len(self.board[0])
+            if vars(self).pop("size") != (rows, cols):
+                raise field_error("size", Message("board_and_size", rows=rows, cols=cols))
         take(*_LATER_KEYS)
         self._check_colors(spec)
 
-    def _check_shape(self) -> None:
-        if self.board is None and self.size is None:
-            raise field_error("", "a level needs a board, or a size such as [8, 8]")
-        if self.board is not None and self.size is not None:
-            rows, cols = len(self.board), len(self.board[0])
-            if self.size != (rows, cols):
-                raise field_error("size", f"the board is {rows}x{cols}; give a board or a size")
-            del vars(self)["size"]
-
     def _check_colors(self, spec: Resolved) -> None:
         if not spec.traits.has_kinds and len(spec.palette) > MAX_COLORS:
-            raise field_error(
-                "board" if len(spec.colors_in(chain(*spec.cells))) > MAX_COLORS else "colors",
-                f"a {self.family} level has at most {MAX_COLORS} colours, but this one has "
-                f"{len(spec.palette)}: {_listed(spec.palette)}",
-            )
+            key = "board" if len(spec.colors_in(chain(*spec.cells))) > MAX_COLORS else "colors"
+            found = {"count": len(spec.palette), "colors": _listed(spec.palette)}
+            family = family_name(self.family)
+            raise field_error(key, Message("palette_size", family=family, most=MAX_COLORS, **found))
         if self.weights is not None:
             if len(self.weights) != len(spec.drawn_colors):
                 colors = _listed(spec.drawn_colors)
-                problem = f"expected one for each of the colours {colors}, not {len(self.weights)}"
+                problem = Message("weight_count", colors=colors, count=len(self.weights))
                 raise field_error("weights", problem)
             if not any(self.weights):
-                raise field_error("weights", "at least one must be above 0")
+                raise field_error("weights", Message("zero_weights"))
         for color in (self.goals and self.goals.colors) or ():
             if color not in spec.palette:
-                problem = f"no colour {color!r} in this level, which has {_listed(spec.palette)}"
+                problem = Message("absent_color", color=color, colors=_listed(spec.palette))
                 raise field_error("goals.colors", problem)
 
     @property
@@ -153,9 +148,8 @@ class Level:
         vars(self)["_resolved"] = Resolved(dict(vars(self)))
 
     def __repr__(self) -> str:
-        return (
-            "Level(" + ", ".join(f"{key}={value!r}" for key, value in self._given().items()) + ")"
-        )
+        keys = ", ".join(f"{key}={value!r}" for key, value in self._given().items())
+        return f"Level({keys})"
 
 
 def resolved(level: Level) -> Resolved:
@@ -172,11 +166,9 @@ def _refuse_misplaced(keys: dict[str, Any]) -> None:
     """Say where a key belongs that is known, but stands in the wrong table."""
     for table, own in _TABLES.items():
         if strays := own.intersection(keys).difference(KEYS):
-            raise field_error(min(strays), f"this key belongs in the table {table!r}")
+            raise field_error(min(strays), Message("key_of_table", table=table))
         if isinstance(given := keys.get(table), dict) and (strays := (KEYS & given.keys()) - own):
-            problem = f"this key belongs to the level itself, not to its {table}"
-            advice = "in TOML, it goes above the first [heading]"
-            raise field_error(f"{table}.{min(strays)}", f"{problem}; {advice}")
+            raise field_error(f"{table}.{min(strays)}", Message("key_of_level", table=table))
 
 
 def _listed(names: tuple[str, ...]) -> str:

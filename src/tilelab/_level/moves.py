@@ -3,20 +3,19 @@
 from collections.abc import Callable
 from typing import Any, Literal
 
+from tilelab._level.data import is_plain_moves
 from tilelab._level.families import TRAITS, Family
-from tilelab._level.field_errors import short_repr
-from tilelab._level.values import as_integer, as_list, each, is_plain_moves, unwrapped
+from tilelab._level.field_errors import invalid
+from tilelab._level.values import as_integer, as_list, each, unwrapped
 
 Cell = tuple[int, int]
 Move = tuple[Cell, Cell] | Cell | Literal["shuffle"]
 
-_SEQUENCES = list, tuple
-
 
 def _two(given: Any, read: Callable[[Any], Any]) -> Any:
     """Both items of a pair, or None if it is not a pair or `read` gives None."""
-    items = given if type(given) in _SEQUENCES else unwrapped(given)
-    if not isinstance(items, _SEQUENCES) or len(items) != 2:
+    items = unwrapped(given)
+    if not isinstance(items, list | tuple) or len(items) != 2:
         return None
     pair = read(items[0]), read(items[1])
     return None if None in pair else pair
@@ -28,10 +27,6 @@ def _coordinate(given: Any) -> int | None:
 
 
 def _cell(given: Any) -> Any:
-    if type(given) in _SEQUENCES and len(given) == 2:  # as nearly all of a long record's are
-        row, col = given
-        if type(row) is type(col) is int and 0 <= row | col < 1024:
-            return row, col
     return _two(given, _coordinate)
 
 
@@ -43,7 +38,7 @@ def read_move(given: Any, family: Family) -> Move:
     move: Move | None = _cell(given) if "cell" in forms else _two(given, _cell)
     if move is None:
         form = "[row, col]" if "cell" in forms else "[[row, col], [row, col]]"
-        raise ValueError(f"a {family} move is {form}, not {short_repr(given)}")
+        raise invalid("move_form", family=family, form=form, given=given)
     return move
 
 
@@ -51,4 +46,4 @@ def read_moves(given: Any, family: Family) -> tuple[Move, ...]:
     moves = as_list(given)
     if "cell" not in TRAITS[family].move_forms and is_plain_moves(moves):
         return tuple([((a, b), (c, d)) for (a, b), (c, d) in moves])
-    return each(moves, lambda move: read_move(move, family), "move")
+    return each(moves, lambda move: read_move(move, family), "nth_move")

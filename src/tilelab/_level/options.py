@@ -1,4 +1,4 @@
-"""Each family's options, and the presets that name a set of them."""
+"""The sections of a level: each family's options and their presets, goals, and ingredients."""
 # ruff: noqa: RUF009 (`key` makes a dataclass field)
 
 from dataclasses import dataclass
@@ -6,20 +6,25 @@ from functools import cache
 from typing import Any, Literal, NamedTuple
 
 from tilelab._level.cells import as_name
+from tilelab._level.data import frozen_dict
 from tilelab._level.families import Family as Family
-from tilelab._level.field_errors import field_error
+from tilelab._level.field_errors import at, family_name, field_error, invalid, short_repr
+from tilelab._level.pieces import PIECES, Piece
 from tilelab._level.sections import (
     FLAG,
     NAME,
+    Key,
     array,
     key,
-    keys_of,
     one_of,
     read_section,
     simple,
     whole,
+    with_keys,
 )
-from tilelab._level.values import each
+from tilelab._level.specials import SPECIALS
+from tilelab._level.values import MAX_COUNT, as_table, as_whole, each
+from tilelab._messages import Message, message_of
 
 Match = Literal["region", "line"]
 Chain = Literal["breadth", "depth"]
@@ -33,11 +38,11 @@ Gravity = Literal[
 def _as_alike(given: Any) -> tuple[tuple[str, ...], ...]:
     if isinstance(given, str) and given == "none":
         return ()
-    alike = each(given, lambda kinds: each(kinds, as_name), "list")
+    alike = each(given, lambda kinds: each(kinds, as_name), "nth_list")
     seen: set[str] = set()
     for kinds in alike:
         if repeated := seen.intersection(kinds):
-            raise ValueError(f"kind {min(repeated)!r} is in two lists")
+            raise invalid("alike_twice", name=min(repeated))
         seen.update(kinds)
     return alike
 
@@ -63,7 +68,7 @@ class SwapOptions:
 
     def __post_init__(self) -> None:
         if self.specials and self.min_match != 3:
-            raise field_error("min_match", "must be 3 when specials is on")
+            raise field_error("min_match", Message("specials_need_three"))
 
 
 @dataclass(frozen=True)
@@ -110,11 +115,7 @@ PRESETS = {
     "link": Preset("link", {}, None),
 }
 
-OPTION_MODELS: dict[Family, Any] = {
-    "swap": SwapOptions,
-    "tap": TapOptions,
-    "link": LinkOptions,
-}
+OPTION_MODELS: dict[Family, Any] = {"swap": SwapOptions, "tap": TapOptions, "link": LinkOptions}
 
 
 @cache
@@ -128,7 +129,65 @@ def settings_of(rules: str, options: dict[str, Any]) -> Any:
         return _preset_settings(rules)
     preset = PRESETS[rules]
     for family, model in OPTION_MODELS.items():
-        if family != preset.family and (foreign := options.keys() & keys_of(model).keys()):
-            problem = f"an option of {family} games, but {rules!r} is a {preset.family} game"
+        if family != preset.family and (foreign := options.keys() & model.__annotations__.keys()):
+            theirs, own = family_name(family), family_name(preset.family)
+            problem = Message("foreign_option", family=theirs, rules=rules, own=own)
             raise field_error(min(foreign), problem)
     return read_section({**preset.options, **options}, OPTION_MODELS[preset.family])
+
+
+Amount = int | Literal["all"] | None
+
+
+def _color_counts(given: Any) -> dict[str, int] | None:
+    counts = {}
+    for color, count in as_table(given).items():
+        name = as_name(color)
+        if name in counts:
+            raise invalid("color_twice", given=name)
+        try:
+            counts[name] = as_whole(count, 1, MAX_COUNT)
+        except ValueError as error:
+            place = Message("goal_color", given=short_repr(name))
+            raise ValueError(at(place, message_of(error))) from None
+    return frozen_dict(counts) or None
+
+
+def _piece_goal(piece: Piece) -> Key:
+    if piece.exits:
+        return Key(f"{piece.goal.capitalize()} to bring to an exit.", whole(1))
+    unit = "Layers" if piece.max_layers > 1 else "Pieces"
+    return Key(f'{unit} of {piece.goal} to remove, or "all".', whole(1, word="all"))
+
+
+@dataclass(frozen=True)
+@with_keys({row.goal: Key(f"{row.goal.capitalize()} to fire.", whole(1)) for row in SPECIALS})
+@with_keys({row.goal: _piece_goal(row) for row in PIECES})
+class Goals:
+    score: int | None = key("Points to reach.", whole(1, 2**53), None)
+    colors: dict[str, int] | None = key(
+        "How many tiles to clear, for each colour named.",
+        simple(_color_counts, type="object", additionalProperties=whole(1).schema),
+        None,
+    )
+    # The tables give every goal below. These are named for type checkers, and to fix their order.
+    jelly: Amount = None
+    crates: Amount = None
+    locks: Amount = None
+    chocolate: Amount = None
+    ingredients: int | None = None
+    lasers: int | None = None
+    bombs: int | None = None
+    rainbows: int | None = None
+
+
+@dataclass(frozen=True)
+class Ingredients:
+    total: int = key("How many enter in all, counting those written on the board.", whole(1))
+    max_on_board: int = key("None enters while this many are on the board.", whole(1), 1)
+    min_gap: int = key("Moves that must pass before the next one enters.", whole(0), 0)
+
+
+def read_goals(given: Any, spec: Any = None) -> Goals | None:
+    goals = read_section(given, Goals, spec)
+    return None if goals == Goals() else goals

@@ -5,7 +5,8 @@ import re
 from string import ascii_uppercase
 
 from tilelab._level.cells import characters, plain_text
-from tilelab._level.field_errors import field_error, short_repr
+from tilelab._level.field_errors import at_cell, field_error, short_repr
+from tilelab._messages import Message
 
 WORD = re.compile(r"[^\W\d_]{2}")
 _LOOSE = " \t,;"
@@ -74,8 +75,6 @@ def tidy_rows(rows: list[list[str]]) -> list[list[str]]:
             continue
         for column, cell in enumerate(row):
             if _TWO_CELLS.search(cell) and not WORD.search(cell):
-                problem = (
-                    f"{short_repr(cell)} could be one cell or several; use one kind of separator"
-                )
-                raise field_error("", f"cell ({index}, {column}): {problem}", index)
+                problem = Message("mixed_separators", given=short_repr(cell))
+                raise field_error("", at_cell(index, column, problem), index)
     return [row[:width] for row in rows]

@@ -10,8 +10,14 @@ from typing import Any, NamedTuple, TypeVar, get_args
 
 from tilelab._level.cells import MAX_NAME_LENGTH, as_name
 from tilelab._level.data import thawed
-from tilelab._level.field_errors import field_error, refuse_unknown, with_prefix
+from tilelab._level.field_errors import (
+    field_error,
+    invalid,
+    refuse_unknown,
+    with_prefix,
+)
 from tilelab._level.values import MAX_COUNT, as_choice, as_flag, as_table, as_whole, each
+from tilelab._messages import Message
 
 Section = TypeVar("Section")
 Schema = dict[str, Any]
@@ -26,7 +32,7 @@ class ValueType(NamedTuple):
 class Key(NamedTuple):
     about: str
     type: ValueType
-    #: The families that do not take this key, each with the reason.
+    #: The families that do not take this key, each with the code of the reason.
     refused: Mapping[Any, str] = {}
 
 
@@ -116,7 +122,7 @@ def keys_of(model: Any) -> dict[str, Key]:
 def read_key(name: str, declared: Key, given: Any, spec: Any) -> Any:
     try:
         if declared.refused and spec.family in declared.refused:
-            raise ValueError(declared.refused[spec.family])
+            raise invalid(declared.refused[spec.family], family=spec.family)
         return declared.type.read(given, spec)
     except ValueError as error:
         raise with_prefix(name, error) from None
@@ -131,7 +137,7 @@ def read_section(given: Any, model: Any, spec: Any = None) -> Any:
         if (value := table.get(name)) is not None:
             values[name] = read_key(name, declared, value, spec)
         elif not hasattr(model, name):  # it has no default
-            raise field_error(name, "this key is needed")
+            raise field_error(name, Message("key_needed"))
     return model(**values)
 
 

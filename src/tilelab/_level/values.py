@@ -2,15 +2,13 @@
 
 import re
 from collections.abc import Callable, Collection, Mapping
-from itertools import chain
 from numbers import Integral
 from typing import Any
 
-from tilelab._level.field_errors import short_repr, suggestion
-from tilelab._level.frozen import FrozenList
+from tilelab._level.field_errors import at, invalid, suggestion
+from tilelab._messages import Message, message_of
 
 MAX_COUNT = 1_000_000_000  # counts are 32-bit in the kernels
-_LISTS = frozenset((list, tuple, FrozenList))
 _INTEGER = re.compile(r" *-?\d{1,100} *")
 
 
@@ -19,30 +17,35 @@ def unwrapped(value: Any) -> Any:
     return value.tolist() if hasattr(value, "tolist") else value
 
 
-def as_list(value: Any, expected: str = "a list") -> list[Any] | tuple[Any, ...]:
+def unexpected(expected: str, value: Any) -> ValueError:
+    """`expected` is the code of a message that says what would do."""
+    return invalid("unexpected", expected=Message(expected), given=value)
+
+
+def as_list(value: Any, expected: str = "a_list") -> list[Any] | tuple[Any, ...]:
     if type(value) is list:
         return value
     items = unwrapped(value)
     if isinstance(items, range) and not items[1_000_000:]:
         return list(items)
     if not isinstance(items, list | tuple):
-        raise ValueError(f"expected {expected}, not {short_repr(value)}")
+        raise unexpected(expected, value)
     return items
 
 
 def as_table(value: Any) -> Mapping[Any, Any]:
     if not isinstance(value, Mapping):
-        raise ValueError(f"expected a table of keys and values, not {short_repr(value)}")
+        raise unexpected("a_table", value)
     return value
 
 
 def as_text(value: Any) -> str:
     if not isinstance(value, str):
-        raise ValueError(f"expected text in quotes, not {short_repr(value)}")
+        raise unexpected("a_text", value)
     try:
         value.encode()
     except UnicodeError:
-        raise ValueError(f"{short_repr(value)} is not valid Unicode") from None
+        raise invalid("not_unicode", given=value) from None
     return str(value)
 
 
@@ -61,16 +64,14 @@ def as_integer(value: Any) -> int | None:
 def as_whole(value: Any, low: int, high: int, word: str = "") -> int:
     number = as_integer(value)
     if number is None or not low <= number <= high:
-        other = f" or {word!r}" if word else ""
-        raise ValueError(
-            f"expected a whole number from {low} to {high:,}{other}, not {short_repr(value)}"
-        )
+        code = "not_whole_or_word" if word else "not_whole"
+        raise invalid(code, low=low, high=high, word=word, given=value)
     return number
 
 
 def as_choice(value: Any, known: Collection[str]) -> str:
     if not isinstance(value, str) or value not in known:
-        raise ValueError(f"{short_repr(value)} is unknown; {suggestion(value, known)}")
+        raise invalid("unknown_value", given=value, advice=suggestion(value, known))
     return str(value)
 
 
@@ -78,14 +79,14 @@ def as_flag(value: Any) -> bool:
     value = unwrapped(value)
     spelled = str(value).lower() if isinstance(value, bool | str) else ""
     if spelled not in ("true", "false"):
-        raise ValueError(f"expected true or false, not {short_repr(value)}")
+        raise unexpected("a_flag", value)
     return spelled == "true"
 
 
 def as_weight(value: Any) -> float:
     value = unwrapped(value)
     if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= MAX_COUNT:
-        raise ValueError(f"expected a number from 0 to {MAX_COUNT:,}, not {short_repr(value)}")
+        raise invalid("not_a_weight", most=MAX_COUNT, given=value)
     return float(value)
 
 
@@ -94,7 +95,7 @@ def is_long_and_flat(items: list[Any] | tuple[Any, ...]) -> bool:
     return len(items) > 100 and {int, str, float, type(None)}.issuperset(map(type, items))
 
 
-def each(value: Any, read: Callable[[Any], Any], noun: str = "item") -> tuple[Any, ...]:
+def each(value: Any, read: Callable[[Any], Any], noun: str = "nth_item") -> tuple[Any, ...]:
     """Read every item of a list; an error says which item, counting from 0."""
     items, results = as_list(value), []
     distinct = list(dict.fromkeys(items)) if is_long_and_flat(items) else items
@@ -103,23 +104,7 @@ def each(value: Any, read: Callable[[Any], Any], noun: str = "item") -> tuple[An
             results.append(read(item))
     except ValueError as error:
         index = len(results) if distinct is items else items.index(distinct[len(results)])
-        raise ValueError(f"{noun} {index}: {error}") from None
+        raise ValueError(at(Message(noun, index=index), message_of(error))) from None
     if len(results) == len(items):
         return tuple(results)
     return tuple(map(dict(zip(distinct, results, strict=True)).__getitem__, items))
-
-
-def is_plain_moves(items: list[Any] | tuple[Any, ...]) -> bool:
-    """Whether each item is two cells, in plain lists and small numbers.
-
-    Every line of a batch may hold such a list, which is then copied without a call for each number.
-    """
-    if not all(_LISTS.issuperset(map(type, part)) for part in (items, chain.from_iterable(items))):
-        return False
-    try:
-        for (a, b), (c, d) in items:
-            if not (type(a) is type(b) is type(c) is type(d) is int and 0 <= a | b | c | d < 1024):
-                return False
-    except ValueError:
-        return False
-    return True

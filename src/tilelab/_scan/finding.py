@@ -8,13 +8,10 @@ import numpy as np
 
 from tilelab._level.families import Traits
 from tilelab._level.keys import MAX_COLORS
-from tilelab._scan.board import EMPTY, Board, Reading
-from tilelab._scan.candidates import GridCandidate, candidate_for, grid_candidates
-from tilelab._scan.cells import Cells, cut_cells
-from tilelab._scan.colors import settle_colors
-from tilelab._scan.kinds import Grouping, groupings
-from tilelab._scan.lattice import Array, Grid
-from tilelab._scan.link import settle_link
+from tilelab._scan.board import EMPTY, Board, Cells, Reading, cut_cells
+from tilelab._scan.kinds import groupings
+from tilelab._scan.lattice import Array, Grid, GridCandidate, candidate_for, grid_candidates
+from tilelab._scan.settling import settle_colors, settle_link
 
 Size = tuple[int, int]
 
@@ -26,26 +23,22 @@ _WORKING_PIXELS = 600_000
 _FEW_DOUBTS = 4
 
 
-def _read(cells: Cells, grouping: Grouping, traits: Traits) -> Reading | None:
-    board = Board(cells, grouping)
-    if len(board.members()) < 2:
-        return None
-    board.drop_surroundings()
-    if traits.has_kinds:
-        settle_link(board)
-    else:
-        settle_colors(board, falls=traits.collapses)
-    return board.reading()
-
-
 def _best_reading(cells: Cells, traits: Traits) -> Reading | None:
     """By the whole of each cell, unless going by their middles leaves far less doubt."""
     best = None
     for grouping in groupings(cells.looks, cells.likely_tile, in_pairs=traits.has_kinds):
-        reading = _read(cells, grouping, traits)
-        if reading and (best is None or 2 * reading.doubtful.sum() < best.doubtful.sum()):
+        board = Board(cells, grouping)
+        if len(board.members()) < 2:
+            continue
+        board.drop_surroundings()
+        if traits.has_kinds:
+            settle_link(board)
+        else:
+            settle_colors(board, falls=traits.collapses)
+        reading = board.reading()
+        if best is None or 2 * reading.doubtful.sum() < best.doubtful.sum():
             best = reading
-        if best and best.doubtful.sum() <= _FEW_DOUBTS:
+        if best.doubtful.sum() <= _FEW_DOUBTS:
             break
     return best
 
@@ -54,10 +47,8 @@ def _credible_reading(
     pixels: Array, candidate: GridCandidate, traits: Traits, guided: bool
 ) -> Reading | None:
     """A user who gave the size has vouched for a board, so it may be smaller and less sure."""
-    if (
-        not candidate.tiles.any()
-        or np.ptp(np.argwhere(candidate.tiles), axis=0).max() >= _MOST_SIDE
-    ):
+    places = np.argwhere(candidate.tiles)
+    if not len(places) or np.ptp(places, axis=0).max() >= _MOST_SIDE:
         return None
     if min(candidate.grid.cell_width, candidate.grid.cell_height) < _SMALLEST_CELL:
         return None
@@ -105,9 +96,8 @@ def find_board(rgb: Array, traits: Traits, size: Size | None) -> Reading | None:
     pixels = cv2.cvtColor(rgb, cv2.COLOR_RGB2YCrCb)
     spread = 0.25 if traits.has_kinds else 0.17
     if size is None:
-        readings = (
-            _credible_reading(pixels, s, traits, False) for s in _likeliest(pixels, spread, 1)
-        )
+        likeliest = _likeliest(pixels, spread, 1)
+        readings = (_credible_reading(pixels, c, traits, False) for c in likeliest)
         return next(filter(None, readings), None)
     whole = Grid(0, 0, pixels.shape[1] / size[1], pixels.shape[0] / size[0], *size)
     found = list(islice(_likeliest(pixels, spread, 3), 3))

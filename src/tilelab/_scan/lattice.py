@@ -5,8 +5,8 @@ down. A comb laid over those peaks gives the pitch. The cells then begin where n
 least: on the frames and gaps that all tiles share.
 """
 
-from dataclasses import dataclass, replace
-from typing import Any
+from itertools import product
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -21,8 +21,7 @@ _PHASES = 32
 _OVERHANG = 0.2  # of a cell, past the picture's edge
 
 
-@dataclass(frozen=True)
-class Grid:
+class Grid(NamedTuple):
     """Cells in a picture. Pixel (0, 0) covers the square from 0 to 1."""
 
     x: float
@@ -34,14 +33,12 @@ class Grid:
 
     def scaled(self, across: float, down: float) -> "Grid":
         width, height = self.cell_width * across, self.cell_height * down
-        return replace(
-            self, x=self.x * across, y=self.y * down, cell_width=width, cell_height=height
-        )
+        return Grid(self.x * across, self.y * down, width, height, self.rows, self.cols)
 
     def part(self, row: int, col: int, rows: int, cols: int) -> "Grid":
         """Some of the cells; they may reach beyond this grid."""
         x, y = self.x + col * self.cell_width, self.y + row * self.cell_height
-        return replace(self, x=x, y=y, rows=rows, cols=cols)
+        return self._replace(x=x, y=y, rows=rows, cols=cols)
 
     def within(self, pixels: Array) -> Array:
         """Which cells the picture shows."""
@@ -158,20 +155,15 @@ def likely_pitches(layers: list[Array], most: int) -> list[tuple[float, float, f
     return found
 
 
-def support(layers: list[Array], width: float, height: float) -> Array:
+def repetition(layers: list[Array], width: float, height: float) -> Array:
     """How much each part of the picture repeats at this pitch, from 0 to 1."""
-    rows, cols = layers[0].shape
-    across, down = np.zeros((2, rows, cols), np.float32)
-    for layer in layers:
-        for steps in 1, 2:
-            if (lag := round(steps * width)) < cols:
-                agreement = layer[:, lag:] * layer[:, :-lag]
-                across[:, lag:] += agreement
-                across[:, :-lag] += agreement
-            if (lag := round(steps * height)) < rows:
-                agreement = layer[lag:] * layer[:-lag]
-                down[lag:] += agreement
-                down[:-lag] += agreement
+    across, down = np.zeros((2, *layers[0].shape), np.float32)
+    for layer, cells in product(layers, (1, 2)):
+        for lines, sums, pitch in (layer.T, across.T, width), (layer, down, height):
+            if (lag := round(cells * pitch)) < len(lines):
+                agreement = lines[lag:] * lines[:-lag]
+                sums[lag:] += agreement
+                sums[:-lag] += agreement
     window = (round(2 * width), round(2 * height))
     across, down = (np.maximum(cv2.blur(sums, window), 0) for sums in (across, down))
     both = np.sqrt(across * down)
@@ -180,9 +172,8 @@ def support(layers: list[Array], width: float, height: float) -> Array:
 
 def _folded(profile: Array, pitch: float) -> Array:
     """The sum of a profile over all cells, at each phase within a cell."""
-    spots = (
-        np.arange(int(len(profile) / pitch) + 1)[:, None] + np.arange(_PHASES) / _PHASES
-    ) * pitch
+    starts = np.arange(int(len(profile) / pitch) + 1)[:, None]
+    spots = (starts + np.arange(_PHASES) / _PHASES) * pitch
     return np.interp(spots, np.arange(len(profile)) + 0.5, profile, 0, 0).sum(axis=0)
 
 
@@ -234,6 +225,154 @@ def placings(
     xs = _seams(differences.sum(axis=0), (edges[0] * weights).sum(axis=0), width)
     ys = _seams(differences.sum(axis=1), (edges[1] * weights).sum(axis=1), height)
     rows, cols = int(len(soft) / height) + 2, int(soft.shape[1] / width) + 2
-    return [
-        Grid(x, y, width, height, rows, cols) for x, y in dict.fromkeys(zip(xs, ys, strict=True))
-    ]
+    starts = dict.fromkeys(zip(xs, ys, strict=True))
+    return [Grid(x, y, width, height, rows, cols) for x, y in starts]
+
+
+#: The least step in brightness or colour, out of 255, that counts as a tile's edge.
+EDGE = 9
+_SIDE = 12
+_MOST_CELLS = 1400
+_MOST_PITCHES = 5
+
+
+class GridCandidate(NamedTuple):
+    """`tiles` marks the cells of `grid` that have an outline and a twin."""
+
+    grid: Grid
+    tiles: Array
+    merit: float
+    #: Whether the picture repeats more clearly at a fraction of this pitch.
+    composite: bool = False
+
+
+def side_edges(cells: Array) -> Array:
+    """The strongest edge between each cell's middle and its left, right, top and bottom sides."""
+    span = cells.shape[1]
+    band, half, reach = slice(span // 3, span - span // 3), span // 2, max(2, span // 8)
+    strongest = []
+    for lines in cells[:, band], cells.swapaxes(1, 2)[:, band]:
+        steps = np.abs(lines[:, :, reach:] - lines[:, :, :-reach]).max(axis=3)
+        for part in steps[:, :, : half - 1], steps[:, :, 1 - half :]:
+            strongest.append(np.median(part.max(axis=2), axis=1))
+    return np.column_stack(strongest)
+
+
+def center_weights(side: int, spread: float) -> Array:
+    """Weights that sum to 1 and fall away from a cell's middle, where a backdrop may show."""
+    line = np.exp(-0.5 * (np.linspace(-0.5, 0.5, side) / spread) ** 2)
+    return (np.outer(line, line) / line.sum() ** 2).astype(np.float32)
+
+
+def squared_distances(vectors: Array) -> Array:
+    vectors = vectors - vectors.mean(axis=0)
+    lengths = np.einsum("ij,ij->i", vectors, vectors)
+    return np.maximum(lengths + lengths[:, None] - 2 * vectors @ vectors.T, 0)
+
+
+def _twins(cells: Array, spread: float) -> Array:
+    """Which cells look alike, for their contrast."""
+    weights = center_weights(cells.shape[1], spread)[..., None]
+    means = (cells * weights).sum(axis=(1, 2), keepdims=True)
+    contrast = ((cells - means) ** 2 * weights).sum(axis=(1, 2, 3))
+    apart = squared_distances((cells * np.sqrt(weights)).reshape(len(cells), -1))
+    return apart < 16 + 0.07 * np.minimum(contrast, contrast[:, None])
+
+
+def _largest_component(places: Array, twins: Array) -> Array:
+    """The largest set of tiles that are joined by lying near each other or by looking alike."""
+    rows, cols = places.T.astype(np.int16)
+    joined = twins | ((abs(rows - rows[:, None]) <= 2) & (abs(cols - cols[:, None]) <= 2))
+    left, best = np.ones(len(places), bool), np.zeros(len(places), bool)
+    while left.sum() > best.sum():
+        component = frontier = np.arange(len(places)) == left.argmax()
+        while frontier.any():
+            frontier = joined[frontier].any(axis=0) & ~component
+            component = component | frontier
+        left &= ~component
+        best = max(best, component, key=np.count_nonzero)
+    return best
+
+
+def _coupling(places: Array, twins: Array) -> float:
+    """How far twins' neighbours are twins too, beyond chance. Parts of larger tiles show this."""
+    index = np.full(places.max(axis=0) + 2, -1)
+    index[tuple(places.T)] = np.arange(len(places))
+    others = twins & ~np.eye(len(twins), dtype=bool)
+    chance, excess = others.mean(), 0.0
+    for step in (0, 1), (1, 0):
+        beside = index[tuple((places + step).T)]
+        have = np.flatnonzero(beside >= 0)
+        pairs = others[np.ix_(have, have)]
+        followed = (pairs & others[np.ix_(beside[have], beside[have])]).sum(axis=1)
+        copies = pairs.sum(axis=1)
+        follow = (followed / np.maximum(copies, 1)).sum() / (np.count_nonzero(copies) + 8)
+        excess = max(excess, (follow - chance) / (1 - chance))
+    return excess
+
+
+def _assess(
+    pixels: Array, grid: Grid, support: Array, detail: Array, spread: float
+) -> GridCandidate:
+    sheet = blurred(resampled(pixels, grid, _SIDE, 1), 0.6)
+    promise = resampled(support, grid, 1).ravel()
+    shown = np.flatnonzero(grid.within(pixels))
+    chosen = shown[np.argsort(-promise[shown], kind="stable")[:_MOST_CELLS]]
+    tiles = np.zeros((grid.rows, grid.cols), bool)
+    if not len(chosen):
+        return GridCandidate(grid, tiles, 0)
+    cells = patches(sheet, _SIDE, 1)[chosen]
+    twins = _twins(cells[:, 2:-2, 2:-2], spread)
+    copies = twins.sum(axis=1)
+    # Backdrop beside a tile has an edge on one side. Its many twins elsewhere have none there.
+    edged = (twins @ (side_edges(cells) > EDGE).astype(np.float32)).min(axis=1) > 0.3 * copies
+    likely = np.flatnonzero(edged & (copies > 1))
+    places = np.column_stack(np.divmod(chosen[likely], grid.cols))
+    component = _largest_component(places, twins[np.ix_(likely, likely)])
+    likely, places = likely[component], places[component]
+    if not len(likely):
+        return GridCandidate(grid, tiles, 0)
+    tiles.flat[chosen[likely]] = True
+    amounts = resampled(detail, grid, 4).reshape(grid.rows, 4, grid.cols, 4).mean((1, 3))
+    explained = amounts.flat[chosen[likely]] @ (1 - 0.5 / copies[likely])
+    whole = max(0, 1 - 2.5 * _coupling(places, twins[np.ix_(likely, likely)]))
+    return GridCandidate(grid, tiles, float(explained * grid.cell_width * grid.cell_height * whole))
+
+
+def candidate_for(pixels: Array, grid: Grid, spread: float) -> GridCandidate:
+    """The tiles on a grid that is already known."""
+    everywhere = np.ones(pixels.shape[:2], np.float32)
+    return _assess(pixels, grid, everywhere, everywhere, spread)
+
+
+def grid_candidates(pixels: Array, spread: float, working_pixels: int) -> list[GridCandidate]:
+    """The ways to read a picture as tiles, the likeliest first.
+
+    `spread` is how much of a cell, around its middle, tells tiles apart. The picture is first
+    reduced to `working_pixels`.
+    """
+    height, width = pixels.shape[:2]
+    shrink = min(1, (working_pixels / (height * width)) ** 0.5)
+    size = round(width * shrink), round(height * shrink)
+    if min(size) < 2 * MIN_PITCH or max(size) <= 4 * MIN_PITCH:
+        return []
+    small = cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)
+    soft = blurred(small.astype(np.float32), 0.8)
+    layers, edges = corners(soft), steps(soft)
+    detail = np.minimum(edges[0] + edges[1], 40)
+    found = []
+    pitches = likely_pitches(layers, _MOST_PITCHES)
+    for across, down, strength in pitches:
+        rivals = np.array([pitch[:2] for pitch in pitches if pitch[2] > 0.8 * strength])
+        ratios = np.array([across, down]) / rivals
+        divide = (abs(ratios / np.maximum(1, ratios.round()) - 1) < 0.01).all(axis=1)
+        composite = bool((divide & (ratios.max(axis=1) > 1.5)).any())
+        support = repetition(layers, across, down)
+        # On a sparse board, cells of twice the pitch explain as much, so small cells are favoured.
+        prior = (strength / (across * down) ** 0.5) ** 0.5
+        for rank, grid in enumerate(placings(soft, edges, support, across, down)):
+            candidate = _assess(small, grid, support, detail, spread)
+            grid = grid.scaled(width / size[0], height / size[1])
+            if merit := candidate.merit * prior * 0.8**rank:
+                found.append(GridCandidate(grid, candidate.tiles, merit, composite))
+    return sorted(found, key=lambda candidate: -candidate.merit)

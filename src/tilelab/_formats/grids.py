@@ -1,15 +1,20 @@
-"""Bare grids, one row a line, in the grammar that docs/levels.md gives."""
+"""Boards without keys, as docs/levels.md gives them: tables, arrays and Simon Tatham's game IDs."""
 
+import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import chain, islice, pairwise
+from urllib.parse import unquote
 
-from tilelab._formats.drafts import Draft, Reading, Unreadable
+from tilelab._formats.drafts import Draft, Reading, Unreadable, fault
 from tilelab._level.cells import EMPTY, MAX_NAME_LENGTH, OWN_SPELLINGS, characters
-from tilelab._level.field_errors import place_of, short_repr
-from tilelab._level.grid import LONGEST_SIDE
+from tilelab._level.field_errors import at_cell, place_of, short_repr
+from tilelab._level.grid import LONGEST_SIDE, check_size
+from tilelab._level.options import PRESETS
 from tilelab._level.rows import WORD, counts_up, filled_width, is_unseparated, split_line, tidy_rows
+from tilelab._messages import Message, message_of
 
 Row = list[str]
 #: Split lines, by their numbers.
@@ -113,8 +118,8 @@ def _rows_among(lines: Lines, text: list[str], notes: Notes) -> Lines:
     """The lines that are rows. Whatever is left out in doubt goes into `notes`."""
     captions = dict(_captions(lines))
     for number in filter(captions.get, captions):
-        noun = "comment" if lines[number][0][:1] == "#" else "title"
-        notes.append((number, f"{short_repr(text[number - 1])} was taken for a {noun}, not a row"))
+        code = "taken_for_comment" if lines[number][0][:1] == "#" else "taken_for_title"
+        notes.append((number, Message(code, text=short_repr(text[number - 1]))))
     rows = {n: row for n, row in lines.items() if n not in captions} or lines
     first = next(n for n, row in rows.items() if any(row))
     if captions and min(captions) < first:  # a spreadsheet's blank rows around its title
@@ -126,7 +131,7 @@ def _rows_among(lines: Lines, text: list[str], notes: Notes) -> Lines:
         if len(rows[first]) != len(below[0]):
             del rows[first]
         elif len(below) > 1:
-            notes.append((first, "this was read as a row; if it gives the size, delete it"))
+            notes.append((first, Message("size_line")))
     return rows
 
 
@@ -136,34 +141,153 @@ def _joins(rows: Lines, text: list[str]) -> Iterator[tuple[int, str]]:
     if steps and text[min(rows)].strip():  # a rule or a comment under the first row
         del steps[min(steps)]
     if len(set(steps.values())) > 1:
-        problem = "this row and those above the gap were joined into one board"
-        advice = "if they are two, give each a file of its own; else close the gap"
-        yield max(steps, key=steps.__getitem__), f"{problem}; {advice}"
+        yield max(steps, key=steps.__getitem__), Message("joined_rows")
     for number in [n for n, row in rows.items() if not any(row)][:1]:
-        yield number, "this blank line was read as a row of empty cells; write 0s, or delete it"
+        yield number, Message("blank_row")
 
 
 def read_table(text: str) -> Reading:
     if next(islice(re.finditer(r"[\S\t].*", text), _MOST_LINES, None), None):
-        return Unreadable(f"a board has at most {LONGEST_SIDE:,} rows")
+        return fault("long_table", most=LONGEST_SIDE)
     lines = text.split("\n")
     if len(longest := max(lines, key=len)) > _LONGEST_LINE:
-        problem = f"a board has at most {LONGEST_SIDE:,} columns, and this line is far longer"
-        return Unreadable(problem, lines.index(longest) + 1)
+        return fault("wide_table", lines.index(longest) + 1, most=LONGEST_SIDE)
     if not (found := _split(lines)):
-        return Unreadable("there is no level here: the text has no cells")
+        return fault("no_cells")
     for number, row in found.items() if _SPREADSHEET_ERROR.search(text) else ():
         for cell in filter(_SPREADSHEET_ERROR.fullmatch, row):
-            return Unreadable(f"{cell} is a spreadsheet's error, not a cell", number)
+            return fault("sheet_error", number, cell=cell)
     notes: Notes = []
     unlabelled = _without_labels(found)
     rows = _rows_among(unlabelled or found, lines, notes)
     try:
         board = tidy_rows(list(rows.values()))
     except ValueError as error:
-        return Unreadable(str(error), list(rows)[place_of(error)[1] or 0])
+        return Unreadable(message_of(error), list(rows)[place_of(error)[1] or 0])
     if "nan" in text.lower() and not _names(set(chain(*board))):  # a gap, to NumPy and pandas
         board = [[EMPTY if cell.lower() == "nan" else cell for cell in row] for row in board]
     notes += _joins(rows, lines)
     typed = [] if unlabelled else [lines[n - 1] for n in rows]
     return Draft({"board": board}, guesses=notes, bare=True, row_lines=list(rows), typed=typed)
+
+
+_STRING = r""""(?:[^"\\\n]|\\.)*+"|'[^'\n]*'"""
+_BRACKETED = r"\[{0}\]|\{{{0}\}}|\({0}\)"
+_ROW = re.compile(_BRACKETED.format(rf"""(?:[^\[\]{{}}()"']++|{_STRING}|["'])*+"""))
+_ROW_ON_A_LINE = _BRACKETED.format(rf"""(?:[^\n\[\]{{}}()"']++|{_STRING}|["'])*+""")
+_ARRAY = re.compile(rf"[\[{{(]\s*+((?:(?:{_ROW.pattern})[\s,;]*+)++)[\]}})]")
+_ROW_LINES = re.compile(rf"(?m)(?:^[ \t]*+(?:{_ROW.pattern})[ \t,;]*+$(?:\s*\n)?){{2,}}+")
+_FLAT = re.compile(rf"(?m)(?:^|=)[ \t]*+({_ROW.pattern})[\s;]*+\Z")
+#: Brackets that hold rows, and are left over when the sound arrays are taken away.
+_BROKEN = re.compile(r"[\[{][\s,]*+[\[{(](?!\s*[\]})])|\A\s*+[\[{].*[\]}][ \t,]*+[\[{]")
+_COMMENT = re.compile(rf"({_STRING})|//.*|/\*(?s:.*?)(?:\*/|\Z)")
+_HASH_COMMENT = re.compile(f"({_STRING}|{_ROW_ON_A_LINE})|#.*")  # in a row, `#` is a wall
+_TYPE_NAME = re.compile(r"\bnew \w+ ?(?:\[,?\])+|\b(?:list|vec!)(?=[(\[])|\bnp\.\w+\(([^()\[]*)\)")
+_ITEM = re.compile(rf"{_STRING}|[^\s,;]+")
+_ESCAPED = re.compile(r'"(?:[ !#-\[\]-\U0010ffff]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*+"')
+_FAULTS = {
+    r"\.\.\.": "array_elided",
+    r"\b(?:[Tt]rue|[Ff]alse)\b": "array_booleans",
+    r"[\[{(,]\s*,": "array_comma",
+}
+
+
+@lru_cache(maxsize=4096)
+def _cell(item: str) -> str:
+    if _ESCAPED.fullmatch(item):
+        return str(json.loads(item))
+    if len(item) > 1 and item[0] == item[-1] and item[0] in "\"'":
+        return item[1:-1]
+    return "" if item in ("None", "null", "nan", "NaN") else item
+
+
+def _grid(text: str, line: int, flat: bool) -> Reading:
+    """The rows in `text`, which starts on `line`. A `flat` list is a grid of row strings."""
+    rows, lines, end = [], [], 0
+    for row in _ROW.finditer(text):
+        line, end = line + text.count("\n", end, row.start()), row.start()
+        unquoted = re.sub(_STRING, "q", row[0])
+        for pattern, code in _FAULTS.items():
+            if re.search(pattern, unquoted):
+                return fault(code, line)
+        items = _ITEM.findall(row[0][1:-1])
+        rows.append([*map(_cell, items)])
+        lines.append(line)
+    if not flat:
+        return Draft({"board": rows}, bare=True, row_lines=lines)
+    if all(len(item) > 3 and _cell(item) not in (item, "") for item in items):
+        return Draft({"board": rows[0]}, bare=True, row_lines=lines * len(items))
+    return fault("array_flat", line)
+
+
+def read_literals(text: str) -> list[Reading]:
+    """The arrays in `text`; none if its brackets are only those of a title or of tile names."""
+    if not re.search(r"[\[{(]", text):
+        return []
+    for noise in (_COMMENT, _HASH_COMMENT, _TYPE_NAME) if re.search("[/#a-z]", text) else ():
+        text = noise.sub(lambda match: match[1] or "\n" * match[0].count("\n"), text)
+
+    def line_at(match: re.Match[str], group: int = 0) -> int:
+        return text.count("\n", 0, match.start(group)) + 1
+
+    if broken := _BROKEN.search(_ARRAY.sub(lambda array: " " * len(array[0]), text)):
+        code = "array_elided" if "..." in text else "array_broken"
+        return [fault(code, line_at(broken))]
+    if arrays := list(_ARRAY.finditer(text)):
+        is_call = len(arrays) == 1 and arrays[0][0][0] == "(" and _ROW.fullmatch(arrays[0][1])
+        return [_grid(array[1], line_at(array, 1), bool(is_call)) for array in arrays]
+    if rows := _ROW_LINES.search(text):
+        title, below = text[: rows.start()].strip(), text[rows.end() :].strip()
+        if below or "\n" in title or (title and not WORD.search(title)):
+            return [fault("array_mixed", line_at(rows))]
+        return [_grid(rows[0], line_at(rows), False)]
+    return [_grid(flat[1], line_at(flat), True) for flat in _FLAT.finditer(text)]
+
+
+_NUMBER = "([0-9]{1,9})"
+#: H defaults to W, and S to 2. An ID stands alone, or after the `#` of a web address.
+_ID = re.compile(
+    rf"(?:https?://[^#]*#)?{_NUMBER}(?:x{_NUMBER})?(?:c{_NUMBER})?(?:s{_NUMBER})?r?(?:([:#])(.*))?"
+)
+#: What tells an ID from a row of tiles or a title.
+_TELLTALE = re.compile(r"https?://\S*#\d|\d+x\d+c\d|\d[\dxcsr]*:\d+,[\d, ]*$")
+
+
+def _read_id(text: str, line: int) -> Reading:
+    """`WxHcCsS:v,v,...`: W columns, H rows, C colours, scoring S, and cells in reading order."""
+    if not (parts := _ID.fullmatch(unquote(text))):
+        return fault("tatham_id", line)
+    cols, colors, scoring = int(parts[1]), int(parts[3] or 9), int(parts[4] or 2)
+    rows = int(parts[2] or cols)
+    if parts[5] != ":":
+        return fault("tatham_seed" if parts[5] else "tatham_size", line)
+    if scoring not in (1, 2):
+        return fault("tatham_scoring", line, scoring=scoring)
+    try:
+        check_size(rows, cols, PRESETS["samegame"].family)
+    except ValueError as error:
+        return Unreadable(message_of(error), line)
+    cells = [cell.strip() for cell in parts[6].rstrip(", ").split(",")]
+    if len(cells) != rows * cols:
+        return fault(
+            "tatham_count", line, cols=cols, rows=rows, cells=rows * cols, count=len(cells)
+        )
+    for index, cell in enumerate(cells):
+        if not re.fullmatch("[0-9]{1,9}", cell) or int(cell) > colors:
+            problem = Message("tatham_cell", colors=colors, given=short_repr(cell))
+            return Unreadable(at_cell(*divmod(index, cols), problem), line)
+    board = [cells[start : start + cols] for start in range(0, len(cells), cols)]
+    return Draft(
+        {"rules": "samegame", "options": {"scoring": f"tatham{scoring}"}, "board": board}, line
+    )
+
+
+def read_tatham_ids(text: str) -> Iterable[Reading]:
+    """The IDs of a text, one a line, if one is among its first lines."""
+    if text.startswith("SAVEFILE:"):
+        return [fault("tatham_save", 1)]
+    first = (line[0] for line in islice(re.finditer(r"\S.*", text), 3))
+    if not any(map(_TELLTALE.match, first)) and not re.fullmatch(r"\s*\d+x\d+\s*", text):
+        return []
+    lines = enumerate(map(str.strip, text.split("\n")), 1)
+    return (_read_id(line, number) for number, line in lines if line and line[0] != "#")
