@@ -10,7 +10,7 @@ import pytest
 
 import tilelab
 from tilelab._cli import batch, interrupt, output
-from tilelab._cli.playing import session
+from tilelab._cli.commands import play
 
 resource = pytest.importorskip("resource", reason="needs POSIX limits and pipes")
 
@@ -134,7 +134,7 @@ def test_a_persons_game_is_on_disk_after_every_move(cli, monkeypatch):
             saved.append(len(tilelab.load("game.toml").moves))
         return typed.pop(0)
 
-    monkeypatch.setattr(session, "input", answer, raising=False)
+    monkeypatch.setattr(play, "input", answer, raising=False)
     cli("play a.toml --seed 1 --out game.toml")
     assert saved == [1, 2, 1]
 

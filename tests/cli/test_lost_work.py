@@ -9,8 +9,10 @@ import pytest
 
 import tilelab
 from tests.cli.test_process import posix_only, started
-from tilelab._cli import interrupt, overlays
-from tilelab._cli.lab import measuring
+from tilelab._cli import interrupt
+from tilelab._cli.commands import playtest as command
+from tilelab._cli.options import Arguments
+from tilelab._cli.screenshots import Screenshots
 from tilelab._files import write_atomically
 
 LEVEL = {"rules": "line", "size": [6, 6], "move_limit": 3, "goals": {"score": 900}}
@@ -137,7 +139,9 @@ def test_an_interrupted_overlay_is_saved_beside_an_earlier_one(cli, monkeypatch)
     monkeypatch.setattr("tilelab._scan.overlay.numbered", lambda picture, *_: picture)
     monkeypatch.setattr(interrupt, "requested", threading.Event())
     interrupt.requested.set()
-    overlays.draw_moves(Path("o.png"), Image.new("RGB", (2, 2)), tilelab.Level(**LEVEL), [])
+    shots = Screenshots(Arguments(reading=None, size=None, crop=None))
+    shots.picture = Image.new("RGB", (2, 2))
+    shots.draw_moves(Path("o.png"), tilelab.Level(**LEVEL), [])
     assert Path("o.png").read_text() == "earlier" and Path("o-2.png").is_file()
 
 
@@ -221,13 +225,13 @@ def test_a_refused_journal_leaves_no_lock(cli):
 
 
 def test_a_journal_that_is_emptied_in_mid_run_gets_no_padding(cli, monkeypatch):
-    real, seen = measuring.playtest, []
+    real, seen = command.playtest, []
 
     def emptying(level, **keys):
         seen.append(contents().get("r.jsonl", b""))
         write({"r.jsonl": ""})
         return real(level, **keys)
 
-    monkeypatch.setattr(measuring, "playtest", emptying)
+    monkeypatch.setattr(command, "playtest", emptying)
     cli("playtest - --games 5 --out r.jsonl", [LEVEL | {"seed": seed} for seed in range(3)])
     assert json.loads(seen[2])["games"] == 5

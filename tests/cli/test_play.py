@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import tilelab
-from tilelab._cli.playing.typed import read_move
+from tilelab._cli.commands.play import read_move
 from tilelab._level.model import resolved
 
 SWAP = tilelab.Level(rules="line", size=(9, 9))

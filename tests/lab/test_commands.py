@@ -129,7 +129,7 @@ def test_saved_results_are_believed_only_while_their_figures_are_unchanged(cli, 
 
 
 def test_results_are_on_disk_as_each_level_finishes(cli, monkeypatch):
-    from tilelab._cli.lab import measuring as module
+    from tilelab._cli.commands import playtest as module
 
     real, seen = module.playtest, []
 

@@ -88,7 +88,7 @@ def test_a_build_follows_the_sources_but_not_their_line_ends(tmp_path):
 
 def test_the_loss_of_the_last_worker_is_reported_and_another_takes_over(monkeypatch):
     distributed = pytest.importorskip("distributed")
-    from tilelab._cli.lab import cluster as module
+    from tilelab._cli import cluster as module
 
     told, heard = [], threading.Semaphore(0)
     monkeypatch.setattr(module, "_WATCH_SECONDS", 0.02)
@@ -118,7 +118,7 @@ def test_a_worker_killed_in_mid_run_changes_nothing(client):
 
 def test_a_scheduler_that_is_not_there_is_an_error(cli, monkeypatch):
     pytest.importorskip("distributed")
-    monkeypatch.setattr("tilelab._cli.lab.cluster._CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr("tilelab._cli.cluster._CONNECT_SECONDS", 0.2)
     with socket.socket() as reserved:  # bound, so that nobody else can be listening there
         reserved.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{reserved.getsockname()[1]}"

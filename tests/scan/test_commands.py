@@ -5,7 +5,7 @@ from PIL import Image
 from tests.cli.conftest import cli  # noqa: F401
 from tests.scan.shots import Look, render
 from tilelab import Game, Level, load, replay
-from tilelab._cli.overlays import starting_cells
+from tilelab._cli.commands.solve import starting_cells
 
 pytest.importorskip("cv2")
 

@@ -1,4 +1,4 @@
-"""The command line. `--help` loads every command, so they import the layers below lazily."""
+"""The command line. `--help` loads only `app` and `interface`: no command, and so no Numba."""
 
 import gc
 import os

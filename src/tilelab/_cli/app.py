@@ -1,24 +1,21 @@
 """Finding the commands, running one, and turning its errors into messages and exit statuses."""
 
 import io
-import pkgutil
 import sys
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import partial
 from importlib import import_module
 from typing import Any
 
 import click
 
-from tilelab._cli import commands, exits, options, windows
+from tilelab._cli import exits, interface, windows
+from tilelab._cli.options import Arguments, Reading, read_settings
 from tilelab._cli.output import drop_unwritable_output, explain, is_closed_pipe, say, tell
+from tilelab._cli.status import status_line
 from tilelab._errors import TilelabError
-
-_ABOUT = (
-    "Play, solve and measure tile-matching games: swap (match-3), link (Shisen-Sho) and tap "
-    "(SameGame)."
-)
 
 
 def _print_version(context: click.Context, _: object, wanted: bool) -> None:
@@ -57,29 +54,34 @@ class _Program(click.Group):
             sys.exit(super().invoke(ctx))
 
 
-def program(wanted: Sequence[str] = ()) -> click.Group:
-    """The program, with only the `wanted` command if there is such: each takes time to load."""
+def _run_command(name: str, /, **given: Any) -> Any:
+    if "rules" in given:
+        given["options"] = read_settings(given.pop("set"))
+        given["reading"] = Reading(*(given.pop(field, None) for field in Reading._fields))
+    with ExitStack() as stack:
+        if "seed" in given:  # it plays games, so the status line shows each compilation
+            from tilelab._core.jit import announcing  # loads Numba
+
+            stack.enter_context(announcing(status_line.compilation))
+        return import_module(f"tilelab._cli.commands.{name}").run(Arguments(**given))
+
+
+def program() -> click.Group:
+    version = click.Option(["--version"], is_flag=True, is_eager=True, expose_value=False)
+    version.callback, version.help = _print_version, "Show the version."
     group = _Program(
         "tilelab",
-        help=_ABOUT,
-        epilog=options.ABOUT_FILES,
+        interface.COMMANDS,
+        params=[version],
+        help=interface.ABOUT,
+        epilog=interface.ABOUT_FILES,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
-    click.option(
-        "--version",
-        is_flag=True,
-        is_eager=True,
-        expose_value=False,
-        callback=_print_version,
-        help="Show the version.",
-    )(group)
-    names = [found.name for found in pkgutil.iter_modules(commands.__path__)]
-    for name in [name for name in names if name in wanted] or names:
-        command = import_module(f"{commands.__name__}.{name}").command
+    for name, command in group.commands.items():
+        command.callback = partial(_run_command, name)
         for parameter in command.params:
             if isinstance(parameter, click.Argument):  # each names files
                 parameter.callback = windows.expand_wildcards
-        group.add_command(command, name)
     return group
 
 
@@ -90,7 +92,7 @@ def run(arguments: Sequence[str]) -> int:
     try:
         with _errors_reported(), warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: tell(f"warning: {message}")
-            program(arguments[:1]).main(list(arguments), "tilelab")
+            program().main(list(arguments), "tilelab")
     except SystemExit as ended:
         return int(ended.code or 0)
     finally:

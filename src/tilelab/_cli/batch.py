@@ -3,18 +3,16 @@
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
 from math import prod
-from typing import TYPE_CHECKING, Any, TypeVar
+from operator import methodcaller
+from typing import Any, TypeVar
 
 from tilelab._cli import exits, interrupt
 from tilelab._cli.output import counted, emit, tell
 from tilelab._cli.status import status_line
 from tilelab._errors import TilelabError
-
-if TYPE_CHECKING:
-    from tilelab._formats.reading import Entry
-    from tilelab._level import Level
+from tilelab._formats.reading import Entry
+from tilelab._level import Level
 
 R = TypeVar("R")
 T = TypeVar("T")
@@ -25,44 +23,19 @@ _AHEAD = 256
 _CELLS_OF_A_SMALL_LEVEL = 256
 
 
-@dataclass(frozen=True, slots=True)
-class _Failure:
-    message: str
-
-
-class _Reader:
-    """Hands on items until Ctrl-C. Reading may wait for ever, as on a person who is typing."""
-
-    def __init__(self, items: Iterator["Entry"]) -> None:
-        self._items = items
-        self.waiting = False
-
-    def __iter__(self) -> Iterator["Entry"]:
-        while not interrupt.requested.is_set():
-            self.waiting = True
-            try:
-                with interrupt.deferred(False):
-                    item = next(self._items)
-            except (StopIteration, KeyboardInterrupt):
-                return
-            finally:
-                self.waiting = False
-            yield item
-
-
-def _weight(item: "Entry") -> int:
+def _weight(item: Entry) -> int:
     return 1 if item.level is None else 1 + prod(item.level.shape) // _CELLS_OF_A_SMALL_LEVEL
 
 
 def _on_threads(
-    answer: Callable[["Entry"], R],
-    quick: Callable[["Entry"], R | None],
-    items: Iterator["Entry"],
+    answer: Callable[[Entry], R],
+    quick: Callable[[Entry], R | None],
+    items: Iterator[Entry],
     jobs: int,
-) -> Iterator[tuple["Entry", R]]:
+) -> Iterator[tuple[Entry, R]]:
     """Like `map`, on threads. After Ctrl-C it ends with the last item that had been started."""
 
-    def begin(item: "Entry") -> Future[R]:
+    def begin(item: Entry) -> Future[R]:
         if (result := quick(item)) is None:
             return pool.submit(answer, item)
         finished: Future[R] = Future()
@@ -88,16 +61,16 @@ def _on_threads(
 
 
 def run_batch(
-    items: Iterator["Entry"],
-    work: Callable[["Level"], R],
-    *,
-    as_json: bool,
-    data: Callable[[R], dict[str, Any]],
+    items: Iterator[Entry],
+    work: Callable[[Level], R],
     show: Callable[[str, R], None],
-    keep: Callable[[R, "Entry"], object] = lambda *_: None,
+    as_json: bool,
+    *,
+    data: Callable[[R], dict[str, Any]] = methodcaller("to_dict"),
+    keep: Callable[[R, Entry], object] = lambda *_: None,
     faulty: Callable[[R], bool] = lambda _: False,
     jobs: int = 1,
-    quick: Callable[["Level"], R | None] = lambda _: None,
+    quick: Callable[[Level], R | None] = lambda _: None,
     interruptible: bool = False,
 ) -> int:
     """Do `work` on each level, print the results in input order, and return the exit status.
@@ -110,34 +83,48 @@ def run_batch(
     `quick` may answer a level in place of `work`, where that is cheaper than using a thread.
     """
     done = status = 0
+    waiting = False
 
-    def attempt(way: Callable[["Level"], T], item: "Entry") -> T | _Failure:
+    def until_interrupted(items: Iterator[Entry]) -> Iterator[Entry]:
+        """Reading may wait for ever, as on a person who is typing."""
+        nonlocal waiting
+        while not interrupt.requested.is_set():
+            waiting = True
+            try:
+                with interrupt.deferred(False):
+                    item = next(items)
+            except (StopIteration, KeyboardInterrupt):
+                return
+            finally:
+                waiting = False
+            yield item
+
+    def attempt(way: Callable[[Level], T], item: Entry) -> T | TilelabError:
         if item.level is None:
-            return _Failure(str(item.error))
+            return TilelabError(item.error)
         try:
             return way(item.level)
         except TilelabError as error:
-            return _Failure(f"{item.where}: {error}")
+            return TilelabError(f"{item.where}: {error}")
 
     def progress() -> str:
-        if reader.waiting:
+        if waiting:
             return ""
         parts = [f"{counted(done, 'level')} done" if done else "", status_line.detail]
         return "; ".join(filter(None, parts)) or "Working"
 
-    reader = _Reader(items)
-    items = iter(reader)
-    answers: Iterator[tuple[Entry, R | _Failure]] = ((i, attempt(work, i)) for i in items)
+    items = until_interrupted(items)
+    answers: Iterator[tuple[Entry, R | TilelabError]] = ((i, attempt(work, i)) for i in items)
     if jobs > 1:
         answers = _on_threads(lambda i: attempt(work, i), lambda i: attempt(quick, i), items, jobs)
     with status_line.progress(progress), interrupt.deferred(interruptible):
         for item, result in answers:
             done += 1
-            if isinstance(result, _Failure):
+            if isinstance(result, TilelabError):
                 status = exits.FAILED
                 if as_json:
-                    emit({"error": result.message})
-                tell(f"error: {result.message}")
+                    emit({"error": str(result)})
+                tell(f"error: {result}")
                 continue
             if as_json:
                 emit(data(result))

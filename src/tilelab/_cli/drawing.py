@@ -49,15 +49,14 @@ def show_game(game: Game) -> None:
 
 
 def show_moves(moves: list[Move]) -> None:
-    """A numbered list, in columns."""
+    """A numbered list of one move or more, in columns."""
     texts = [move_text(move) for move in moves]
-    if texts:
-        digits, width = len(str(len(texts))), max(map(len, texts))
-        entries = (
-            Text.assemble((f"{number:>{digits}}: ", "dim"), text.ljust(width))
-            for number, text in enumerate(texts, 1)
-        )
-        show(lines(*flowed(entries)))
+    digits, width = len(str(len(texts))), max(map(len, texts))
+    entries = (
+        Text.assemble((f"{number:>{digits}}: ", "dim"), text.ljust(width))
+        for number, text in enumerate(texts, 1)
+    )
+    show(lines(*flowed(entries)))
 
 
 def ending_of(game: Game) -> str:

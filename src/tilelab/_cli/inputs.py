@@ -1,4 +1,4 @@
-"""Reading the levels that a command is given."""
+"""Reading the levels that a command is given, or making one from its options."""
 
 import os
 import re
@@ -8,23 +8,22 @@ from contextlib import suppress
 from functools import partial
 from itertools import chain, islice, product
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from tilelab._cli.options import Reading
+from tilelab._cli.options import Arguments, Reading, read_colors, read_size
 from tilelab._cli.output import escaped, tell
 from tilelab._cli.status import status_line
 from tilelab._errors import TilelabError
-
-if TYPE_CHECKING:
-    from tilelab._formats.reading import Entry
-    from tilelab._level import Level
+from tilelab._formats import bundled
+from tilelab._formats.reading import LEVEL_SUFFIXES, Entry, read_entries
+from tilelab._level import Level
 
 _LARGE_BYTES = 2**20
+_USUAL_SIZES = {"link": (8, 18), "samegame": (15, 15), "popstar": (10, 10)}
+_USUAL_SWAP_SIZE = (9, 9)
 
 
-def read_items(files: Iterable[str], reading: Reading) -> Iterator["Entry"]:
+def read_items(files: Iterable[str], reading: Reading) -> Iterator[Entry]:
     """Stream the levels of `files`, printing their warnings."""
-    from tilelab._formats.reading import read_entries
 
     for file in files:
         if file == "-" and sys.stdin is None:
@@ -40,13 +39,13 @@ def read_items(files: Iterable[str], reading: Reading) -> Iterator["Entry"]:
             yield entry
 
 
-def look_ahead(items: Iterator["Entry"], needed: bool = True) -> tuple[Iterator["Entry"], bool]:
+def look_ahead(items: Iterator[Entry], needed: bool = True) -> tuple[Iterator[Entry], bool]:
     """The same items and, if `needed`, whether there are several: that waits for the second."""
     first = list(islice(items, 2 if needed else 0))
     return chain(first, items), len(first) > 1
 
 
-def read_one(file: str, reading: Reading) -> tuple["Level", "Entry"]:
+def read_one(file: str, reading: Reading) -> tuple[Level, Entry]:
     """The level of a file that must hold just one, and its entry."""
     items, several = look_ahead(read_items([file], reading))
     item = next(items)
@@ -59,7 +58,6 @@ def read_one(file: str, reading: Reading) -> tuple["Level", "Entry"]:
 
 def file_of(where: str) -> Path:
     """The file that a FILE argument, or an entry's `where`, stands for. It may not exist."""
-    from tilelab._formats import bundled
 
     path = Path(re.sub(r", line [0-9]+$", "", where))
     return bundled.path(str(path)) if str(path) in bundled.names() and not path.is_file() else path
@@ -67,7 +65,6 @@ def file_of(where: str) -> Path:
 
 def is_read(path: Path, files: Iterable[str]) -> bool:
     """Whether `path` is one of `files`, or would be read with a folder that is."""
-    from tilelab._formats.reading import LEVEL_SUFFIXES
 
     places = [path, path.parent] if path.suffix.lower() in LEVEL_SUFFIXES else [path]
     for file, place in product(files, places):
@@ -75,3 +72,23 @@ def is_read(path: Path, files: Iterable[str]) -> bool:
             if os.path.samestat(os.fstat(0) if file == "-" else Path(file).stat(), place.stat()):
                 return True
     return False
+
+
+def starting_level(file: str | None, args: Arguments) -> tuple[Level, Entry]:
+    """A file's level, or one made of just rules and a size; and where it came from."""
+    reading, size = args.reading, args.size
+    drawn = {} if args.colors is None else {"colors": read_colors(args.colors)}
+    if file is not None:
+        if size is not None:
+            raise TilelabError(f"{file} has its own size: give either a file or --size")
+        level, origin = read_one(file, reading)
+        return level.replace(**drawn) if drawn else level, origin
+    rules = reading.rules or "classic"
+    level = Level(
+        rules=rules,
+        size=_USUAL_SIZES.get(rules, _USUAL_SWAP_SIZE) if size is None else read_size(size),
+        options=reading.options,
+        empty=reading.empty,
+        **drawn,
+    )
+    return level, Entry("", level)

@@ -1,77 +1,18 @@
-"""Arguments and options that several commands share, and readers for their values."""
+"""The values of a command line's options, and readers for those that have a syntax."""
 
 import json
 import os
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
-from functools import wraps
-from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 
-import click
-
-from tilelab._cli.status import status_line
 from tilelab._errors import TilelabError
-from tilelab._search.bot_names import BOTS
 
-Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
-
-MAX_JOBS = 256
-BOT_NAMES = " or ".join(", ".join(BOTS).rsplit(", ", 1))
-ABOUT_FILES = (
-    "A FILE is a level, a bare grid with --rules, a folder of them, the name of a bundled level, "
-    "or - for standard input."
-)
-
-
-class _Whole(click.IntRange):
-    name = "whole number"
-
-
-def count(flag: str, help: str, **more: Any) -> Decorator:
-    """An option that takes a number from 1."""
-    return click.option(flag, type=_Whole(1), help=help, **{"metavar": "N", **more})
-
-
-def path(flag: str, help: str) -> Decorator:
-    """An option that names a file to write."""
-    return click.option(flag, type=Path, metavar="PATH", help=help)
-
-
-files = click.argument("files", nargs=-1, required=True, metavar="FILE...")
-optional_file = click.argument("file", required=False)
-rules = click.option(
-    "--rules",
-    metavar="NAME",
-    help="classic, line, region, region-specials, link, samegame or popstar.",
-)
-settings = click.option(
-    "--set",
-    "settings",
-    multiple=True,
-    metavar="OPTION=VALUE",
-    help="Override a rule, as in gravity=down. Repeatable.",
-)
-_empty = click.option("--empty", metavar="TOKEN", help="The only empty cell, where 0 is a kind.")
-_wall = click.option("--wall", metavar="TOKEN", help="How a wall or hole is spelled, beside #.")
-_encoding = click.option(
-    "--encoding", metavar="NAME", help="The files' encoding, as in gbk or cp1252."
-)
-_seed = click.option(
-    "--seed", type=_Whole(0, 2**63 - 1), metavar="N", help="The seed of all chance."
-)
-as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
-jobs = click.option("--jobs", type=_Whole(1, MAX_JOBS), metavar="J", help="Threads to use.")
-scheduler = click.option(
-    "--scheduler", metavar="URL", help="Play on a Dask cluster, as in tcp://127.0.0.1:8786."
-)
-resume = click.option("--resume", is_flag=True, help="Start after a record's moves.")
-size = click.option("--size", metavar="RxC", help="Rows and columns, as in 8x18.")
-colors = click.option(
-    "--colors", metavar="K", help="How many colours or kinds, or their names: R,G,B,Y."
-)
+#: A command's arguments and options, by name. Those that say how to read levels are in `reading`.
+Arguments = SimpleNamespace
 
 
 class Reading(NamedTuple):
@@ -79,27 +20,9 @@ class Reading(NamedTuple):
 
     rules: str | None
     options: dict[str, Any]
-    empty: str | None = None
-    wall: str | None = None
-    encoding: str | None = None
-
-
-def for_levels(command: Callable[..., Any]) -> Callable[..., Any]:
-    """The options of every command that reads levels. It receives `reading` and `seed`.
-
-    While it runs, the status line shows each compilation.
-    """
-
-    @wraps(command)
-    def gathered(settings: Sequence[str], **given: Any) -> Any:
-        from tilelab._core.jit import announcing  # loads Numba
-
-        given["options"] = read_settings(settings)
-        reading = Reading(*map(given.pop, Reading._fields))
-        with announcing(status_line.compilation):
-            return command(reading=reading, **given)
-
-    return rules(settings(_empty(_wall(_encoding(_seed(gathered))))))
+    empty: str | None
+    wall: str | None
+    encoding: str | None
 
 
 def read_settings(given: Sequence[str]) -> dict[str, Any]:

@@ -16,7 +16,7 @@ from tilelab._cli.output import counted, failures_postponed, tell
 from tilelab._errors import TilelabError
 from tilelab._files import atomic_writer, blamed_on, descriptor_of, is_replaceable, real_path
 from tilelab._formats.reading import Entry
-from tilelab._formats.writing import dumps, dumps_wrapped, format_of
+from tilelab._formats.writing import dumps, dumps_wrapped, format_of, rewrite
 from tilelab._level import Level
 
 
@@ -118,8 +118,6 @@ def encoder_for(path: Path, origin: Entry, files: Sequence[str] = ()) -> Callabl
     source = path if "-" in files and is_read(path, ["-"]) else file_of(origin.where)
     if not (format == "toml" and source.suffix.lower() == ".toml" and source.is_file()):
         return lambda level: dumps(level, format).encode()
-    from tilelab._formats.writing import rewrite
-
     text = source.read_bytes().decode(origin.encoding or "utf-8").rstrip("\x1a")
     return lambda level: rewrite(text, level).encode()
 

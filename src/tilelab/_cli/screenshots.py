@@ -1,4 +1,4 @@
-"""Screenshots as the input of commands."""
+"""Screenshots as the input of commands, and the pictures that are drawn over them."""
 
 import io
 import re
@@ -6,36 +6,31 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
-import click
-
-from tilelab._cli import options
 from tilelab._cli.inputs import read_items
-from tilelab._cli.options import Reading, read_size
+from tilelab._cli.options import Arguments, read_size
 from tilelab._cli.output import counted, tell
-from tilelab._cli.overlays import check_picture_path
+from tilelab._cli.saving import check_output, destination
 from tilelab._errors import TilelabError
-
-if TYPE_CHECKING:
-    from PIL.Image import Image
-
-    from tilelab._formats.reading import Entry
-    from tilelab._level.model import Level
+from tilelab._formats.reading import Entry
+from tilelab._formats.text import IMAGE_START
+from tilelab._level.model import Cell, Level, resolved
 
 _SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tif", ".tiff")
 _MOST_LISTED = 12
+_Lines = Sequence[Sequence[Cell]]
 
-size = click.option("--size", metavar="RxC", help="A screenshot's rows and columns, as in 8x18.")
-crop = click.option(
-    "--crop", metavar="X,Y,W,H", help="The part of a screenshot to read, in pixels."
-)
-overlay = options.path("--overlay", "Draw the numbered moves over the screenshot.")
+
+def check_picture_path(path: Path, files: Sequence[str]) -> None:
+    """Refuse now a picture that could not be saved, or that would replace its own screenshot."""
+    from tilelab._scan.overlay import image_format
+
+    image_format(path)
+    check_output(path, files)
 
 
 def _is_image(file: str) -> bool:
-    from tilelab._formats.text import IMAGE_START
-
     if file == "-":
         peek = getattr(getattr(sys.stdin, "buffer", None), "peek", None)
         return bool(peek and IMAGE_START.match(peek(12)))
@@ -54,13 +49,13 @@ def _read_crop(given: str) -> list[int]:
     return [int(part) for part in parts]
 
 
-def doubts_of(level: "Level") -> str:
+def doubts_of(level: Level) -> str:
     cells = [f"{row},{col}" for row, col in level.meta["doubtful"]]
     listed = " ".join(cells[:_MOST_LISTED]) + " ..." * (len(cells) > _MOST_LISTED)
     return f"{counted(len(cells), 'doubtful cell')} ({listed})"
 
 
-def doubt_keys(level: "Level") -> dict[str, object]:
+def doubt_keys(level: Level) -> dict[str, object]:
     """What an answer in JSON adds if its board was scanned with doubts."""
     return {"doubtful": level.meta["doubtful"]} if level.meta.get("doubtful") else {}
 
@@ -68,15 +63,14 @@ def doubt_keys(level: "Level") -> dict[str, object]:
 class Screenshots:
     """Reads a command's files, scanning those that are images."""
 
-    def __init__(self, reading: Reading, size: str | None, crop: str | None) -> None:
-        self._reading = reading
-        self._size = None if size is None else read_size(size)
-        self._crop = None if crop is None else _read_crop(crop)
-        #: The last that was scanned.
-        self.picture: Image | None = None
+    def __init__(self, args: Arguments) -> None:
+        self._reading = args.reading
+        self._size = None if args.size is None else read_size(args.size)
+        self._crop = None if args.crop is None else _read_crop(args.crop)
+        #: The last that was scanned, as a Pillow image.
+        self.picture: Any = None
 
-    def scan(self, file: str) -> "Entry":
-        from tilelab._formats.reading import Entry
+    def scan(self, file: str) -> Entry:
         from tilelab._scan.reading import open_picture, read_picture
 
         where = "standard input" if file == "-" else file
@@ -93,7 +87,7 @@ class Screenshots:
         except TilelabError as error:
             return Entry(where, error=f"{where}: {error}")
 
-    def items(self, files: Sequence[str], overlay: Path | None) -> Iterator["Entry"]:
+    def items(self, files: Sequence[str], overlay: Path | None) -> Iterator[Entry]:
         """Like `read_items`. An `overlay` is checked at once."""
         if overlay is not None and (len(files) > 1 or not _is_image(files[0])):
             raise TilelabError("--overlay draws over a screenshot: give just one, as FILE")
@@ -103,9 +97,7 @@ class Screenshots:
             check_picture_path(overlay, files)
         return self._items(files)
 
-    def _items(self, files: Sequence[str]) -> Iterator["Entry"]:
-        from tilelab._level.model import resolved
-
+    def _items(self, files: Sequence[str]) -> Iterator[Entry]:
         for file in files:
             if not _is_image(file):
                 yield from read_items([file], self._reading)
@@ -119,3 +111,10 @@ class Screenshots:
                     f"note: {entry.where}: tiles that fall in are drawn from the seed, not the game"
                 )
             yield entry
+
+    def draw_moves(self, path: Path, level: Level, moves: _Lines, paths: _Lines = ()) -> None:
+        from tilelab._scan.overlay import numbered, save_picture
+
+        path = destination(path)
+        save_picture(numbered(self.picture, level, moves, paths), path)
+        tell(f"Drew {counted(len(moves), 'move')} in {path}.")

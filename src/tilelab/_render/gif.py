@@ -95,7 +95,7 @@ def _caption(game: Game, frame: _Frame, is_last: bool) -> str:
     return "    ".join(parts)
 
 
-def gif_of(game: Game, progress: Callable[[int, int], None] = lambda done, total: None) -> bytes:
+def gif_of(game: Game, progress: Callable[[str], None] = lambda _: None) -> bytes:
     """The game from its start to its position. `progress` hears of each frame drawn."""
     painter = Painter(game.level, captioned=True)
     width, height = painter.size
@@ -106,7 +106,7 @@ def gif_of(game: Game, progress: Callable[[int, int], None] = lambda done, total
         for number, frame in enumerate(frames, 1):
             caption = _caption(game, frame, number == len(frames))
             picture = painter.paint(frame.scene, travelled=frame.travelled, caption=caption)
-            progress(number, len(frames))
+            progress(f"Drawing frame {number} of {len(frames)}")
             yield picture.quantize(palette=palette, dither=Image.Dither.NONE)
 
     stream, rest = BytesIO(), pictures()

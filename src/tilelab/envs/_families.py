@@ -27,6 +27,8 @@ class Family(ABC):
 
     def __init__(self, rows: int, cols: int) -> None:
         self.rows, self.cols = rows, cols
+        #: The size of the action space: one for each cell, unless the family says otherwise.
+        self.actions = rows * cols
 
     @staticmethod
     def planes(engine: Any) -> Mapping[str, int]:
@@ -50,11 +52,6 @@ class Family(ABC):
     def unlisted_move(level: Level) -> int:
         """The code of a move that `legal` leaves out and `play` may refuse, or -1."""
         return -1
-
-    @property
-    @abstractmethod
-    def actions(self) -> int:
-        """The size of the action space."""
 
     @abstractmethod
     def move(self, action: int) -> Move:
@@ -80,6 +77,7 @@ class Swap(Family):
         forward = rightward + [((r, c), (r + 1, c)) for r in range(rows - 1) for c in range(cols)]
         self._moves = forward + [(second, first) for first, second in forward]
         self._actions = {move: action for action, move in enumerate(self._moves)}
+        self.actions = len(self._moves)
 
     @staticmethod
     def planes(engine: Any) -> Mapping[str, int]:
@@ -92,10 +90,6 @@ class Swap(Family):
     @staticmethod
     def most_moves(level: Level) -> int:
         return level.move_limit or 0
-
-    @property
-    def actions(self) -> int:
-        return len(self._moves)
 
     def move(self, action: int) -> Move:
         return self._moves[action]
@@ -120,10 +114,6 @@ class Tap(Family):
     def most_moves(level: Level) -> int:
         return level.shape[0] * level.shape[1]
 
-    @property
-    def actions(self) -> int:
-        return self.rows * self.cols
-
     def move(self, action: int) -> Move:
         return divmod(action, self.cols)
 
@@ -142,6 +132,10 @@ class Link(Family):
     tile_noun = "kind"
     supplies = ("shuffles_left",)
 
+    def __init__(self, rows: int, cols: int) -> None:
+        super().__init__(rows, cols)
+        self.actions = self._pairs_before(rows * cols) + 1
+
     @staticmethod
     def planes(engine: Any) -> Mapping[str, int]:
         return {"tile": 1, "wall": 1, "playable": 1}
@@ -159,10 +153,6 @@ class Link(Family):
         from tilelab._link.rules.state import SHUFFLE
 
         return SHUFFLE if resolved(level).settings.shuffles else -1
-
-    @property
-    def actions(self) -> int:
-        return self._pairs_before(self.rows * self.cols) + 1
 
     def _pairs_before(self, first: int) -> int:
         return first * (2 * self.rows * self.cols - first - 1) // 2

@@ -184,10 +184,7 @@ def advance(
         if command == RESET:
             _choose_episode(env, len(specs))
         spec = row(specs, env.level, LEVEL_SPEC)
-        kernel_table, obs_layout = (
-            view(spec.kernel_table, KERNEL_TABLE),
-            spec.obs_layout,
-        )
+        kernel_table, obs_layout = view(spec.kernel_table, KERNEL_TABLE), spec.obs_layout
         codes, actions = moves[at, 0], moves[at, 1]
         is_new = command in (RESET, START)
 

@@ -147,9 +147,7 @@ class Task:
 
     def observation_space(self) -> spaces.Space[Any]:
         highest = np.array([1] * self.colors + list(self.planes.values()), np.uint8)
-        board = spaces.Box(
-            0, highest[:, None, None] * np.ones(self.shape, np.uint8), dtype=np.uint8
-        )
+        board = spaces.Box(0, np.full(self.shape, highest[:, None, None]), dtype=np.uint8)
         figures = {
             name: spaces.Box(0, 1, (part.stop - part.start,), np.float32)
             for name, part in self.figures.items()

@@ -14,7 +14,7 @@ from tilelab._errors import IllegalMoveError, TilelabError
 from tilelab._level.values import MAX_COUNT, as_choice, as_whole
 from tilelab.envs import _families as families
 from tilelab.envs._batch import INFO_FIELDS, Batch
-from tilelab.envs._shared import METADATA, Shared
+from tilelab.envs._single import METADATA, Shared
 from tilelab.envs._stepping import LOOK, PASS, RESET, SKIP, START
 from tilelab.envs._task import MOST_STEPS, Info, Levels, Observation, Reward, Task, checked
 

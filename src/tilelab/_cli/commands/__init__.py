@@ -1,6 +1,5 @@
-"""One module for each command, found by its name.
+"""A module for each command of `interface`, loaded only when that command runs.
 
-A module defines `command`, a Click command whose docstring is its help, and which may return an
-exit status. It imports the layers below `_cli` inside functions, so that `--help` stays quick. A
-`TilelabError` or an `OSError` becomes a message and status 2.
+Its `run` takes the `Arguments`, and may return an exit status. A `TilelabError` or an `OSError`
+becomes a message and status 2. `drawing` is slow to load, so --json does without it where it can.
 """

@@ -1,34 +1,22 @@
 """`tilelab levels`."""
 
-from typing import TYPE_CHECKING
-
-import click
-
-from tilelab._cli import options
+from tilelab._cli.options import Arguments
 from tilelab._cli.output import emit, say
+from tilelab._formats import bundled
+from tilelab._formats.reading import load
+from tilelab._level.model import Level, resolved
 
-if TYPE_CHECKING:
-    from tilelab._level import Level
 
-
-def _aim(level: "Level") -> str:
-    from tilelab._level.model import resolved
-
+def _aim(level: Level) -> str:
     if level.goals is None:
         return "best score" if resolved(level).traits.has_score else "clear the board"
     goals = ", ".join(level.to_dict()["goals"])
     return f"{goals} in {level.move_limit} moves" if level.move_limit else goals
 
 
-@click.command()
-@options.as_json
-def command(as_json: bool) -> None:
-    """List the bundled levels. Any command takes one's name as its FILE."""
-    from tilelab._formats import bundled
-    from tilelab._formats.reading import load
-
+def run(args: Arguments) -> None:
     levels = {name: load(bundled.path(name)) for name in bundled.names()}
-    if as_json:
+    if args.json:
         for name, level in levels.items():
             emit({"file": name, "name": level.name, "rules": level.rules, "size": level.shape})
         return

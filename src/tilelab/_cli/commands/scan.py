@@ -1,21 +1,16 @@
 """`tilelab scan`."""
 
-from collections.abc import Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING
-
-import click
-
-from tilelab._cli import options, overlays, screenshots
+from tilelab._cli import screenshots
 from tilelab._cli.batch import run_batch
+from tilelab._cli.options import Arguments
 from tilelab._cli.output import counted, say, show, tell
+from tilelab._cli.saving import check_not_read, saving
 from tilelab._errors import TilelabError
+from tilelab._level import Level
+from tilelab._scan import overlay
 
-if TYPE_CHECKING:
-    from tilelab._level import Level
 
-
-def _show(where: str, level: "Level") -> None:
+def _show(where: str, level: Level) -> None:
     from tilelab._cli.drawing import heading, show_scene, title_of
     from tilelab._render.scene import scene_as_written
 
@@ -27,54 +22,20 @@ def _show(where: str, level: "Level") -> None:
         say(f"{screenshots.doubts_of(level)}; --preview marks them on the picture.")
 
 
-@click.command()
-@click.argument("images", nargs=-1, required=True, metavar="IMAGE...")
-@screenshots.size
-@screenshots.crop
-@options.path("--preview", "Draw what was read over the image.")
-@options.path("--out", "Save as .toml, .json or .jsonl.")
-@options.rules
-@options.settings
-@options.as_json
-def command(
-    images: Sequence[str],
-    size: str | None,
-    crop: str | None,
-    preview: Path | None,
-    out: Path | None,
-    rules: str | None,
-    settings: Sequence[str],
-    as_json: bool,
-) -> int:
-    """Read the board in a screenshot.
-
-    An IMAGE is a PNG, JPEG, WebP, GIF, BMP or TIFF file, or - for standard input.
-    """
-    from tilelab._cli.saving import check_not_read, saving
-    from tilelab._scan import overlay
-
-    if preview is not None:
-        if len(images) > 1:
+def run(args: Arguments) -> int:
+    if args.preview is not None:
+        if len(args.images) > 1:
             raise TilelabError("--preview draws over one image: give just one")
-        overlays.check_picture_path(preview, images)
-    if out is not None:
-        check_not_read(out, images)
-    shots = screenshots.Screenshots(
-        options.Reading(rules, options.read_settings(settings)), size, crop
-    )
+        screenshots.check_picture_path(args.preview, args.images)
+    if args.out is not None:
+        check_not_read(args.out, args.images)
+    shots = screenshots.Screenshots(args)
 
-    def draw(level: "Level") -> "Level":
-        if preview is not None and shots.picture is not None:
-            overlay.save_picture(overlay.preview(shots.picture, level), preview)
-            tell(f"Drew what was read in {preview}.")
+    def draw(level: Level) -> Level:
+        if args.preview is not None and shots.picture is not None:
+            overlay.save_picture(overlay.preview(shots.picture, level), args.preview)
+            tell(f"Drew what was read in {args.preview}.")
         return level
 
-    with saving(out, images, len(images) > 1) as keep:
-        return run_batch(
-            map(shots.scan, images),
-            draw,
-            as_json=as_json,
-            data=lambda level: level.to_dict(),
-            show=_show,
-            keep=keep,
-        )
+    with saving(args.out, args.images, len(args.images) > 1) as keep:
+        return run_batch(map(shots.scan, args.images), draw, _show, args.json, keep=keep)

@@ -1,1 +1,0 @@
-"""What the `playtest` and `tune` commands need beyond the shared plumbing."""

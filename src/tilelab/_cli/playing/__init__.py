@@ -1,1 +1,0 @@
-"""What the `play` command needs beyond the shared plumbing."""
