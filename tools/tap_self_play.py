@@ -9,9 +9,9 @@ from tilelab._core.planes import read_grid, write_grid
 from tilelab._core.structs import Layout, Struct, aligned_rows, local, row
 from tilelab._tap.board import take_census
 from tilelab._tap.engine import TapEngine
+from tilelab._tap.features import HOARDING, variant_of, variants_for
 from tilelab._tap.network import PARTS, accumulator_layout, evaluate_afresh
 from tilelab._tap.state import CENSUS, SAMEGAME
-from tilelab._tap.variants import HOARDING, variant_of, variants_for
 
 BATCH = 1024
 LOWEST = -(1 << 60)

@@ -33,34 +33,27 @@ if TYPE_CHECKING:
     from tilelab._swap.groups import groups as groups
 
 # Each name is imported on first use, so that `tilelab --help` never loads Numba.
-_HOMES = {
-    "Event": "_engine.results",
-    "Game": "_game.game",
-    "Goal": "_engine.results",
-    "Group": "_engine.results",
-    "IllegalMoveError": "_errors",
-    "Level": "_level.model",
-    "LevelError": "_errors",
-    "LinkIndex": "_link.index",
-    "Solution": "_engine.results",
-    "TilelabError": "_errors",
-    "Turn": "_game.game",
-    "check": "_lab.check",
-    "deal": "_game.deal",
-    "groups": "_swap.groups",
-    "hint": "_search.hints",
-    "last_winnable": "_search.hints",
-    "load": "_formats.reading",
-    "load_all": "_formats.reading",
-    "playtest": "_lab.playtest",
-    "replay": "_game.replay",
-    "save": "_formats.writing",
-    "scan": "_scan.reading",
-    "solve": "_search.solve",
-    "tune": "_lab.tune",
+_EXPORTS = {
+    "_engine.results": ["Event", "Goal", "Group", "Solution"],
+    "_errors": ["IllegalMoveError", "LevelError", "TilelabError"],
+    "_formats.reading": ["load", "load_all"],
+    "_formats.writing": ["save"],
+    "_game.deal": ["deal"],
+    "_game.game": ["Game", "Turn"],
+    "_game.replay": ["replay"],
+    "_lab.check": ["check"],
+    "_lab.playtest": ["playtest"],
+    "_lab.tune": ["tune"],
+    "_level.model": ["Level"],
+    "_link.index": ["LinkIndex"],
+    "_scan.reading": ["scan"],
+    "_search.hints": ["hint", "last_winnable"],
+    "_search.solve": ["solve"],
+    "_swap.groups": ["groups"],
 }
+_HOMES = {name: home for home, names in _EXPORTS.items() for name in names}
 
-__all__ = list(_HOMES)
+__all__ = sorted(_HOMES)
 
 
 def __dir__() -> list[str]:

@@ -230,7 +230,7 @@ def test_new_says_when_a_template_is_all_written(cli, rules):
 
 def test_new_shows_how_the_search_for_a_difficulty_is_going(cli, monkeypatch):
     from tilelab._cli.status import status_line
-    from tilelab._link.dealer import difficulty
+    from tilelab._link import dealer as difficulty
 
     watched, shown, real = [], [], difficulty.play_randomly
     monkeypatch.setattr(status_line, "progress", lambda text: nullcontext(watched.append(text)))

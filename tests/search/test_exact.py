@@ -10,8 +10,8 @@ from tests.naive import tap as naive
 from tilelab import Game, Level, replay, solve
 from tilelab._core.jit import entry
 from tilelab._game.families import engine_for
-from tilelab._search import exact, shortest
-from tilelab._search.positions import set_identity
+from tilelab._search import exact
+from tilelab._search.exact import set_identity
 from tilelab._search.problem import Problem
 from tilelab._tap.engine import TapEngine
 
@@ -79,7 +79,6 @@ def test_tap_answers_equal_the_naive_search(case, method):
 def test_answers_hold_with_next_to_no_memory(case):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(exact, "MEMORY", 1200)
-        patch.setattr(shortest, "MEMORY", 600)
         check_tap(*case, "exact")
 
 

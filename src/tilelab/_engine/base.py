@@ -16,11 +16,7 @@ from tilelab._errors import IllegalMoveError, LevelError
 from tilelab._level.cells import EMPTY, HOLE
 from tilelab._level.model import Cell, Level, Move, resolved
 from tilelab._level.pieces import Placed, Slot
-
-UNDEALABLE = (
-    "the random cells cannot be dealt without making a match; "
-    "allow more colours, or change the tiles around them"
-)
+from tilelab._messages import Message
 
 
 class Dealer(Protocol):
@@ -36,11 +32,9 @@ def read_cell(given: Any, rows: int, cols: int) -> Cell:
         row, col = given
         cell = index(row), index(col)
     except (TypeError, ValueError):
-        raise IllegalMoveError(f"a cell is (row, col), not {given!r}") from None
+        raise IllegalMoveError(Message("play_bad_cell", given=given)) from None
     if not (0 <= cell[0] < rows and 0 <= cell[1] < cols):
-        raise IllegalMoveError(
-            f"{cell} is off the board, which has rows 0 to {rows - 1} and columns 0 to {cols - 1}"
-        )
+        raise IllegalMoveError(Message("play_off_board", cell=cell, row=rows - 1, col=cols - 1))
     return cell
 
 
@@ -60,6 +54,8 @@ class Engine(ABC):
     expert_budget: ClassVar[int] = 4000
     #: Without one, a level is dealt by starting a game, and has no difficulty.
     dealer: ClassVar[Dealer | None] = None
+    #: The code of a move that `legal` leaves out and `play` may refuse, or -1.
+    unlisted_move = -1
 
     def __init__(self, level: Level, rules: Struct, layout: Layout) -> None:
         self.level = level
@@ -96,7 +92,7 @@ class Engine(ABC):
         """The state before the first move. Raises `LevelError` if it cannot be dealt."""
         state = Struct(self.layout)
         if self.kernels["start"](self.rules, state, np.uint64(seed)):
-            raise LevelError(UNDEALABLE)
+            raise LevelError(Message("undealable"))
         return state
 
     def legal_codes(self, state: Struct) -> list[int]:
@@ -182,9 +178,7 @@ class Engine(ABC):
             first, second = given
             len(first), len(second)
         except (TypeError, ValueError):
-            raise IllegalMoveError(
-                f"a move is two cells, ((row, col), (row, col)), not {given!r}"
-            ) from None
+            raise IllegalMoveError(Message("play_bad_pair", given=given)) from None
         return self.read_cell(first), self.read_cell(second)
 
 

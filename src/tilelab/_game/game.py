@@ -6,14 +6,16 @@ from threading import RLock
 from typing import Any
 
 import numpy as np
+from rich.cells import cell_len
 
 from tilelab._core.structs import Struct
 from tilelab._engine.base import Engine
 from tilelab._engine.results import OUTCOMES, Event, Goal, Outcome
 from tilelab._errors import IllegalMoveError, LevelError, TilelabError
 from tilelab._game.families import engine_for
-from tilelab._game.text import describe
-from tilelab._level.model import MAX_SEED, Level, Move
+from tilelab._level.model import MAX_SEED, Level, Move, resolved
+from tilelab._messages import Message, message_of
+from tilelab._text import printable
 
 
 def seed_for(level: Level, seed: int | None) -> int:
@@ -21,7 +23,7 @@ def seed_for(level: Level, seed: int | None) -> int:
     if seed is None:
         return level.seed or 0
     if not 0 <= index(seed) <= MAX_SEED:
-        raise LevelError(f"a seed is a whole number from 0 to {MAX_SEED}, not {seed}")
+        raise LevelError(Message("play_bad_seed", most=MAX_SEED, seed=seed))
     return index(seed)
 
 
@@ -92,7 +94,8 @@ class Game:
             try:
                 self.play(move)
             except IllegalMoveError as error:
-                raise IllegalMoveError(f"move {number}: {error}") from None
+                place, problem = Message("play_move", number=number), message_of(error)
+                raise IllegalMoveError(Message("at", place=place, problem=problem)) from None
 
     def _begin(self, engine: Engine, state: Struct, seed: int, *, dealt: bool) -> None:
         """`dealt` says that `state` is known to be what the seed deals."""
@@ -179,7 +182,7 @@ class Game:
         """Take back the last turn, chance included, and return it."""
         with self._lock:
             if not self._turns:
-                raise IllegalMoveError("there is no move to undo")
+                raise IllegalMoveError(Message("play_no_undo"))
             turn = self._turns.pop()
             self._state = turn._before
             return turn
@@ -226,7 +229,20 @@ class Game:
         return _resumed, (*past, (self._engine.layout.dtype, states_of(self)[0].bytes.tobytes()))
 
     def __str__(self) -> str:
-        return describe(self._engine, self._state)
+        """The board with row and column numbers, any layers, and how the game stands."""
+        game, spec = self.copy(), resolved(self.level)  # another thread may play on
+        lines = _table(game.board)
+        for name in dict.fromkeys(piece.spelling for piece in spec.pieces if piece.slot != "block"):
+            if any(map(any, layers := game._engine.layers(game._state, name))):
+                lines += [f"{name}:", *_table([[str(n or ".") for n in row] for row in layers])]
+        facts = [game.outcome.replace("_", " ")]
+        facts.append(f"score {game.score}" if spec.traits.has_score else f"{game.cleared} cleared")
+        if game.moves_left is not None:
+            facts.append(f"{game.moves_left} moves left")
+        for goal in game.goals:
+            label = goal.name if goal.color is None else f"colour {printable(goal.color)}"
+            facts.append(f"{label} {min(goal.done, goal.needed)}/{goal.needed}")
+        return "\n".join([*lines, ", ".join(facts)])
 
     def __repr__(self) -> str:
         rows, cols = self.level.shape
@@ -264,7 +280,7 @@ def _resumed(level: Level, seed: int, moves: list[Move], start: Any = None) -> G
 
 def refuse_if_over(game: Game) -> None:
     if game.outcome != "playing":
-        raise IllegalMoveError(f"the game is over: {game.outcome.replace('_', ' ')}")
+        raise IllegalMoveError(Message(f"play_over_{game.outcome}"))
 
 
 def position_of(game: Game) -> tuple[Engine, Struct]:
@@ -280,3 +296,10 @@ def states_of(game: Game) -> list[Struct]:
     """For the layers above: the state before each turn, and the present one."""
     with game._lock:
         return [*(turn._before for turn in game._turns), game._state]
+
+
+def _table(grid: list[list[str]]) -> list[str]:
+    rows = [["", *map(str, range(len(grid[0])))]]
+    rows += [[str(number), *map(printable, row)] for number, row in enumerate(grid)]
+    width = max(cell_len(cell) for row in rows for cell in row)
+    return [" ".join(" " * (width - cell_len(cell)) + cell for cell in row) for row in rows]

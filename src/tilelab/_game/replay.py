@@ -6,6 +6,7 @@ from typing import Any
 from tilelab._errors import IllegalMoveError
 from tilelab._game.game import Game
 from tilelab._level import Level
+from tilelab._messages import message_of
 
 
 @dataclass(frozen=True)
@@ -51,5 +52,5 @@ def replay(record: Level, seed: int | None = None) -> Replay:
         try:
             game.play(move)
         except IllegalMoveError as error:
-            return Replay(game, Fault(number, str(error)))
+            return Replay(game, Fault(number, message_of(error)))
     return Replay(game, None)

@@ -1,7 +1,6 @@
 """`LinkEngine`."""
 
 from collections.abc import Mapping
-from functools import cached_property
 from typing import Any, ClassVar, cast
 
 import numpy as np
@@ -14,18 +13,20 @@ from tilelab._engine.budget import Budget
 from tilelab._engine.results import Advice, Event, Solution
 from tilelab._errors import IllegalMoveError
 from tilelab._level import Level, cells
-from tilelab._level.model import Cell, Move
-from tilelab._link.dealer.generate import generate
+from tilelab._level.model import Cell
+from tilelab._link.cache import PositionCache
+from tilelab._link.dealer import generate
 from tilelab._link.index.queries import Link, LinkIndex, index_over, links_of
 from tilelab._link.rules import evaluation, moves, observation, turn
 from tilelab._link.rules.areas import EMPTY, WALL
 from tilelab._link.rules.board import STRIDE
 from tilelab._link.rules.gravity import settle_array
-from tilelab._link.rules.setup import CELL_AT, Setup, code_of, decode, spot_of
+from tilelab._link.rules.setup import CELL_AT, Setup, code_of, decode, spelled, spot_of
 from tilelab._link.rules.state import SHUFFLE, STATE, state_size
-from tilelab._link.rules.tiles import spelled
-from tilelab._link.solvers.advice import Adviser
-from tilelab._link.solvers.solve import solve_as_given, solve_position
+from tilelab._link.solvers.solve import advise, solve_as_given, solve_position
+from tilelab._messages import Message
+
+_POSITIONS_KEPT = 20_000
 
 
 def _listing(links: list[Link]) -> dict[str, Any]:
@@ -49,16 +50,17 @@ class LinkEngine(SolvingEngine):
     }
     expert_budget = 20_000
     dealer = staticmethod(generate)
+    decode = staticmethod(decode)
 
     def __init__(self, level: Level) -> None:
         self._setup = setup = Setup(level)
         super().__init__(level, setup.rules, STATE)
         self.state_size = state_size(level.shape[0])
         self.kernels = {**self.kernels, "start": setup.start, "play": setup.play}  # type: ignore[misc]
-
-    @cached_property
-    def _adviser(self) -> Adviser:
-        return Adviser(self._setup)
+        #: How many sets of kinds that match one another there are.
+        self.suits = int(setup.rules["suits"])
+        self.unlisted_move = SHUFFLE if setup.options.shuffles else -1
+        self._proved: PositionCache[Advice] = PositionCache(_POSITIONS_KEPT)
 
     @property
     def max_moves(self) -> int:
@@ -72,7 +74,7 @@ class LinkEngine(SolvingEngine):
         return solve_position(self._setup, state, budget, shuffles)
 
     def advise(self, state: Struct, budget: Budget) -> Advice:
-        return self._adviser.advise(state, budget)
+        return advise(self._setup, self._proved, state, budget)
 
     def shuffles_left(self, state: Struct) -> int | None:
         return int(self.rules["shuffles"] - state["shuffles"]) if self.rules["shuffles"] else None
@@ -87,11 +89,10 @@ class LinkEngine(SolvingEngine):
     def encode(self, state: Struct, move: object) -> int:
         if isinstance(move, str) and move == "shuffle":
             if not (left := self.shuffles_left(state)):
-                raise IllegalMoveError(
-                    "this level has no shuffles" if left is None else "no shuffle is left"
-                )
+                code = "link_no_shuffles" if left is None else "link_shuffles_spent"
+                raise IllegalMoveError(Message(code))
             if self._setup.play(self.rules, state.copy(), SHUFFLE, 0):
-                raise IllegalMoveError("no shuffle of these tiles can be cleared")
+                raise IllegalMoveError(Message("link_futile_shuffle"))
             return SHUFFLE
         pair = self.read_pair(move)
         first, second = map(spot_of, pair)
@@ -104,9 +105,6 @@ class LinkEngine(SolvingEngine):
         ):
             return code_of(pair)
         raise IllegalMoveError(self._index(state).why_not(*pair))
-
-    def decode(self, code: int) -> Move:
-        return decode(code)
 
     def events(self, state: Struct, code: int) -> tuple[Event, ...]:
         events = []
@@ -145,7 +143,7 @@ class LinkEngine(SolvingEngine):
         spots = np.arange(len(kinds), dtype=np.int32)
         origins = np.where(kinds > WALL, spots, kinds)
         origins[list(map(spot_of, pair))] = EMPTY
-        settle_array(origins, self.rules["upstream"].astype(np.int32))
+        settle_array(origins, self.rules["upstream"].astype(np.int32), len(origins))
         landed = np.flatnonzero((origins >= 0) & (origins != spots))
         if not len(landed):
             return []

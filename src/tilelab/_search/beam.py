@@ -9,6 +9,7 @@ the number of moves and the rank is `value`.
 """
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,9 +18,8 @@ from tilelab._core import kernel_table as slots
 from tilelab._core.jit import entry, inline, noinline
 from tilelab._core.kernel_table import EXPANSION, HEAD, LAST_STAGE, PLAYING, WON
 from tilelab._core.rng import derive
-from tilelab._core.structs import Layout, Ref, Struct, aligned_rows, copy, local, row
-from tilelab._search.positions import place
-from tilelab._search.problem import LOWEST, WORK_FIELDS, Line, Problem, Task
+from tilelab._core.structs import Layout, Ref, Struct, copy, local, row
+from tilelab._search.problem import LOWEST, WORK_FIELDS, Line, Problem, Task, state_rows
 
 _WORK = Layout(
     "BeamWork",
@@ -139,9 +139,8 @@ def _rebuild(kernels: Ref, work: Ref, entries: Any, states: Any, path: Any) -> N
         length += 1
         at = row(entries, at, _ENTRY).parent
     state = _state_of(work, states, work.current)
-    slots.copy_state(
-        kernels, state, _state_of(work, states, at) if at else row(states, _ROOT, HEAD)
-    )
+    known = _state_of(work, states, at) if at else row(states, _ROOT, HEAD)
+    slots.copy_state(kernels, state, known)
     for step in range(length - 1, -1, -1):
         slots.play(kernels, state, path[step], 0)
 
@@ -243,26 +242,23 @@ class Beam(Task):
         work["by_family"] = by_family = problem.has("expand")
         work["kept_stages"] = kept = _kept_stages(problem)
         needed = ["expand"] if by_family else ["legal", "value", "key"]
-        self._kernel_table = engine.kernel_table("play", *needed)
-        self._expansion = Struct(EXPANSION)
-        self._expansion["variant"], self._expansion["cutoffs"] = variant, LOWEST
+        kernels = engine.kernel_table("play", *needed)
+        expansion = Struct(EXPANSION)
+        expansion["variant"], expansion["cutoffs"] = variant, LOWEST
 
         stages = 1 + problem.horizon - (0 if by_family else len(opening))
         self._entries = np.empty((stages * width, _ENTRY.size), np.uint8)
         self._entries[0] = 0
-        self._sizes = np.zeros((stages, 2), np.int64)
-        self._sizes[0, _HELD] = 1
-        self._sizes[:, _CAPACITY] = _capacities(width, stages) if by_family else width
+        sizes = np.zeros((stages, 2), np.int64)
+        sizes[0, _HELD] = 1
+        sizes[:, _CAPACITY] = _capacities(width, stages) if by_family else width
         if by_family:
-            self._expansion["capacities"][:stages] = self._sizes[:, _CAPACITY]
-        self._seen = np.zeros(16 << width.bit_length(), np.uint64)
-        self._states = aligned_rows(_KEPT + kept * width, engine.layout.size)
-        place(self._states, problem.after(opening))
-        self._moves = np.empty(max(engine.max_moves, stages), np.int32)
-
-    def advance(self, until: int) -> None:
-        memory = self._entries, self._sizes, self._seen, self._states, self._moves
-        _sweep(self._kernel_table, self.work, self._expansion, *memory, until)
+            expansion["capacities"][:stages] = sizes[:, _CAPACITY]
+        seen = np.zeros(16 << width.bit_length(), np.uint64)
+        states = state_rows(_KEPT + kept * width, problem.after(opening))
+        moves = np.empty(max(engine.max_moves, stages), np.int32)
+        memory = expansion, self._entries, sizes, seen, states, moves
+        self.advance = partial(_sweep, kernels, work, *memory)
 
     @property
     def overflowed(self) -> bool:

@@ -157,9 +157,7 @@ def bot_move(kernels: Ref, bot: Ref, state: Ref, codes: Any) -> int:
     return _considered_move(kernels, bot, state, codes)
 
 
-@entry
-def choose_move(kernels: Ref, bot: Ref, state: Ref, codes: Any) -> int:
-    return bot_move(kernels, bot, state, codes)
+choose_move = entry(bot_move)
 
 
 class Player:
@@ -176,13 +174,8 @@ class Player:
         self.bot["horizon"] = 1 if resolved(engine.level).traits.refills else 1 << 20
         self._spares = Struct(engine.layout), Struct(engine.layout)
         self.bot["scratch_state"], self.bot["trial"] = (spare.address for spare in self._spares)
-        if self.bot["kind"] == RANDOM:
-            self.kernel_table = engine.kernel_table("random_move")
-        else:
-            own_rating = {"rate"} & set(engine.kernels)
-            self.kernel_table = engine.kernel_table(
-                "legal", "play", "resample_hidden", "value", *own_rating
-            )
+        needed = ["legal", "play", "resample_hidden", "value", *{"rate"} & set(engine.kernels)]
+        self.kernel_table = engine.kernel_table(*["random_move"] if bot == "random" else needed)
         self.codes = np.empty(engine.max_moves, np.int32)
 
     def choose(self, state: Struct, seed: int) -> int:

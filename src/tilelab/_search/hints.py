@@ -7,6 +7,7 @@ from tilelab._engine.base import SolvingEngine
 from tilelab._errors import TilelabError
 from tilelab._game.game import Game, position_of, states_of
 from tilelab._level.model import Move
+from tilelab._messages import Message
 from tilelab._search.solve import budget_for
 
 _SECONDS = 2.0
@@ -38,7 +39,7 @@ def last_winnable(game: Game) -> int | None:
     """
     engine, _ = position_of(game)
     if not isinstance(engine, SolvingEngine):
-        raise TilelabError(f"last_winnable is for link games, not {game.level.rules!r}")
+        raise TilelabError(Message("link_games_only", rules=game.level.rules))
     states, budget = states_of(game), budget_for(_SECONDS, None)
 
     def lost(state: Struct) -> bool:

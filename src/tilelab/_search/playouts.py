@@ -16,8 +16,9 @@ from tilelab._core.jit import entry, inline
 from tilelab._core.kernel_table import HEAD, OUT_OF_MOVES, PLAYING, WON, copy_state
 from tilelab._core.rng import derive
 from tilelab._core.structs import Layout, Ref, Struct, aligned_rows, row
-from tilelab._engine.base import UNDEALABLE, Engine
+from tilelab._engine.base import Engine
 from tilelab._errors import LevelError
+from tilelab._messages import Message
 from tilelab._search.bots import Player, bot_move, play_counted
 
 #: What a game's entry in `Batch.late` holds if it is not the move of a win in overtime.
@@ -146,7 +147,8 @@ class Playouts:
         while True:
             began = time.perf_counter()
             if not _play_on(self._kernel_table, bot, *memory, bot["work"] + self._waves_a_call):
-                raise LevelError(f"game {run['game']}: {UNDEALABLE}")
+                place = Message("play_game", number=int(run["game"]))
+                raise LevelError(Message("at", place=place, problem=Message("undealable")))
             if run["game"] == end or stopped():
                 break
             if time.perf_counter() - began < _SECONDS_A_CALL:

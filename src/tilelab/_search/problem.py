@@ -1,16 +1,16 @@
 """What a search is asked, what it has found, and how its kernels are run within a budget."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from math import inf
 from threading import Event
 from time import perf_counter
+from typing import Any
 
 import numpy as np
 
-from tilelab._core.structs import Layout, Struct
+from tilelab._core.structs import Layout, Struct, aligned_rows
 from tilelab._engine.base import Engine
 from tilelab._engine.budget import Budget
 
@@ -56,6 +56,13 @@ class Problem:
         return state
 
 
+def state_rows(count: int, first: Struct) -> Any:
+    """Room for `count` states, of which the first is given."""
+    rows = aligned_rows(count, size := first.layout.size)
+    rows[0, :size] = first.bytes[:size]
+    return rows
+
+
 @dataclass(frozen=True)
 class Line:
     """Move codes from the root, and the game's score after them."""
@@ -64,17 +71,16 @@ class Line:
     score: int
 
 
-class Task(ABC):
+class Task:
     """One run of a kernel that can pause. `layout` begins with `WORK_FIELDS`."""
+
+    #: Go on to the end, or to the first place to pause with this many nodes searched.
+    advance: Callable[[int], None]
 
     def __init__(self, problem: Problem, layout: Layout) -> None:
         self.problem, self.work = problem, (work := Struct(layout))
         work["best"], work["to_win"], work["horizon"] = LOWEST, problem.to_win, problem.horizon
         self._stride = 1
-
-    @abstractmethod
-    def advance(self, until: int) -> None:
-        """Go on to the end, or to the first place to pause with this many nodes searched."""
 
     @property
     def nodes(self) -> int:

@@ -2,7 +2,7 @@
 
 from math import isfinite
 from numbers import Integral, Real
-from typing import Literal, cast, get_args
+from typing import Literal, get_args
 
 from tilelab._engine.base import SolvingEngine
 from tilelab._engine.budget import Budget
@@ -11,6 +11,7 @@ from tilelab._errors import TilelabError
 from tilelab._game.families import engine_class
 from tilelab._game.game import Game, position_of, seed_for
 from tilelab._level.model import Level, resolved
+from tilelab._messages import Message
 
 Method = Literal["auto", "exact", "beam"]
 METHODS: tuple[Method, ...] = get_args(Method)
@@ -90,26 +91,25 @@ def solve_within(
     level = given.level if isinstance(given, Game) else given
     _check_request(level, depth, jobs, method)
 
-    if issubclass(family := engine_class(level.family), SolvingEngine):
+    family = engine_class(level.family)
+    if issubclass(family, SolvingEngine):
         if method == "beam":
-            raise TilelabError("link boards have only an exact search: leave out the method")
+            raise TilelabError(Message("solve_link_beam"))
         if isinstance(given, Level) and not (resume and level.moves):
             return family.solve_as_given(level, seed_for(level, seed), budget, shuffles)
-        engine, state = position_of(_game(given, seed, resume))
-        return cast(SolvingEngine, engine).solve(state, budget, shuffles)
-    if method == "beam" and shortest:
-        raise TilelabError("shortest needs the exact search, not the beam")
-    if shuffles:
-        raise TilelabError(f"shuffles is for link boards, and this is a {level.family} level")
+    elif method == "beam" and shortest:
+        raise TilelabError(Message("solve_shortest_beam"))
+    elif shuffles:
+        raise TilelabError(Message("solve_shuffles_unused", family=level.family))
 
+    game = given if isinstance(given, Game) else Game(given, seed, resume=resume)
+    engine, state = position_of(game)
+    if isinstance(engine, SolvingEngine):
+        return engine.solve(state, budget, shuffles)
     from tilelab._search.plan import search
+    from tilelab._search.problem import Runner
 
-    engine, state = position_of(_game(given, seed, resume))
-    return search(engine, state, budget, depth=depth, jobs=jobs, method=method, shortest=shortest)
-
-
-def _game(given: Level | Game, seed: int | None, resume: bool) -> Game:
-    return given if isinstance(given, Game) else Game(given, seed, resume=resume)
+    return search(engine, state, Runner(budget, jobs), depth, method, shortest)
 
 
 def _check_count(name: str, value: object) -> None:
@@ -127,4 +127,4 @@ def _check_request(level: Level, depth: int | None, jobs: int, method: str) -> N
     if depth is not None:
         _check_count("depth", depth)
         if not resolved(level).traits.refills:
-            raise TilelabError(f"depth is for swap levels: a {level.family} game is played out")
+            raise TilelabError(Message("solve_depth_unused", family=level.family))

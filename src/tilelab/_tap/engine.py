@@ -15,17 +15,11 @@ from tilelab._engine.results import Event
 from tilelab._errors import IllegalMoveError
 from tilelab._level.cells import EMPTY, RANDOM
 from tilelab._level.model import Cell, Level, Move, resolved
+from tilelab._messages import Message
 from tilelab._tap import evaluation, moves, observation, turn
+from tilelab._tap.features import variants_for
 from tilelab._tap.network import trained
 from tilelab._tap.state import SAMEGAME, SCORINGS, rules_layout, state_layout
-from tilelab._tap.variants import variants_for
-
-
-def _thresholds(level: Level) -> list[int]:
-    """Each drawn colour's running share of 2³², in exact arithmetic."""
-    weights = level.weights or (1,) * len(resolved(level).drawn_colors)
-    totals = list(accumulate(map(Fraction, weights)))
-    return [total * 2**32 // totals[-1] for total in totals]
 
 
 def _rules(level: Level, width: int) -> Struct:
@@ -33,8 +27,9 @@ def _rules(level: Level, width: int) -> Struct:
     codes = {EMPTY: 0, RANDOM: 0} | {name: code for code, name in enumerate(spec.palette, 1)}
     write_grid(rules["authored"], [[codes[cell] for cell in row] for row in spec.cells])
     write_grid(rules["random_cells"], [[cell == RANDOM for cell in row] for row in spec.cells])
-    thresholds = _thresholds(level)
-    rules["thresholds"][1 : len(thresholds) + 1] = thresholds
+    # Each drawn colour's running share of 2³², in exact arithmetic.
+    totals = list(accumulate(map(Fraction, level.weights or (1,) * len(spec.drawn_colors))))
+    rules["thresholds"][1 : len(totals) + 1] = [total * 2**32 // totals[-1] for total in totals]
     rules["colors"], rules["min_group"] = len(spec.palette), spec.settings.min_group
     rules["scoring"], rules["factor"], rules["offset"] = SCORINGS[spec.settings.scoring]
     key = rules["scoring"], rules["min_group"], rules["colors"], width
@@ -83,9 +78,9 @@ class TapEngine(Engine):
         spot = col * self._width + self._rows - 1 - row
         size, _ = turn.isolate(self.rules, state.copy(), spot)
         if not size:
-            raise IllegalMoveError(f"{cell} is empty")
+            raise IllegalMoveError(Message("play_empty", cell=cell))
         if size < (needed := resolved(self.level).settings.min_group):
-            raise IllegalMoveError(f"{cell} is in a region of {size}, and a move needs {needed}")
+            raise IllegalMoveError(Message("tap_small_region", cell=cell, size=size, needed=needed))
         return spot
 
     def decode(self, code: int) -> Move:

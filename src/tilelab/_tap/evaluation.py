@@ -1,5 +1,11 @@
-"""How good tap positions and moves look, as the slots of `_core.kernel_table`."""
+"""How good tap positions and moves look, as the slots of `_core.kernel_table`.
 
+Left alone, a beam fills with boards that share one arrangement of the main colour, and all of
+them fail if that cannot be gathered. So a board is cut into four strips, each strip's arrangement
+is a *niche*, and a board loses rank for the boards that its bucket has already taken in its niches.
+"""
+
+import math
 from typing import Any
 
 import numpy as np
@@ -8,7 +14,7 @@ from tilelab._core.bits import highest_bit, lowest_bit
 from tilelab._core.cells import equal_to, first_by_columns, first_spot, flood
 from tilelab._core.jit import entry, inline, noinline
 from tilelab._core.kernel_table import PLAYING, WON
-from tilelab._core.planes import Plane, columns_used, count, layer, nonzero, nothing, width
+from tilelab._core.planes import Plane, columns_used, count, layer, nonzero, nothing, width, word
 from tilelab._core.rng import mix
 from tilelab._core.structs import Layout, Ref, local, view
 from tilelab._tap.board import (
@@ -20,8 +26,7 @@ from tilelab._tap.board import (
     take_census,
     without,
 )
-from tilelab._tap.crowding import CROWDS, NICHES, admit, crowding, full_penalty
-from tilelab._tap.hash_cache import HASH_CACHE, MISSING, get, put
+from tilelab._tap.features import COLOR_MASK, HOARDING, commonest
 from tilelab._tap.network import (
     PARTS,
     accumulator_layout,
@@ -29,11 +34,83 @@ from tilelab._tap.network import (
     evaluate_afresh,
     new_accumulator,
 )
-from tilelab._tap.scoring import end_points, most_points, points
 from tilelab._tap.state import CENSUS, COLOR_DIGITS, SAMEGAME
-from tilelab._tap.turn import outcome_of
-from tilelab._tap.variants import COLOR_MASK, HOARDING
+from tilelab._tap.turn import end_points, most_points, outcome_of, points
 from tilelab._tap.vectors import column_bits
+
+#: A note is a number in these low bits, under the high bits of the hash that it belongs to.
+_NOTE_BITS = 28
+_PLACES = 1 << 15
+MISSING = -(1 << _NOTE_BITS)
+
+#: A small table of numbers by hash, in which a new entry replaces whatever is there.
+HASH_CACHE = (np.int64, _PLACES)
+
+
+@inline
+def get(table: Ref, subject: int) -> int:
+    note = table[subject & _PLACES - 1]
+    number = (note & (1 << _NOTE_BITS) - 1) - (1 << _NOTE_BITS - 1)
+    return MISSING if (note ^ subject) >> _NOTE_BITS else int(number)
+
+
+@inline
+def put(table: Ref, subject: int, number: int) -> None:
+    stored = number + (1 << _NOTE_BITS - 1) & (1 << _NOTE_BITS) - 1
+    table[subject & _PLACES - 1] = subject & MISSING | stored
+
+
+_STRIPS = 4
+#: With fewer tiles of the main colour than this, the board's outline stands in for them.
+_FEW = 12
+#: A niche as crowded as its bucket is large costs as much as this many tiles off the best group.
+_PENALTY_TILES = 3
+#: A narrow beam cannot afford variety, so every bucket counts as this much larger.
+_SPARE_CAPACITY = 200
+_STAGE_FACTOR = np.uint64(0x9E3779B97F4A7C15)
+
+#: `sizes` is by niche. `scores` is by board: the best with which it has been admitted.
+CROWDS = Layout("TapCrowds", {"sizes": HASH_CACHE, "scores": HASH_CACHE})
+NICHES = Layout("TapNiches", {"hashes": (np.int64, _STRIPS), "sizes": (np.int64, _STRIPS)})
+
+
+@inline
+def full_penalty(rules: Ref, census: Ref) -> int:
+    """The `PARTS` of points that a crowding of 1 costs."""
+    most = census.of[commonest(rules, census, 0, 0)]
+    return int(_PENALTY_TILES * 2 * most * rules.factor * PARTS)
+
+
+@inline
+def crowding(
+    crowds: Ref, tiles: Plane, variant: int, stage: int, capacity: int, niches: Ref
+) -> float:
+    """Fill in `niches`, and add up the roots of their shares of a bucket, if it has a capacity."""
+    main = equal_to(tiles, variant & COLOR_MASK)
+    cells = main if count(main) >= _FEW else nonzero(tiles)
+    words = width(tiles) * width(tiles) // 64 // _STRIPS
+    total = 0.0
+    for strip in range(_STRIPS):
+        hashed = np.uint64(stage * _STRIPS + strip) * _STAGE_FACTOR
+        for at in range(strip * words, (strip + 1) * words):
+            hashed = mix(hashed + word(cells, at))
+        niches.hashes[strip] = np.int64(hashed)
+        niches.sizes[strip] = max(0, get(crowds.sizes, niches.hashes[strip]))
+        has_tiles = word(nonzero(tiles), strip * words) != 0
+        total += math.sqrt(niches.sizes[strip] / (capacity + _SPARE_CAPACITY)) * has_tiles
+    return total if capacity else 0.0
+
+
+@inline
+def admit(crowds: Ref, niches: Ref, key: int, score: int) -> bool:
+    """Count a board in its niches, unless it has been there already with as good a score."""
+    if get(crowds.scores, key) >= score:
+        return False
+    put(crowds.scores, key, score)
+    for strip in range(_STRIPS):
+        put(crowds.sizes, niches.hashes[strip], niches.sizes[strip] + 1)
+    return True
+
 
 #: Above any score.
 _WIN = 1 << 23
@@ -48,9 +125,7 @@ SCRATCH = Layout(
         "changes": HASH_CACHE,  # what moves did to the rank
         "prospects": HASH_CACHE,  # of boards
         "crowds": CROWDS,
-        "last_accumulator": accumulator_layout(
-            32
-        ),  # of the latest parent, which is much like the next
+        "last_accumulator": accumulator_layout(32),  # of the latest parent: the next is much alike
     },
 )
 

@@ -9,10 +9,7 @@ from tilelab._core.jit import entry, inline
 from tilelab._core.planes import Plane, count
 from tilelab._core.rng import scale
 from tilelab._core.structs import Layout, Ref, local
-from tilelab._tap.board import (
-    candidates,
-    joins,
-)
+from tilelab._tap.board import candidates, joins
 
 _MOST_MOVES = 32 * 32
 _MOVES = Layout("TapMoves", {"spots": (np.int16, _MOST_MOVES)})

@@ -15,8 +15,16 @@ from tilelab._core.bits import count_bits, lowest_bit, without_lowest
 from tilelab._core.jit import Emitter, inline, instruction, noinline
 from tilelab._core.planes import Plane, columns_used, nonzero, nothing, width
 from tilelab._core.structs import Layout, Ref, Struct, local, view
-from tilelab._tap.features import FACTS, MEASURES, PATTERN_BITS, PRIZES, describe, features_layout
-from tilelab._tap.variants import NOISE_ROWS, NOISE_SHIFT
+from tilelab._tap.features import (
+    FACTS,
+    MEASURES,
+    NOISE_ROWS,
+    NOISE_SHIFT,
+    PATTERN_BITS,
+    PRIZES,
+    describe,
+    features_layout,
+)
 from tilelab._tap.vectors import (
     as_floats,
     column_bits,
@@ -97,9 +105,8 @@ def _summary(network: Ref, accumulator: Ref, column: int, height: int) -> Any:
     summed = load(network.column_bias)
     for row in range(height):
         shape = load(network.shapes[accumulator.shapes[row][column]])
-        summed = plus(
-            summed, plus(shape, load(network.settings[accumulator.settings[row][column]]))
-        )
+        setting = load(network.settings[accumulator.settings[row][column]])
+        summed = plus(summed, plus(shape, setting))
     return times(as_floats(rectified(summed)), height > 0)
 
 

@@ -50,7 +50,7 @@ class Batch:
         for spec, engine in zip(specs, self.engines, strict=True):
             spec["kernel_table"] = engine.kernel_table(*_SLOTS).address
             spec["max_steps"] = task.max_steps or family.most_moves(engine.level) + SPARE_STEPS
-            spec["unlisted_move"] = family.unlisted_move(engine.level)
+            spec["unlisted_move"] = engine.unlisted_move
             spec["obs_layout"] = (family.rows, family.cols, task.colors, *engine.level.shape, 0)
         self.lock = RLock()
         #: For each environment, if they are kept, the codes of the episode's moves. They begin with

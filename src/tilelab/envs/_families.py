@@ -48,11 +48,6 @@ class Family(ABC):
     def most_moves(level: Level) -> int:
         """No game of the level is longer; 0 if it may go on for ever."""
 
-    @staticmethod
-    def unlisted_move(level: Level) -> int:
-        """The code of a move that `legal` leaves out and `play` may refuse, or -1."""
-        return -1
-
     @abstractmethod
     def move(self, action: int) -> Move:
         """The move of an action that is in range."""
@@ -141,18 +136,12 @@ class Link(Family):
         return {"tile": 1, "wall": 1, "playable": 1}
 
     @staticmethod
-    def colors(engine: Engine) -> int:
-        return int(engine.rules["suits"])
+    def colors(engine: Any) -> int:
+        return int(engine.suits)
 
     @staticmethod
     def most_moves(level: Level) -> int:
         return int(level.shape[0] * level.shape[1] // 2 + resolved(level).settings.shuffles)
-
-    @staticmethod
-    def unlisted_move(level: Level) -> int:
-        from tilelab._link.rules.state import SHUFFLE
-
-        return SHUFFLE if resolved(level).settings.shuffles else -1
 
     def _pairs_before(self, first: int) -> int:
         return first * (2 * self.rows * self.cols - first - 1) // 2

@@ -1,6 +1,6 @@
 """`LinkIndex`: pair queries on boards of up to 1,000 x 1,000."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from threading import RLock
 from typing import Any, NamedTuple
@@ -15,12 +15,11 @@ from tilelab._level.cells import RANDOM
 from tilelab._level.model import Cell, resolved
 from tilelab._link.cache import PositionCache
 from tilelab._link.index import routes
-from tilelab._link.index.lines import index_lines
 from tilelab._link.rules.areas import EMPTY, WALL, label_areas
 from tilelab._link.rules.board import ANY_TURNS
 from tilelab._link.rules.gravity import settle_array, upstream_table
-from tilelab._link.rules.setup import Setup
-from tilelab._link.rules.tiles import Tiles, read_tiles, spelled, turn_limit
+from tilelab._link.rules.setup import Setup, Tiles, read_tiles, spelled, turn_limit
+from tilelab._messages import Message
 
 #: So many links take over a gigabyte as a list. A largest board of one kind has a few less.
 MAX_PAIRS = 4_200_000
@@ -94,7 +93,7 @@ class LinkIndex:
 
     def _rebuild(self) -> None:
         self._cells = self._suit_of[self._kinds]
-        self._lines = index_lines(self._cells.reshape(-1, self._stride) != EMPTY)
+        self._lines = routes.index_lines(self._cells.reshape(-1, self._stride) != EMPTY)
         label_areas(self._cells, self._stride, self._out[:0])
 
     @property
@@ -121,11 +120,7 @@ class LinkIndex:
                 return None
             if self._max_turns <= 2:  # quicker to find than to remember
                 return self._route(start, end)
-            key = int(self._shape["key"]), start, end
-            if (known := self._cache.get(key)) is None:
-                link = self._route(start, end)
-                known = (link,) if link else ()
-                self._remember(key, known)
+            known = self._cached((start, end), lambda: filter(None, [self._route(start, end)]))
             return known[0] if known else None
 
     def linked(self, first: Cell, second: Cell) -> bool:
@@ -143,28 +138,25 @@ class LinkIndex:
         with self._lock:
             for cell, spot in ((first, start), (second, end)):
                 if self._cells[spot] < 0:
-                    return f"{cell} is {'a wall' if self._cells[spot] == WALL else 'empty'}"
+                    code = "link_wall" if self._cells[spot] == WALL else "play_empty"
+                    return Message(code, cell=cell)
             if start == end:
-                return f"a move needs two tiles, but names {first} twice"
+                return Message("link_same_cell", cell=first)
             if not self._are_twins(start, end):
-                kinds = (self._names[self._kinds[spot]] for spot in (start, end))
-                return "{} and {} are different kinds: {!r} and {!r}".format(first, second, *kinds)
+                one, other = (self._names[self._kinds[spot]] for spot in (start, end))
+                return Message("link_unlike", first=first, second=second, one=one, other=other)
             if not self._touch_one_area(start, end):
-                return f"{first} and {second} are walled off: no path of empty cells joins them"
+                return Message("link_walled_off", first=first, second=second)
             link = self._route(start, end, ANY_TURNS)
         if link is None or link.turns <= self._max_turns:
             return ""
-        turns = "1 turn" if link.turns == 1 else f"{link.turns} turns"
-        return f"the path from {first} to {second} needs {turns}; the limit is {self._max_turns}"
+        code = "link_needs_turn" if link.turns == 1 else "link_needs_turns"
+        return Message(code, first=first, second=second, turns=link.turns, limit=self._max_turns)
 
     def pairs(self) -> list[Link]:
         """Every legal move, once, sorted by its first cell and then its second."""
         with self._lock:
-            key = int(self._shape["key"])
-            if (known := self._cache.get(key)) is None:
-                known = tuple(self._all_links())
-                self._remember(key, known)
-            return list(known)
+            return list(self._cached((), self._all_links))
 
     def remove(self, first: Cell, second: Cell) -> None:
         """Play a move, gravity included. If it is illegal, `IllegalMoveError` says why."""
@@ -184,7 +176,7 @@ class LinkIndex:
         """Put back the pair that was removed last, and return its cells."""
         with self._lock:
             if not self._history:
-                raise IllegalMoveError("there is no move to undo")
+                raise IllegalMoveError(Message("play_no_undo"))
             removal = self._history.pop()
             if removal.settled_the_board:
                 self._kinds = removal.taken.copy()  # copies of the index share their history
@@ -218,7 +210,7 @@ class LinkIndex:
         return start != end and bool(0 <= self._cells[start] == self._cells[end])
 
     def _touch_one_area(self, start: int, end: int) -> bool:
-        return routes.touch_one_area(self._shape, self._cells, start, end)
+        return routes.touch_one_area(self._cells, start, end, self._stride)
 
     def _route(self, start: int, end: int, max_turns: int | None = None) -> Link | None:
         limit = self._max_turns if max_turns is None else max_turns
@@ -226,10 +218,14 @@ class LinkIndex:
         corners = routes.route(*board, start, end, limit, self._out)
         return _link(map(self._cell, self._out[1 : corners + 1].tolist())) if corners else None
 
-    def _remember(self, key: Any, links: tuple[Link, ...]) -> None:
-        weight = sum(len(link.path) for link in links[:_CACHED_CORNERS]) + 2
-        if weight < _CACHED_CORNERS:
-            self._cache.put(key, links, weight)
+    def _cached(self, spots: tuple[int, ...], find: Callable[[], Iterable[Link]]) -> Sequence[Link]:
+        key = int(self._shape["key"]), spots
+        if (links := self._cache.get(key)) is None:
+            links = tuple(find())
+            weight = sum(len(link.path) for link in links[:_CACHED_CORNERS]) + 2
+            if weight < _CACHED_CORNERS:
+                self._cache.put(key, links, weight)
+        return links
 
     def _next_twins(self) -> Any:
         """For each tile that could be in a link, the next such of its suit; else 0."""
@@ -256,7 +252,7 @@ class LinkIndex:
                 continue
             start, found = stop, found + self._shape["paths"]
             if found > MAX_PAIRS:
-                raise LevelError(f"this board has over {MAX_PAIRS:,} legal moves: too many to list")
+                raise LevelError(Message("link_too_many_moves", most=MAX_PAIRS))
             batches.append(self._out[: self._shape["written"]].copy())
         return batches
 
@@ -283,7 +279,7 @@ class LinkIndex:
     def _take_and_settle(self, spots: list[int]) -> Any:
         before, suits_before = self._kinds.copy(), self._cells
         self._kinds[spots] = EMPTY
-        settle_array(self._kinds, self._upstream)
+        settle_array(self._kinds, self._upstream, len(self._kinds))
         self._rebuild()
         routes.toggle_board(self._shape, suits_before)
         routes.toggle_board(self._shape, self._cells)

@@ -244,7 +244,7 @@ def _deal_solvable(rules: Ref, generator: Ref, deal: Ref) -> bool:
 
 @inline
 def deal_start(rules: Ref, state: Ref, deal: Ref) -> bool:
-    """Fill the state's `?` cells: solvably if that can be done, which is returned."""
+    """Fill the state's `?` cells: so that `deal.line` clears them, if it returns True."""
     copy(deal.start, state.board, board_bytes(state.board))
     copy(deal.bag, rules.bag, 2 * rules.bag_size)
     deal.bag_size = rules.bag_size

@@ -78,7 +78,4 @@ def settle(cells: Ref, upstream: Ref, size: int) -> None:
             close_gap(cells, upstream, spot)
 
 
-@entry
-def settle_array(cells: NDArray[np.int32], upstream: NDArray[np.int32]) -> None:
-    """`settle`, for Python."""
-    settle(cells, upstream, len(cells))
+settle_array = entry(settle)

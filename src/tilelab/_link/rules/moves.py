@@ -9,15 +9,7 @@ from tilelab._core.bits import lowest_bit, without_lowest
 from tilelab._core.jit import entry, inline, noinline
 from tilelab._core.rng import derive, scale
 from tilelab._core.structs import Layout, Ref, copy, local
-from tilelab._link.rules.board import (
-    BOARD,
-    OUTLOOK,
-    SPOTS,
-    STRIDE,
-    look,
-    remove_pair,
-    sees,
-)
+from tilelab._link.rules.board import BOARD, OUTLOOK, SPOTS, STRIDE, look, remove_pair, sees
 from tilelab._link.rules.state import board_bytes
 
 _ALL = 2**31

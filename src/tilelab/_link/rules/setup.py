@@ -1,21 +1,104 @@
 """A link level in the kernels' terms, and their moves and boards in a user's."""
 
+import heapq
+from collections import Counter, defaultdict
 from functools import cached_property
-from typing import Any
+from itertools import chain, count
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tilelab._core.structs import Struct
 from tilelab._errors import LevelError
+from tilelab._level import cells
 from tilelab._level.model import Cell, Level, Move, resolved
 from tilelab._link.rules import turn
-from tilelab._link.rules.areas import EMPTY
-from tilelab._link.rules.board import MAX_SIDE, SPOTS, STRIDE
+from tilelab._link.rules.areas import EMPTY, WALL
+from tilelab._link.rules.board import ANY_TURNS, MAX_SIDE, SPOTS, STRIDE
 from tilelab._link.rules.dealing import DEAL
 from tilelab._link.rules.gravity import upstream_table
 from tilelab._link.rules.state import RULES, SHUFFLE, STATE, UNDEALT
-from tilelab._link.rules.tiles import read_tiles, turn_limit
+from tilelab._messages import Message
+
+_SYMBOLS = {cells.EMPTY: EMPTY, cells.HOLE: WALL, cells.RANDOM: UNDEALT}
+
+
+class Tiles(NamedTuple):
+    """Kinds are numbered as they first appear, in reading order and then in the bag."""
+
+    names: list[str]
+    #: A kind, `EMPTY`, `WALL` or `UNDEALT` for each cell.
+    grid: NDArray[np.int32]
+    #: By kind. Suits are numbered in the order of their first kinds.
+    suit_of: list[int]
+    bag: list[int]
+
+    def kinds(self) -> list[int]:
+        """The kind of each tile that is written, and then of each in the bag."""
+        return [*self.grid[(self.grid >= 0) & (self.grid != UNDEALT)].tolist(), *self.bag]
+
+    def suit_sizes(self) -> Counter[int]:
+        return Counter(self.suit_of[kind] for kind in self.kinds())
+
+
+def read_tiles(level: Level) -> Tiles:
+    if level.family != "link":
+        raise LevelError(f"this needs a link level, not one with the rules {level.rules!r}")
+    spec = resolved(level)
+    leaders = {name: names[0] for names in spec.settings.alike for name in names}
+    numbers = defaultdict(count().__next__, _SYMBOLS)  # a new name takes the next number
+    numbered = map(numbers.__getitem__, chain.from_iterable(spec.cells))
+    grid = np.fromiter(numbered, np.int32, len(spec.cells) * len(spec.cells[0]))
+    bag = []
+    if any(cells.RANDOM in row for row in spec.cells):
+        bag = [numbers[name] for name in _bag(level, leaders)]
+    names = list(numbers)[len(_SYMBOLS) :]
+    suit_of = list(range(len(names)))
+    if leaders:
+        suits: dict[str, int] = {}
+        suit_of = [suits.setdefault(leaders.get(name, name), len(suits)) for name in names]
+    return Tiles(names, grid.reshape(len(spec.cells), -1), suit_of, bag)
+
+
+def spelled(names: list[str], grid: NDArray[np.int32]) -> list[list[str]]:
+    """A grid of kinds, as in a level file."""
+    names = [*names, cells.EMPTY, cells.HOLE]  # where EMPTY and WALL index
+    return [[names[kind] for kind in row] for row in grid.tolist()]
+
+
+def turn_limit(level: Level) -> int:
+    limit = resolved(level).settings.max_turns
+    return ANY_TURNS if limit == "any" else min(int(limit), ANY_TURNS)
+
+
+def _bag(level: Level, leaders: dict[str, str]) -> list[str]:
+    """A twin for each odd suit; then pairs, each of the kind that is furthest below its share."""
+    spec = resolved(level)
+    written = list(chain.from_iterable(spec.cells))
+    wanted = written.count(cells.RANDOM)
+    counts = Counter(name for name in written if name not in _SYMBOLS)
+    totals: Counter[str] = Counter()
+    examples: dict[str, str] = {}
+    for name, copies in counts.items():
+        totals[leaders.get(name, name)] += copies
+        examples.setdefault(leaders.get(name, name), name)
+    bag = [examples[suit] for suit, total in totals.items() if total % 2]
+    counts.update(bag)
+    weights = level.weights or (1.0,) * len(spec.drawn_colors)
+    queue = [
+        (counts[name] / weight, order, name, weight)
+        for order, (name, weight) in enumerate(zip(spec.drawn_colors, weights, strict=True))
+        if weight
+    ]
+    heapq.heapify(queue)
+    while len(bag) < wanted:
+        _, order, name, weight = queue[0]
+        bag += name, name
+        counts[name] += 2
+        heapq.heapreplace(queue, (counts[name] / weight, order, name, weight))
+    return bag[:wanted]
+
 
 CELL_AT = [(spot // STRIDE - 1, spot % STRIDE - 1) for spot in range(SPOTS)]
 
@@ -40,16 +123,18 @@ def decode_pairs(codes: NDArray[np.int32]) -> list[Move]:
     return [(CELL_AT[code >> 12], CELL_AT[code & 4095]) for code in codes.tolist()]
 
 
+def _deal(rules: Struct, state: Struct) -> list[Move] | None:
+    made = turn.deal_cells(rules, state, deal := Struct(DEAL))
+    return decode_pairs(deal["line"][: deal["played"]]) if made else None
+
+
 class Setup:
     """What the engine, the solvers, the dealer and the index share of one level."""
 
     def __init__(self, level: Level) -> None:
         rows, cols = level.shape
         if max(rows, cols) > MAX_SIDE:
-            raise LevelError(
-                f"a link board can be at most {MAX_SIDE}x{MAX_SIDE} to solve, deal or play, "
-                f"and this one is {rows}x{cols}"
-            )
+            raise LevelError(Message("link_too_large", most=MAX_SIDE, rows=rows, cols=cols))
         self.level, self.tiles = level, (tiles := read_tiles(level))
         self.options = options = resolved(level).settings
         self.rules = rules = Struct(RULES)
@@ -59,9 +144,7 @@ class Setup:
         rules["suits"] = max(tiles.suit_of, default=-1) + 1
         rules["grid"][: rows * cols] = tiles.grid.ravel()
         rules["suit_of"][: len(tiles.suit_of)] = tiles.suit_of
-        if tiles.bag:
-            rules["bag_size"] = len(tiles.bag)
-            rules["bag"][: len(tiles.bag)] = tiles.bag
+        rules["bag_size"], rules["bag"][: len(tiles.bag)] = len(tiles.bag), tiles.bag
         if options.gravity != "none":
             table = upstream_table(tiles.grid, options.gravity, STRIDE)
             rules["has_gravity"], rules["upstream"][: len(table)] = 1, table
@@ -77,22 +160,19 @@ class Setup:
         """The board before any shuffle, and the line that clears it if the dealer made one."""
         state = Struct(STATE)
         turn.set_up(self.rules, state, np.uint64(seed))
-        if self.tiles.bag and turn.deal_cells(self.rules, state, deal := Struct(DEAL)):
-            return state, decode_pairs(deal["line"][: deal["played"]])
-        return state, None
+        return state, _deal(self.rules, state) if self.tiles.bag else None
 
     def line_after_shuffle(self, state: Struct) -> list[Move] | None:
         """The dealer's line for the board that a shuffle would now make, if it would make one.
 
         A shuffle draws just as a deal does, whose bag holds the tiles in reading order.
         """
-        rules, face_down, deal = self.rules.copy(), state.copy(), Struct(DEAL)
+        rules, face_down = self.rules.copy(), state.copy()
         kinds = self.cells(face_down)
         bag = kinds[kinds >= 0]
         rules["bag_size"], rules["bag"][: len(bag)] = len(bag), bag
         kinds[kinds >= 0] = UNDEALT
-        made = turn.deal_cells(rules, face_down, deal)
-        return decode_pairs(deal["line"][: deal["played"]]) if made else None
+        return _deal(rules, face_down)
 
     def grid(self, state: Struct) -> NDArray[np.int32]:
         """A kind, `EMPTY` or `WALL` for each cell."""

@@ -10,11 +10,7 @@ from tilelab._core.jit import entry, inline
 from tilelab._core.kernel_table import OUT_OF_MOVES, PLAYING, STUCK, WON
 from tilelab._core.structs import Ref, local
 from tilelab._link.rules.areas import EMPTY, WALL
-from tilelab._link.rules.board import (
-    STRIDE,
-    index_board,
-    remove_pair,
-)
+from tilelab._link.rules.board import STRIDE, index_board, remove_pair
 from tilelab._link.rules.dealing import DEAL, deal_start, shuffle_board
 from tilelab._link.rules.moves import has_move
 from tilelab._link.rules.state import SHUFFLE
@@ -41,6 +37,7 @@ def _rescue(rules: Ref, state: Ref) -> None:
 
 @inline
 def _set_up(rules: Ref, state: Ref, seed: Any) -> None:
+    """Make `state` the board as written, with its `?` cells undealt and no outcome set."""
     state.rng = seed
     state.score = state.cleared = state.moves_played = state.combo = state.max_combo = 0
     state.capped = state.shuffles = state.tiles = 0
@@ -59,17 +56,7 @@ def _set_up(rules: Ref, state: Ref, seed: Any) -> None:
     index_board(board)
 
 
-@entry
-def set_up(rules: Ref, state: Ref, seed: Any) -> int:
-    """Make `state` the board as written, with its `?` cells undealt and no outcome set."""
-    _set_up(rules, state, seed)
-    return 0
-
-
-@entry
-def deal_cells(rules: Ref, state: Ref, deal: Ref) -> bool:
-    """Fill the `?` cells after `set_up`. Returns whether `deal.line` clears the board."""
-    return deal_start(rules, state, deal)
+set_up, deal_cells = entry(_set_up), entry(deal_start)
 
 
 @entry

@@ -5,6 +5,10 @@ does not. Every shortcut here rests on that, and none holds under gravity.
 
 The search plays the relaxed game of plan.py. Where a tile left with a removed partner, it branches:
 commit to that pair, or ban it. Where the relaxed game sticks, it learns a nogood and backs up.
+A choice is a *guess*, or is *forced* by earlier choices about some suits, its *culprits*.
+
+In any solution, one of the stuck tiles leaves before the others, so it links to its partner with
+all of them in the way. A *nogood* lists those links: no solution does without them all.
 """
 
 import numpy as np
@@ -13,19 +17,202 @@ from tilelab._core.jit import entry, inline, noinline
 from tilelab._core.rng import below
 from tilelab._core.structs import Layout, Ref
 from tilelab._link.rules.board import SPOTS, pair_code
-from tilelab._link.solvers.choices import CHOICES, back_up, commit, nearly_full, start_over
-from tilelab._link.solvers.nogoods import NOGOODS, apply_nogoods, learn
 from tilelab._link.solvers.plan import (
     NONE,
     PLAN,
     PRESENT,
+    allowed,
     extend,
     joined,
     put_back,
+    retract,
     start_plan,
     take,
+    toggle_ban,
+    twins,
 )
 from tilelab._link.solvers.progress import PROGRESS_FIELDS, RUNNING, SOLVED, UNSOLVABLE, begin
+
+_ROOM = 2**16
+GUESS, FORCED, BAN = range(3)
+
+_CHOICE = Layout(
+    "LinkChoice",
+    {
+        "tile": np.int16,
+        "other": np.int16,
+        "third": np.int16,  # with `fourth`, the pair that this one implies; or NONE
+        "fourth": np.int16,
+        "kind": np.int16,  # a ban is a guess that failed, and so is forced too
+        "culprits": np.int64,
+    },
+)
+
+CHOICES = Layout(
+    "LinkChoices",
+    {"depth": np.int64, "by_suit": (np.int32, SPOTS), "stack": (_CHOICE, _ROOM)},
+)
+
+
+@inline
+def suit_bit(plan: Ref, tile: int) -> int:
+    """Suits share the bits of a set of culprits, which can only make a backjump shorter."""
+    return int(1 << (plan.suit_of[tile] & 63))
+
+
+@noinline
+def commit(choices: Ref, plan: Ref, tile: int, other: int, culprits: int) -> None:
+    """Make two tiles mates. With no culprits, that is a guess."""
+    choice = choices.stack[choices.depth]
+    choices.depth += 1
+    choices.by_suit[plan.suit_of[tile]] += 1
+    plan.mate[tile], plan.mate[other] = other, tile
+    singles, third, fourth = 0, NONE, NONE
+    for twin in twins(plan, tile):
+        if plan.mate[twin] == NONE:
+            singles, third, fourth = singles + 1, fourth, twin
+    implied = singles == 2 and allowed(plan, third, fourth)
+    choice.tile, choice.other = tile, other
+    choice.third, choice.fourth = third if implied else NONE, fourth
+    choice.kind, choice.culprits = FORCED if culprits else GUESS, culprits
+    retract(plan, tile)
+
+
+@inline
+def _toggle_bans(plan: Ref, choice: Ref) -> None:
+    """Of a suit's last four single tiles, either pair forces the other: both go or neither."""
+    toggle_ban(plan, choice.tile, choice.other)
+    if choice.third != NONE:
+        toggle_ban(plan, choice.third, choice.fourth)
+
+
+@noinline
+def _drop(choices: Ref, plan: Ref, depth: int) -> None:
+    """Keep only the first `depth` choices. Allowing more pairs leaves the plan valid."""
+    while choices.depth > depth:
+        choices.depth -= 1
+        choice = choices.stack[choices.depth]
+        choices.by_suit[plan.suit_of[choice.tile]] -= 1
+        if choice.kind == BAN:
+            _toggle_bans(plan, choice)
+        else:
+            plan.mate[choice.tile] = plan.mate[choice.other] = NONE
+
+
+@inline
+def back_up(choices: Ref, plan: Ref, culprits: int) -> bool:
+    """Turn the latest guess that is to blame into a ban. Returns False if there is none."""
+    while choices.depth:
+        choice = choices.stack[choices.depth - 1]
+        if culprits & suit_bit(plan, choice.tile):
+            if choice.kind == GUESS:
+                plan.mate[choice.tile] = plan.mate[choice.other] = NONE
+                choice.kind, choice.culprits = BAN, culprits
+                _toggle_bans(plan, choice)
+                retract(plan, choice.tile)
+                return True
+            culprits |= choice.culprits
+        _drop(choices, plan, choices.depth - 1)
+    return False
+
+
+@inline
+def nearly_full(choices: Ref) -> bool:
+    """Whether another step of the search, which may pair every tile, could overflow the stack."""
+    return bool(choices.depth > _ROOM - SPOTS)
+
+
+@inline
+def start_over(choices: Ref, plan: Ref) -> None:
+    """Choices made before any guess are proved, so they stay."""
+    proved = 0
+    while proved < min(choices.depth, _ROOM // 2) and choices.stack[proved].kind != GUESS:
+        proved += 1
+    _drop(choices, plan, proved)
+
+
+#: A longer nogood seldom applies again.
+_LONGEST = 24
+_KEPT = 128
+
+_PAIR = Layout("LinkTwins", {"tile": np.int16, "other": np.int16})
+_NOGOOD = Layout(
+    "LinkNogood", {"culprits": np.int64, "size": np.int64, "pairs": (_PAIR, _LONGEST + 1)}
+)
+NOGOODS = Layout("LinkNogoods", {"count": np.int64, "latest": _NOGOOD, "kept": (_NOGOOD, _KEPT)})
+
+
+@inline
+def _add_pair(nogood: Ref, plan: Ref, tile: int, other: int) -> None:
+    """Two pairs that make up a suit come together, so the one with its first tile names both."""
+    tile, other = min(tile, other), max(tile, other)
+    first, end = plan.roster.first[plan.suit_of[tile]], plan.roster.first[plan.suit_of[tile] + 1]
+    if end - first == 4 and tile != first:
+        tile, other = first, (first + 1) + (first + 2) + (first + 3) - tile - other
+    known = False
+    for at in range(nogood.size):
+        known |= (nogood.pairs[at].tile == tile) & (nogood.pairs[at].other == other)
+    if not known and nogood.size <= _LONGEST:
+        nogood.pairs[nogood.size].tile, nogood.pairs[nogood.size].other = tile, other
+        nogood.size += 1
+    nogood.culprits |= suit_bit(plan, tile)
+
+
+@inline
+def learn(nogoods: Ref, choices: Ref, plan: Ref) -> None:
+    """Make `latest` the nogood of a stuck plan, and keep it in place of the oldest."""
+    nogood = nogoods.latest
+    nogood.size = nogood.culprits = 0
+    for at in range(plan.gone, plan.tiles):
+        tile = plan.order[at]
+        if choices.by_suit[plan.suit_of[tile]]:
+            for twin in twins(plan, tile):
+                if twin != tile and not allowed(plan, tile, twin) and joined(plan, tile, twin):
+                    _add_pair(nogood, plan, tile, twin)
+    if nogood.size <= _LONGEST:
+        nogoods.kept[nogoods.count % _KEPT] = nogood
+        nogoods.count += 1
+
+
+@inline
+def _open_pairs(nogood: Ref, plan: Ref) -> int:
+    """How many of its pairs are allowed, up to two. They move to the front, for the next look."""
+    found, pairs = 0, nogood.pairs
+    for at in range(nogood.size):
+        tile, other = pairs[at].tile, pairs[at].other
+        if allowed(plan, tile, other):
+            pairs[at].tile, pairs[at].other = pairs[found].tile, pairs[found].other
+            pairs[found].tile, pairs[found].other = tile, other
+            found += 1
+            if found == 2:
+                break
+    return found
+
+
+@inline
+def apply_nogoods(nogoods: Ref, choices: Ref, plan: Ref) -> bool:
+    """Commit to each pair that is its nogood's last hope.
+
+    Returns False if some nogood has no hope left, and then makes that one `latest`.
+    """
+    count = min(nogoods.count, _KEPT)
+    at, unseen = 0, count
+    while unseen:
+        nogood = nogoods.kept[at]
+        at, unseen = at + 1 if at + 1 < count else 0, unseen - 1
+        plan.effort += 1
+        first = nogood.pairs[0]
+        if plan.mate[first.tile] == first.other:
+            continue
+        hopes = _open_pairs(nogood, plan)
+        if not hopes:
+            nogoods.latest = nogood
+            return False
+        if hopes == 1 and plan.mate[first.tile] != first.other:
+            commit(choices, plan, first.tile, first.other, nogood.culprits)
+            unseen = count
+    return True
+
 
 _MOST_COPIES_TRIED_WHOLE = 6
 _FIRST_ALLOWANCE = 2

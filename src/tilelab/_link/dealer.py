@@ -1,4 +1,9 @@
-"""Boards of a chosen difficulty, which is the share of random playouts that clear them."""
+"""Making link levels that can be cleared, of a chosen difficulty.
+
+The difficulty is the share of random playouts that clear a board. To make one easier, `suits`,
+lists of kinds that match, are laid along the cells in an order that careless play tends to follow.
+No such order is certain under every option, so each is measured.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
@@ -8,13 +13,83 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from tilelab._core.structs import Struct
+from tilelab._engine.budget import Budget
+from tilelab._engine.results import plain
 from tilelab._errors import LevelError, TilelabError
-from tilelab._level.model import Cell, Move
-from tilelab._link.dealer import layouts
-from tilelab._link.dealer.layouts import Layout, pick
+from tilelab._level import Level
+from tilelab._level.model import Cell, Move, resolved
+from tilelab._link.rules.areas import EMPTY, WALL, label_areas
 from tilelab._link.rules.moves import play_randomly
-from tilelab._link.rules.setup import Setup, decode_pairs, spot_of
+from tilelab._link.rules.setup import Setup, decode_pairs, spelled, spot_of
 from tilelab._link.rules.state import UNDEALT
+from tilelab._link.solvers.solve import solve_link
+
+Layout = dict[Cell, int]
+_STEPS = (-1, 0), (1, 0), (0, -1), (0, 1)
+
+
+def pick(random: Random, count: int) -> int:
+    """0 to count - 1. Only `Random.random` is promised to be alike in every Python."""
+    return int(random.random() * count)
+
+
+def laid_along(cells: list[Cell], suits: list[list[int]]) -> Layout:
+    return dict(zip(cells, (kind for suit in suits for kind in suit), strict=True))
+
+
+def peeled(cells: list[Cell], suits: list[list[int]], gravity: str, random: Random) -> Layout:
+    """Each suit in turn takes cells that face one side of what is left.
+
+    Whatever has been played, the earliest suit that remains then faces that side, where any two of
+    its tiles link round the ring. Under gravity that holds for the two ends of the lines that fall.
+    """
+    axes = (0, 1) if gravity == "none" else (_axis_of(gravity),)
+    lines: list[dict[int, list[Cell]]] = [{}, {}]
+    for cell in sorted(cells):
+        for axis in (0, 1):
+            lines[axis].setdefault(cell[axis], []).append(cell)
+    layout: Layout = {}
+    for suit in suits:
+        sides = [(axis, end) for axis in axes for end in (0, -1)]
+        roomy = [side for side in sides if len(lines[side[0]]) >= 2 * len(suit)]
+        sides = roomy or [side for side in sides if len(lines[side[0]]) >= len(suit)] or sides
+        axis, end = sides[pick(random, len(sides))]
+        taken: list[Cell] = []
+        for kind in suit:
+            used = {cell[axis] for cell in taken}
+            beside = {(row + dr, col + dc) for row, col in taken for dr, dc in _STEPS}
+            # Long lines go first, so that the last suits still find enough different ones.
+            cell = max(
+                lines[axis].items(),
+                key=lambda item: (
+                    item[0] not in used,
+                    item[1][end] not in beside,
+                    len(item[1]) + 2 * random.random(),
+                ),
+            )[1][end]
+            for each in (0, 1):
+                lines[each][cell[each]].remove(cell)
+                if not lines[each][cell[each]]:
+                    del lines[each][cell[each]]
+            taken.append(cell)
+            layout[cell] = kind
+    return layout
+
+
+def clumped(cells: list[Cell], suits: list[list[int]], gravity: str) -> Layout:
+    """Each suit in one stretch of a path that snakes along the lines that fall."""
+    axis = 0 if gravity == "none" else _axis_of(gravity)
+    return laid_along(
+        sorted(cells, key=lambda cell: (cell[axis], cell[1 - axis] * (-1) ** cell[axis])), suits
+    )
+
+
+def _axis_of(gravity: str) -> int:
+    """Which coordinate of a tile stays the same as it falls."""
+    return int(gravity in ("down", "up", "cols-in", "cols-out"))
+
+
+Progress = Callable[[str], None]
 
 PLAYOUTS = 200
 _QUICK_PLAYOUTS = 25
@@ -46,11 +121,7 @@ class _Trial(NamedTuple):
 
 
 def with_difficulty(
-    setup: Setup,
-    state: Struct,
-    line: list[Move],
-    difficulty: str,
-    progress: Callable[[str], None],
+    setup: Setup, state: Struct, line: list[Move], difficulty: str, progress: Progress
 ) -> tuple[Struct, list[Move]]:
     """Rearrange the dealt tiles of a board that `line` clears. Returns the new board and line."""
     if difficulty not in _BANDS:
@@ -70,14 +141,11 @@ def with_difficulty(
 class _Search:
     """Starts from the nearest of a few layouts, and swaps tiles while that brings it nearer."""
 
-    def __init__(
-        self, setup: Setup, state: Struct, band: _Band, progress: Callable[[str], None]
-    ) -> None:
+    def __init__(self, setup: Setup, state: Struct, band: _Band, progress: Progress) -> None:
         self.setup, self.state, self.band, self.progress = setup, state, band, progress
         self.random = Random(int(state["rng"]))
-        self.cells: list[Cell] = [
-            (r, c) for r, c in np.argwhere(setup.tiles.grid == UNDEALT).tolist()
-        ]
+        undealt = np.argwhere(setup.tiles.grid == UNDEALT)
+        self.cells: list[Cell] = [(row, col) for row, col in undealt.tolist()]
         self.gravity: str = setup.options.gravity
         self.moves = int(state["tiles"]) // 2
         self.steps = max(60, 30_000 // self.moves) if self.cells else 0
@@ -90,15 +158,12 @@ class _Search:
             return self._confirm(best)
         for trial in self._starts(line, best.rate < self.band.aim[0]) if self._miss(best) else ():
             best = min(best, trial, key=self._rank)
-            if (
-                best.rate >= self.band.aim[0]
-                and self._miss(best) < 0.1
-                and not self._excess(best.layout)
-            ):
+            near = best.rate >= self.band.aim[0] and self._miss(best) < 0.1
+            if near and not self._excess(best.layout):
                 break
         best = self._confirm(self._climb(best))
         if best.rate < self.band.rates[0]:  # as a last resort, give up looking shuffled
-            clumps = self._measure(layouts.clumped(self.cells, self._suits(), self.gravity), None)
+            clumps = self._measure(clumped(self.cells, self._suits(), self.gravity), None)
             if clumps.line is not None:
                 best = min(best, self._confirm(self._climb(clumps)), key=self._miss)
         return best
@@ -127,12 +192,12 @@ class _Search:
                 line = new_line
                 yield self._measure(self._layout_of(state), line)
             if easier:
-                layout = layouts.peeled(self.cells, self._suits(), self.gravity, self.random)
+                layout = peeled(self.cells, self._suits(), self.gravity, self.random)
                 yield self._measure(layout, None)
             if easier and self.gravity == "none":  # each suit's tiles come free together
                 pairs = cast(list[tuple[Cell, Cell]], line)
                 cells = [cell for pair in pairs for cell in pair if cell in dealt]
-                yield self._measure(layouts.laid_along(cells, self._suits()), None)
+                yield self._measure(laid_along(cells, self._suits()), None)
 
     def _climb(self, best: _Trial) -> _Trial:
         """Swaps come in batches that grow while the board stays very easy."""
@@ -188,19 +253,18 @@ class _Search:
     def _confirm(self, trial: _Trial) -> _Trial:
         if trial.playouts == PLAYOUTS:
             return trial
-        return self._measure(trial.layout, trial.line, may_stop_early=False)
+        return self._measure(trial.layout, trial.line, final=True)
 
     def _measure(
         self,
         layout: Layout,
         line: list[Move] | None,
         rival: _Trial | None = None,
-        *,
-        may_stop_early: bool = True,
+        final: bool = False,
     ) -> _Trial:
         """Play the layout out at random; only a few times, if that shows it to be no contender."""
         state, codes, wins = self.state_of(layout), np.empty(self.moves, np.int32), 0
-        self.tried += may_stop_early  # else it is a layout that was tried before
+        self.tried += not final  # a final measure is of a layout that was tried before
         layouts_tried = f"layout {self.tried:,} of at most {self.most_tries:,}"
         for played in range(1, PLAYOUTS + 1):
             self.progress(f"{layouts_tried}, cleared in {wins} of {played - 1} games")
@@ -208,11 +272,76 @@ class _Search:
             if play_randomly(self.setup.rules, state, seed, codes) == self.moves:
                 wins += 1
                 line = line or decode_pairs(codes)
-            if played == _QUICK_PLAYOUTS and may_stop_early:
+            if played == _QUICK_PLAYOUTS and not final:
                 trial = _Trial(layout, wins / played, played, line)
                 miss = self._miss(trial)
-                if miss > 0.15 and (
-                    rival is None or wins in (0, played) or miss > self._miss(rival)
-                ):
+                beaten = rival is None or wins in (0, played) or miss > self._miss(rival)
+                if miss > 0.15 and beaten:
                     return trial
         return _Trial(layout, wins / PLAYOUTS, PLAYOUTS, line)
+
+
+_NODES = 1_000_000
+
+
+def generate(level: Level, seed: int, difficulty: str | None, progress: Progress) -> Level:
+    """The level with its `?` cells dealt, and a line that clears it in `meta["solution"]`."""
+    setup = Setup(level)
+    _check_counts(setup)
+    state, line = setup.as_given(seed)
+    if line is None:
+        line = solve_link(setup, state, Budget(nodes=_NODES)).moves
+        if state["tiles"] and not line:
+            raise LevelError(_why_undealable(setup))
+    if difficulty is not None:
+        state, line = with_difficulty(setup, state, line, difficulty, progress)
+    return level.replace(
+        board=spelled(setup.tiles.names, setup.grid(state)),
+        size=None,
+        colors=None,
+        weights=None,
+        seed=seed,
+        moves=None,
+        meta={**level.meta, "solution": plain(line)},
+    )
+
+
+def _check_counts(setup: Setup) -> None:
+    level, tiles = setup.level, setup.tiles
+    count = int(np.count_nonzero(tiles.grid >= 0))
+    if count % 2:
+        raise LevelError(
+            f"{count} tiles cannot be cleared in pairs: change the size, or make one cell . or #"
+        )
+    if level.move_limit is not None and 2 * level.move_limit < count:
+        raise LevelError(f"{count} tiles need {count // 2} moves, more than the move_limit")
+    totals = tiles.suit_sizes()
+    if odd := [kind for kind in tiles.kinds() if totals[tiles.suit_of[kind]] % 2]:
+        raise LevelError(
+            f"kind {tiles.names[odd[0]]!r} has an odd number of tiles, "
+            "and no ? cell is left for its twin"
+        )
+    asked = resolved(level).drawn_colors if level.colors and not level.weights else ()
+    if tiles.bag and not set(asked) <= set(tiles.names):
+        raise LevelError(
+            f"{len(asked)} kinds do not fit: each needs two tiles, "
+            f"and the board has {len(tiles.bag)} cells to deal"
+        )
+
+
+def _why_undealable(setup: Setup) -> str:
+    grid, options = setup.tiles.grid, setup.options
+    walls = np.where(grid == WALL, WALL, EMPTY).astype(np.int32)
+    padded = np.pad(walls, 1, constant_values=EMPTY if options.ring else WALL)
+    label_areas(padded.ravel(), padded.shape[1], labels := np.empty(padded.size, np.int32))
+    area_of = labels.reshape(padded.shape)[1:-1, 1:-1][grid >= 0]
+    for cell, count in zip(np.argwhere(grid >= 0), np.bincount(area_of)[area_of], strict=True):
+        if count % 2:
+            return (
+                f"walls shut an odd number of tiles ({count}) into the part of the board "
+                f"at {tuple(cell.tolist())}, so one of them can never be paired"
+            )
+    if not setup.tiles.bag:
+        return "the board has no ? cell to deal, and no solution was found for it as written"
+    limits = f"max_turns = {options.max_turns}" + ("" if options.ring else " and no ring")
+    return f"no deal of this board was found that can be cleared with {limits}"

@@ -1,1 +1,0 @@
-"""Making new levels that can be cleared, of a chosen difficulty."""
