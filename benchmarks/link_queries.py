@@ -8,8 +8,8 @@ from harness import print_table
 from tilelab import Level, LinkIndex
 from tilelab._core.jit import entry, inline
 from tilelab._core.structs import local
+from tilelab._link import routes
 from tilelab._link.engine import LinkEngine
-from tilelab._link.index import routes
 from tilelab._link.rules.areas import EMPTY, share_area
 from tilelab._link.rules.board import OUTLOOK, STRIDE, look, sees
 

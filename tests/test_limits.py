@@ -80,9 +80,9 @@ def test_a_huge_list_of_moves_is_one_line_of_json(cli, monkeypatch):
 
 def test_too_many_moves_to_list_are_refused(cli, monkeypatch):
     level = [{"rules": "link", "board": [[1] * 4]}]
-    monkeypatch.setattr("tilelab._link.index.queries.MAX_PAIRS", 6)
+    monkeypatch.setattr("tilelab._link.index.MAX_PAIRS", 6)
     assert len(cli("moves - --json", level).objects[0]["moves"]) == 6
-    monkeypatch.setattr("tilelab._link.index.queries.MAX_PAIRS", 5)
+    monkeypatch.setattr("tilelab._link.index.MAX_PAIRS", 5)
     assert "over 5 legal moves" in refusal(cli("moves -", level))
 
 

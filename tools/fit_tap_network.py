@@ -24,8 +24,8 @@ from tilelab._core.bits import count_bits
 from tilelab._core.jit import entry
 from tilelab._core.planes import nonzero, width
 from tilelab._core.structs import Layout, Struct, local, row
-from tilelab._tap.features import FACTS, MEASURES, NOISE_ROWS, PATTERN_BITS, PRIZES
-from tilelab._tap.network import NARROW, NETWORK, WIDE
+from tilelab._tap.features import FACTS, MEASURES, PATTERN_BITS, PRIZES
+from tilelab._tap.network import NARROW, NETWORK, NOISE_ROWS, WIDE
 from tilelab._tap.vectors import column_bits, load, plus, store
 
 #: The most by which noise changes a unit of the second layer.

@@ -5,7 +5,7 @@ import pytest
 
 from tilelab import IllegalMoveError, Level, LevelError, LinkIndex
 from tilelab._link.cache import PositionCache
-from tilelab._link.index.queries import links_of
+from tilelab._link.index import links_of
 
 
 def test_paths_cross_many_words_of_the_largest_board():

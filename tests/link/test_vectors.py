@@ -2,7 +2,7 @@ import pytest
 
 import tilelab
 from tests.cases import cases
-from tilelab._link.index.queries import links_of
+from tilelab._link.index import links_of
 
 
 def as_moves(moves):

@@ -75,10 +75,10 @@ def test_tap_answers_equal_the_naive_search(case, method):
 
 
 @settings(max_examples=60)
-@given(tap_cases())
-def test_answers_hold_with_next_to_no_memory(case):
+@given(tap_cases(), st.sampled_from([600, 1200]))
+def test_answers_hold_with_next_to_no_memory(case, memory):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(exact, "MEMORY", 1200)
+        patch.setattr(exact, "MEMORY", memory)
         check_tap(*case, "exact")
 
 

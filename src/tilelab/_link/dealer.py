@@ -79,9 +79,8 @@ def peeled(cells: list[Cell], suits: list[list[int]], gravity: str, random: Rand
 def clumped(cells: list[Cell], suits: list[list[int]], gravity: str) -> Layout:
     """Each suit in one stretch of a path that snakes along the lines that fall."""
     axis = 0 if gravity == "none" else _axis_of(gravity)
-    return laid_along(
-        sorted(cells, key=lambda cell: (cell[axis], cell[1 - axis] * (-1) ** cell[axis])), suits
-    )
+    path = sorted(cells, key=lambda cell: (cell[axis], cell[1 - axis] * (-1) ** cell[axis]))
+    return laid_along(path, suits)
 
 
 def _axis_of(gravity: str) -> int:
@@ -118,24 +117,6 @@ class _Trial(NamedTuple):
     playouts: int
     #: It clears the board. None if no playout did and no other is known.
     line: list[Move] | None
-
-
-def with_difficulty(
-    setup: Setup, state: Struct, line: list[Move], difficulty: str, progress: Progress
-) -> tuple[Struct, list[Move]]:
-    """Rearrange the dealt tiles of a board that `line` clears. Returns the new board and line."""
-    if difficulty not in _BANDS:
-        raise TilelabError(f"difficulty must be easy, medium or hard, not {difficulty!r}")
-    search = _Search(setup, state, _BANDS[difficulty], progress)
-    best = search.run(line)
-    low, high = search.band.rates
-    if best.line is None or not low <= best.rate <= high:
-        advice = "fewer kinds" if best.rate < low else "a larger board, with four tiles of a kind"
-        raise LevelError(
-            f"no {difficulty} board was found: random play must clear it {search.band.text} of "
-            f"the time, and the nearest was {best.rate:.0%}; try {advice}"
-        )
-    return search.state_of(best.layout), best.line
 
 
 class _Search:
@@ -294,7 +275,18 @@ def generate(level: Level, seed: int, difficulty: str | None, progress: Progress
         if state["tiles"] and not line:
             raise LevelError(_why_undealable(setup))
     if difficulty is not None:
-        state, line = with_difficulty(setup, state, line, difficulty, progress)
+        if (band := _BANDS.get(difficulty)) is None:
+            raise TilelabError(f"difficulty must be easy, medium or hard, not {difficulty!r}")
+        search = _Search(setup, state, band, progress)
+        best, (low, high) = search.run(line), band.rates
+        if best.line is None or not low <= best.rate <= high:
+            larger = "a larger board, with four tiles of a kind"
+            raise LevelError(
+                f"no {difficulty} board was found: random play must clear it {band.text} of "
+                f"the time, and the nearest was {best.rate:.0%}; "
+                f"try {'fewer kinds' if best.rate < low else larger}"
+            )
+        state, line = search.state_of(best.layout), best.line
     return level.replace(
         board=spelled(setup.tiles.names, setup.grid(state)),
         size=None,

@@ -16,7 +16,7 @@ from tilelab._level import Level, cells
 from tilelab._level.model import Cell
 from tilelab._link.cache import PositionCache
 from tilelab._link.dealer import generate
-from tilelab._link.index.queries import Link, LinkIndex, index_over, links_of
+from tilelab._link.index import Link, LinkIndex, index_over, links_of
 from tilelab._link.rules import evaluation, moves, observation, turn
 from tilelab._link.rules.areas import EMPTY, WALL
 from tilelab._link.rules.board import STRIDE
@@ -50,6 +50,7 @@ class LinkEngine(SolvingEngine):
     }
     expert_budget = 20_000
     dealer = staticmethod(generate)
+    solve_as_given = staticmethod(solve_as_given)
     decode = staticmethod(decode)
 
     def __init__(self, level: Level) -> None:
@@ -65,10 +66,6 @@ class LinkEngine(SolvingEngine):
     @property
     def max_moves(self) -> int:
         return self._setup.max_moves
-
-    @staticmethod
-    def solve_as_given(level: Level, seed: int, budget: Budget, shuffles: bool) -> Solution:
-        return solve_as_given(Setup(level), seed, budget, shuffles)
 
     def solve(self, state: Struct, budget: Budget, shuffles: bool) -> Solution:
         return solve_position(self._setup, state, budget, shuffles)

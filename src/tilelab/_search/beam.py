@@ -116,16 +116,6 @@ def _offer(work: Ref, expansion: Ref, entries: Any, sizes: Any, seen: Any, child
 
 
 @inline
-def _sort_best_first(entries: Any, first: int, size: int) -> None:
-    """Expanding the best first raises the next buckets' cutoffs soonest."""
-    last = local(_ENTRY)
-    for end in range(size - 1, 0, -1):
-        copy(last, row(entries, first + end, _ENTRY))
-        copy(row(entries, first + end, _ENTRY), row(entries, first, _ENTRY))
-        _sift(entries, first, end, last)
-
-
-@inline
 def _state_of(work: Ref, states: Any, at: int) -> Ref:
     return row(states, _KEPT + at % (work.kept_stages * work.width), HEAD)
 
@@ -155,7 +145,12 @@ def _next_entry(work: Ref, entries: Any, sizes: Any, seen: Any) -> bool:
                 return False
             work.stage += 1
             work.current = work.stage * work.width
-            _sort_best_first(entries, work.current, sizes[work.stage, _HELD])
+            # Sort it: expanding the best first raises the next buckets' cutoffs soonest.
+            first, last = work.current, local(_ENTRY)
+            for end in range(sizes[work.stage, _HELD] - 1, 0, -1):
+                copy(last, row(entries, first + end, _ENTRY))
+                copy(row(entries, first + end, _ENTRY), row(entries, first, _ENTRY))
+                _sift(entries, first, end, last)
         if _is_new(seen, row(entries, work.current, _ENTRY).key, LOWEST + work.stage):
             return True
 
@@ -214,13 +209,6 @@ def _sweep(
                 work.next_move, work.move_count = 0, slots.legal(kernels, state, moves)
 
 
-def _capacities(width: int, stages: int) -> Any:
-    """Each bucket's capacity where a game uses up its board: most toward the end, where a position
-    has few moves and width is cheap."""
-    progress = np.minimum(np.arange(stages) / (0.75 * stages), 1)
-    return np.ceil(width * (1 + 8 * progress * progress) / 9)
-
-
 def _kept_stages(problem: Problem) -> int:
     return 8 if problem.has("expand") else 2
 
@@ -251,8 +239,11 @@ class Beam(Task):
         self._entries[0] = 0
         sizes = np.zeros((stages, 2), np.int64)
         sizes[0, _HELD] = 1
-        sizes[:, _CAPACITY] = _capacities(width, stages) if by_family else width
+        sizes[:, _CAPACITY] = width
         if by_family:
+            # Most toward the end, where a position has few moves and width is cheap.
+            progress = np.minimum(np.arange(stages) / (0.75 * stages), 1)
+            sizes[:, _CAPACITY] = np.ceil(width * (1 + 8 * progress * progress) / 9)
             expansion["capacities"][:stages] = sizes[:, _CAPACITY]
         seen = np.zeros(16 << width.bit_length(), np.uint64)
         states = state_rows(_KEPT + kept * width, problem.after(opening))

@@ -191,7 +191,13 @@ def search(
         return Solution(ended if to_win else "optimal", [], int(state["score"]), 0, 0.0)
 
     problem = Problem(engine, state, to_win, _horizon(engine, state, depth, to_win))
-    _compile(problem, method, shortest)
+    # Compile all that may be needed, before the clock starts.
+    engine.kernel_table("legal")
+    Beam(problem, 1, engine.variants(state)[0], ()).advance(0)
+    if method != "beam":
+        DepthFirst(problem, 0).advance(0)
+    if shortest:
+        BreadthFirst(problem, 0).advance(0)
     runner.budget.begin()
     if shortest:
         status, line = _fewest_moves(problem, runner, method)
@@ -209,16 +215,6 @@ def _horizon(engine: Engine, state: Struct, depth: int | None, to_win: bool) -> 
     if level.move_limit is not None:
         return min(level.move_limit - int(state["moves_played"]), depth or MAX_DEPTH, MAX_DEPTH)
     return min(depth or (MAX_DEPTH if to_win else OPEN_ENDED_DEPTH), MAX_DEPTH)
-
-
-def _compile(problem: Problem, method: str, shortest: bool) -> None:
-    """Compile all that may be needed, before the clock starts."""
-    problem.engine.kernel_table("legal")
-    Beam(problem, 1, problem.engine.variants(problem.root)[0], ()).advance(0)
-    if method != "beam":
-        DepthFirst(problem, 0).advance(0)
-    if shortest:
-        BreadthFirst(problem, 0).advance(0)
 
 
 def _walk(problem: Problem, opening: tuple[int, ...], most: int) -> tuple[Line, list[int]]:

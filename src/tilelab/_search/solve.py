@@ -66,8 +66,7 @@ def budget_for(time: float | None, nodes: int | None) -> Budget:
     if time is not None and not (isinstance(time, Real) and isfinite(time) and time > 0):
         raise TilelabError(f"time must be a number of seconds above 0, not {time!r}")
     if nodes is not None:
-        _check_count("nodes", nodes)
-        nodes = min(nodes, _ENDLESS_NODES)
+        nodes = min(_count("nodes", nodes), _ENDLESS_NODES)
     return Budget(DEFAULT_SECONDS if time is None and nodes is None else time, nodes)
 
 
@@ -89,7 +88,12 @@ def solve_within(
     if isinstance(given, Game) and (seed is not None or resume):
         raise TilelabError("seed and resume are for a level: a game already has its position")
     level = given.level if isinstance(given, Game) else given
-    _check_request(level, depth, jobs, method)
+    if method not in METHODS:
+        raise TilelabError(f"unknown method {method!r}: choose from {', '.join(METHODS)}")
+    if jobs != 1 and _count("jobs", jobs) > MAX_JOBS:
+        raise TilelabError(f"jobs must be at most {MAX_JOBS}, not {jobs}")
+    if depth is not None and _count("depth", depth) and not resolved(level).traits.refills:
+        raise TilelabError(Message("solve_depth_unused", family=level.family))
 
     family = engine_class(level.family)
     if issubclass(family, SolvingEngine):
@@ -112,19 +116,7 @@ def solve_within(
     return search(engine, state, Runner(budget, jobs), depth, method, shortest)
 
 
-def _check_count(name: str, value: object) -> None:
+def _count(name: str, value: object) -> int:
     if isinstance(value, bool) or not isinstance(value, (int, Integral)) or int(value) < 1:
         raise TilelabError(f"{name} must be a whole number from 1, not {value!r}")
-
-
-def _check_request(level: Level, depth: int | None, jobs: int, method: str) -> None:
-    if method not in METHODS:
-        raise TilelabError(f"unknown method {method!r}: choose from {', '.join(METHODS)}")
-    if jobs != 1:
-        _check_count("jobs", jobs)
-        if jobs > MAX_JOBS:
-            raise TilelabError(f"jobs must be at most {MAX_JOBS}, not {jobs}")
-    if depth is not None:
-        _check_count("depth", depth)
-        if not resolved(level).traits.refills:
-            raise TilelabError(Message("solve_depth_unused", family=level.family))
+    return int(value)

@@ -4,23 +4,11 @@ from typing import Any
 
 import numpy as np
 
+from tilelab._core import planes
 from tilelab._core.bits import lowest_bit
 from tilelab._core.cells import cell_at, equal_to, first_by_columns, flood
 from tilelab._core.jit import inline
-from tilelab._core.planes import (
-    Plane,
-    block,
-    columns_used,
-    count,
-    down,
-    layer,
-    left,
-    nonzero,
-    right,
-    up,
-    width,
-    word,
-)
+from tilelab._core.planes import Plane, count, down, left, nonzero, right, up
 from tilelab._core.rng import mix
 from tilelab._core.structs import Ref
 from tilelab._tap.state import COLOR_DIGITS
@@ -63,7 +51,7 @@ def region_at(tiles: Plane, spot: int) -> Plane:
 def color_of(tiles: Plane, group: Plane) -> int:
     color = 0
     for digit in range(COLOR_DIGITS):
-        color |= int(bool(layer(tiles, digit) & group)) << digit
+        color |= int(bool(planes.layer(tiles, digit) & group)) << digit
     return color
 
 
@@ -82,30 +70,21 @@ def has_move(rules: Ref, tiles: Plane) -> bool:
 
 
 @inline
-def _dropped(tiles: Plane) -> Plane:
-    floor = block(tiles, -1, 1)
+def without(tiles: Plane, group: Plane) -> Plane:
+    """The board once a group has gone, tiles have dropped and empty columns have closed."""
+    tiles, floor = tiles & ~group, planes.block(tiles, -1, 1)
     while True:
         occupied = nonzero(tiles)
         resting = occupied & ~(occupied + floor)  # the carry stops at a column's first gap
         if not occupied ^ resting:
-            return tiles
+            break
         tiles = (tiles & resting) | down(tiles & ~resting)
-
-
-@inline
-def _closed_up(tiles: Plane) -> Plane:
     while True:
-        used = columns_used(nonzero(tiles))
+        used = planes.columns_used(nonzero(tiles))
         if not used & (used + 1):
             return tiles
-        before_gap = block(tiles, (1 << lowest_bit(~used)) - 1, -1)
+        before_gap = planes.block(tiles, (1 << lowest_bit(~used)) - 1, -1)
         tiles = (tiles & before_gap) | left(tiles & ~before_gap)
-
-
-@inline
-def without(tiles: Plane, group: Plane) -> Plane:
-    """The board once a group has gone, tiles have dropped and empty columns have closed."""
-    return _closed_up(_dropped(tiles & ~group))
 
 
 @inline
@@ -122,8 +101,8 @@ def fingerprint(tiles: Plane) -> Any:
     total = np.uint64(0)
     for digit in range(COLOR_DIGITS):
         chain = np.uint64(digit + 1)
-        for at in range(width(tiles) * width(tiles) // 64):
-            chain = (chain ^ word(layer(tiles, digit), at)) * _ODD_FACTOR
+        for at in range(planes.width(tiles) * planes.width(tiles) // 64):
+            chain = (chain ^ planes.word(planes.layer(tiles, digit), at)) * _ODD_FACTOR
             chain ^= chain >> np.uint64(32)
         total = total * _ODD_FACTOR + chain
     return mix(total)

@@ -56,7 +56,7 @@ class TapEngine(Engine):
         "key": evaluation.key,
         "observe": observation.observe,
         "action": observation.action,
-        "bound": evaluation.bound,
+        "bound": turn.bound,
         "rate": evaluation.rate,
         "value": evaluation.value,
         "expand": evaluation.expand,

@@ -17,25 +17,11 @@ from tilelab._core.kernel_table import PLAYING, WON
 from tilelab._core.planes import Plane, columns_used, count, layer, nonzero, nothing, width, word
 from tilelab._core.rng import mix
 from tilelab._core.structs import Layout, Ref, local, view
-from tilelab._tap.board import (
-    candidates,
-    color_of,
-    fingerprint,
-    joins,
-    region_at,
-    take_census,
-    without,
-)
+from tilelab._tap import board, network
 from tilelab._tap.features import COLOR_MASK, HOARDING, commonest
-from tilelab._tap.network import (
-    PARTS,
-    accumulator_layout,
-    evaluate,
-    evaluate_afresh,
-    new_accumulator,
-)
+from tilelab._tap.network import PARTS
 from tilelab._tap.state import CENSUS, COLOR_DIGITS, SAMEGAME
-from tilelab._tap.turn import end_points, most_points, outcome_of, points
+from tilelab._tap.turn import end_points, outcome_of, points
 from tilelab._tap.vectors import column_bits
 
 #: A note is a number in these low bits, under the high bits of the hash that it belongs to.
@@ -72,13 +58,6 @@ _STAGE_FACTOR = np.uint64(0x9E3779B97F4A7C15)
 #: `sizes` is by niche. `scores` is by board: the best with which it has been admitted.
 CROWDS = Layout("TapCrowds", {"sizes": HASH_CACHE, "scores": HASH_CACHE})
 NICHES = Layout("TapNiches", {"hashes": (np.int64, _STRIPS), "sizes": (np.int64, _STRIPS)})
-
-
-@inline
-def full_penalty(rules: Ref, census: Ref) -> int:
-    """The `PARTS` of points that a crowding of 1 costs."""
-    most = census.of[commonest(rules, census, 0, 0)]
-    return int(_PENALTY_TILES * 2 * most * rules.factor * PARTS)
 
 
 @inline
@@ -125,7 +104,9 @@ SCRATCH = Layout(
         "changes": HASH_CACHE,  # what moves did to the rank
         "prospects": HASH_CACHE,  # of boards
         "crowds": CROWDS,
-        "last_accumulator": accumulator_layout(32),  # of the latest parent: the next is much alike
+        "last_accumulator": network.accumulator_layout(
+            32
+        ),  # of the latest parent: the next is much alike
     },
 )
 
@@ -144,18 +125,13 @@ _LOST_BONUS = 500
 def _prospect(rules: Ref, tiles: Plane) -> int:
     """The points that the network expects from a board with a move."""
     census = local(CENSUS)
-    take_census(rules, tiles, census)
-    return evaluate_afresh(rules, tiles, census, 0, new_accumulator(tiles)) // PARTS
+    board.take_census(rules, tiles, census)
+    return network.evaluate_afresh(rules, tiles, census, 0, network.new_accumulator(tiles)) // PARTS
 
 
 @entry
 def key(rules: Ref, state: Ref) -> Any:
-    return np.int64(fingerprint(state.tiles))
-
-
-@entry
-def bound(rules: Ref, state: Ref) -> int:
-    return int(state.score + most_points(rules, state.tiles))
+    return np.int64(board.fingerprint(state.tiles))
 
 
 @entry
@@ -167,8 +143,8 @@ def value(rules: Ref, state: Ref) -> int:
 
 @entry
 def rate(rules: Ref, state: Ref, move: int, word: Any) -> int:
-    group = region_at(state.tiles, move)
-    tiles = without(state.tiles, group)
+    group = board.region_at(state.tiles, move)
+    tiles = board.without(state.tiles, group)
     gain, outcome = points(rules, count(group)), outcome_of(rules, tiles)
     if outcome == PLAYING:
         return gain + _prospect(rules, tiles)
@@ -227,23 +203,24 @@ def expand(rules: Ref, state: Ref, expansion: Ref) -> int:
     """
     tiles, variant = state.tiles, expansion.variant
     census, sums, niches = local(CENSUS), local(_COLUMN_SUMS), local(NICHES)
-    accumulator = new_accumulator(tiles)
+    accumulator = network.new_accumulator(tiles)
     scratch = view(expansion.scratch, SCRATCH)
     parent = view(scratch.last_accumulator, accumulator)
-    take_census(rules, tiles, census)
+    board.take_census(rules, tiles, census)
     _sum_columns(tiles, sums)
-    rank = state.score * PARTS + evaluate(rules, tiles, census, variant, parent, parent)
+    rank = state.score * PARTS + network.evaluate(rules, tiles, census, variant, parent, parent)
     rank -= _regret(rules, census)
     cautious = rank - _MARGIN * PARTS * rules.factor
     remaining = count(nonzero(tiles))
 
-    joined_up, joined_right = joins(tiles)
-    unseen = candidates(rules, tiles)
+    joined_up, joined_right = board.joins(tiles)
+    unseen = board.candidates(rules, tiles)
     hoard = _hoard(rules, tiles, unseen, variant)
     hoarded = count(hoard)
     if remaining - hoarded > _TOO_EARLY:
         unseen &= ~hoard
-    found, unit = 0, full_penalty(rules, census)
+    most = census.of[commonest(rules, census, 0, 0)]
+    found, unit = 0, _PENALTY_TILES * 2 * most * rules.factor * PARTS  # what a crowding of 1 costs
     while unseen:
         group = flood(first_by_columns(unseen), joined_up, joined_right)
         unseen &= ~group
@@ -258,7 +235,7 @@ def expand(rules: Ref, state: Ref, expansion: Ref) -> int:
         known = change != MISSING and remaining - size >= _ENDGAME
         if known and change <= cutoff - cautious:
             continue
-        after = without(tiles, group)
+        after = board.without(tiles, group)
         penalty = int(unit * crowding(scratch.crowds, after, variant, stage, capacity, niches))
         if known and change - penalty <= cutoff - cautious:
             continue
@@ -267,12 +244,12 @@ def expand(rules: Ref, state: Ref, expansion: Ref) -> int:
         child = expansion.children[found]
         child.outcome = outcome_of(rules, after)
         if child.outcome == PLAYING:
-            child.key = key = int(np.int64(fingerprint(after)))
+            child.key = key = int(np.int64(board.fingerprint(after)))
             prospect = get(scratch.prospects, key)
             if prospect == MISSING:
-                color = color_of(tiles, group)
+                color = board.color_of(tiles, group)
                 census.of[color] -= size
-                prospect = evaluate(rules, after, census, variant, parent, accumulator)
+                prospect = network.evaluate(rules, after, census, variant, parent, accumulator)
                 prospect -= _regret(rules, census)
                 census.of[color] += size
                 put(scratch.prospects, key, prospect)

@@ -13,23 +13,11 @@ from itertools import permutations
 
 import numpy as np
 
+from tilelab._core import planes
 from tilelab._core.bits import count_bits, highest_bit
 from tilelab._core.cells import equal_to
 from tilelab._core.jit import inline
-from tilelab._core.planes import (
-    Plane,
-    Planes,
-    block,
-    columns,
-    columns_used,
-    down,
-    left,
-    lowest,
-    nonzero,
-    nothing,
-    right,
-    up,
-)
+from tilelab._core.planes import Plane, Planes, down, left, nonzero, right, up
 from tilelab._core.structs import Layout, Ref
 from tilelab._tap.board import alike, joins, paired
 from tilelab._tap.state import COLOR_DIGITS, COLOR_SLOTS
@@ -37,8 +25,6 @@ from tilelab._tap.vectors import at_or_below, column_bits, stack
 
 COLOR_MASK = (1 << COLOR_DIGITS) - 1
 HOARDING = 1 << 2 * COLOR_DIGITS
-NOISE_SHIFT = 16
-NOISE_ROWS = 256
 
 #: How far behind the best a choice of colours may be, in tiles of the main colour.
 _MOST_DOUBT = 6
@@ -106,17 +92,17 @@ def commonest(rules: Ref, census: Ref, favoured: int, besides: int) -> int:
 
 @inline
 def _at_or_above(cells: Plane) -> Plane:
-    return cells | (nothing(cells) - cells)
+    return cells | (planes.nothing(cells) - cells)
 
 
 @inline
 def _with_kin_in_reach(rules: Ref, tiles: Plane) -> Plane:
     """The tiles with another of their colour in the same column or the next."""
-    found = nothing(nonzero(tiles))
+    found = planes.nothing(nonzero(tiles))
     for color in range(1, rules.colors + 1):
         cells = equal_to(tiles, color)
-        holding = columns(cells)
-        found |= cells & (columns(cells ^ lowest(cells)) | left(holding) | right(holding))
+        holding, twice = planes.columns(cells), planes.columns(cells ^ planes.lowest(cells))
+        found |= cells & (twice | left(holding) | right(holding))
     return found
 
 
@@ -164,8 +150,8 @@ def _describe_tiles(rules: Ref, tiles: Plane, main: Plane, second: Plane, out: R
         left(main) | right(main),
         ~(left(occupied) & right(occupied)),
         # Two digits tell the heights 0, 1 to 2, 3 to 6, and higher apart.
-        block(occupied, -1, 0b1111110),
-        block(occupied, -1, ~0b111),
+        planes.block(occupied, -1, 0b1111110),
+        planes.block(occupied, -1, ~0b111),
         main,
     )
 
@@ -173,7 +159,7 @@ def _describe_tiles(rules: Ref, tiles: Plane, main: Plane, second: Plane, out: R
 @inline
 def _longest_chain(cells: Plane, used: int) -> int:
     """The most of `cells` in a run of columns that each touch the next with one of them."""
-    touching = columns_used(cells & right(cells))
+    touching = planes.columns_used(cells & right(cells))
     longest = chain = 0
     for column in range(used):
         chain = (chain & -(touching >> column & 1)) + count_bits(column_bits(cells, column))
@@ -203,7 +189,7 @@ def describe(rules: Ref, tiles: Plane, census: Ref, variant: int, out: Ref) -> N
     out.tiles = tiles
     _describe_tiles(rules, tiles, main_cells, second_cells, out)
 
-    used = highest_bit(columns_used(occupied)) + 1
+    used = highest_bit(planes.columns_used(occupied)) + 1
     mains, seconds = census.of[main], census.of[second]
     strays = mains - _longest_chain(main_cells, used)
     out.fact_count = 0

@@ -15,29 +15,12 @@ from tilelab._core.bits import count_bits, lowest_bit, without_lowest
 from tilelab._core.jit import Emitter, inline, instruction, noinline
 from tilelab._core.planes import Plane, columns_used, nonzero, nothing, width
 from tilelab._core.structs import Layout, Ref, Struct, local, view
-from tilelab._tap.features import (
-    FACTS,
-    MEASURES,
-    NOISE_ROWS,
-    NOISE_SHIFT,
-    PATTERN_BITS,
-    PRIZES,
-    describe,
-    features_layout,
-)
-from tilelab._tap.vectors import (
-    as_floats,
-    column_bits,
-    load,
-    plus,
-    rectified,
-    store,
-    times,
-    total,
-    unpack,
-)
+from tilelab._tap import vectors
+from tilelab._tap.features import FACTS, MEASURES, PATTERN_BITS, PRIZES, describe, features_layout
+from tilelab._tap.vectors import load, plus, store, times
 
 WIDE, NARROW = 32, 16
+NOISE_SHIFT, NOISE_ROWS = 16, 256
 
 NETWORK = Layout(
     "TapNetwork",
@@ -107,7 +90,7 @@ def _summary(network: Ref, accumulator: Ref, column: int, height: int) -> Any:
         shape = load(network.shapes[accumulator.shapes[row][column]])
         setting = load(network.settings[accumulator.settings[row][column]])
         summed = plus(summed, plus(shape, setting))
-    return times(as_floats(rectified(summed)), height > 0)
+    return times(vectors.as_floats(vectors.rectified(summed)), height > 0)
 
 
 @inline
@@ -128,24 +111,12 @@ def _predicted(network: Ref, features: Ref, summed: Ref, variant: int) -> Any:
     for at in range(features.fact_count):
         first = plus(first, load(network.from_facts[features.facts[at]]))
     units = local(_UNITS).of
-    store(units, rectified(first))
-    second = rectified(_weighted(load(network.second_bias), network.second_layer, units, WIDE))
-    second = times(second, load(network.noise[(variant >> NOISE_SHIFT) % NOISE_ROWS]))
-    return total(
-        times(second, _weighted(times(second, 0), network.shares, features.prizes, PRIZES))
-    )
-
-
-@inline
-def _reset(accumulator: Ref) -> None:
-    """Make `accumulator` that of an empty board, as zeroed memory also is."""
-    features = accumulator.features
-    features.tiles = nothing(features.tiles)
-    features.shapes = features.settings = nothing(features.shapes)
-    for unit in range(WIDE):
-        accumulator.summed[unit] = 0
-    for column in range(width(features.tiles)):
-        accumulator.summaries[column] = accumulator.summed
+    store(units, vectors.rectified(first))
+    second = _weighted(load(network.second_bias), network.second_layer, units, WIDE)
+    noise = load(network.noise[(variant >> NOISE_SHIFT) % NOISE_ROWS])
+    second = times(vectors.rectified(second), noise)
+    shares = _weighted(times(second, 0), network.shares, features.prizes, PRIZES)
+    return vectors.total(times(second, shares))
 
 
 @noinline
@@ -161,8 +132,8 @@ def evaluate(
     features, before = accumulator.features, known.features
     old_shapes, old_settings, old_cells = before.shapes, before.settings, nonzero(before.tiles)
     describe(rules, tiles, census, variant, features)
-    unpack(accumulator.shapes, features.shapes)
-    unpack(accumulator.settings, features.settings)
+    vectors.unpack(accumulator.shapes, features.shapes)
+    vectors.unpack(accumulator.settings, features.settings)
     occupied = nonzero(tiles)
     changed = columns_used(
         nonzero(features.shapes ^ old_shapes)
@@ -174,7 +145,8 @@ def evaluate(
     while changed:
         column = lowest_bit(changed)
         changed = without_lowest(changed)
-        summary = _summary(network, accumulator, column, count_bits(column_bits(occupied, column)))
+        height = count_bits(vectors.column_bits(occupied, column))
+        summary = _summary(network, accumulator, column, height)
         summed = plus(summed, plus(summary, times(load(known.summaries[column]), -1)))
         store(accumulator.summaries[column], summary)
     store(accumulator.summed, summed)
@@ -184,5 +156,11 @@ def evaluate(
 @inline
 def evaluate_afresh(rules: Ref, tiles: Plane, census: Ref, variant: int, accumulator: Ref) -> int:
     """`evaluate` without a known board. It leaves a full accumulator."""
-    _reset(accumulator)
+    features = accumulator.features  # first those of an empty board, as zeroed memory also is
+    features.tiles = nothing(features.tiles)
+    features.shapes = features.settings = nothing(features.shapes)
+    for unit in range(WIDE):
+        accumulator.summed[unit] = 0
+    for column in range(width(features.tiles)):
+        accumulator.summaries[column] = accumulator.summed
     return evaluate(rules, tiles, census, variant, accumulator, accumulator)

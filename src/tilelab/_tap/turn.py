@@ -42,24 +42,24 @@ def end_points(rules: Ref, tiles: Plane) -> int:
     return _leftover_points(rules, census)
 
 
-@inline
-def most_points(rules: Ref, tiles: Plane) -> int:
-    """No line from this board gains more.
+@entry
+def bound(rules: Ref, state: Ref) -> int:
+    """No line from this position scores more.
 
     At best a colour goes in one group, since merging groups of two or more never loses points, or
     else tile by tile where that is allowed. A colour with too few tiles for a group stays for
     good, and further leftovers never make the end score more.
     """
     census = local(CENSUS)
-    take_census(rules, tiles, census)
-    total = 0
+    take_census(rules, state.tiles, census)
+    total = state.score
     for color in range(1, rules.colors + 1):
         size = census.of[color]
         if size >= rules.min_group:
             one_by_one = size * points(rules, 1) if rules.min_group == 1 else 0
             total += max(points(rules, size), one_by_one)
             census.of[color] = 0
-    return total + _leftover_points(rules, census)
+    return int(total + _leftover_points(rules, census))
 
 
 @inline

@@ -12,29 +12,12 @@ import numpy as np
 from tilelab._core.jit import entry, inline, noinline
 from tilelab._core.rng import below
 from tilelab._core.structs import Layout, Ref, copy
-from tilelab._link.rules.board import (
-    BOARD,
-    SPOTS,
-    STRIDE,
-    board_key,
-    occupy,
-    pair_code,
-    remove_pair,
-    spots_of,
-    vacate,
-    zobrist,
-)
+from tilelab._link.rules import board as boards
+from tilelab._link.rules.board import BOARD, SPOTS, STRIDE, board_key, spots_of, zobrist
 from tilelab._link.rules.gravity import close_gap, reopen_gap, upper_first
 from tilelab._link.rules.moves import list_moves
 from tilelab._link.rules.state import board_bytes
-from tilelab._link.solvers.progress import (
-    PROGRESS_FIELDS,
-    ROSTER,
-    RUNNING,
-    SOLVED,
-    UNSOLVABLE,
-    begin,
-)
+from tilelab._link.solvers import progress
 
 #: A position's moves are listed this many at a time.
 _BATCH = 64
@@ -66,7 +49,7 @@ _FRAME = Layout(
 ORDERING = Layout(
     "LinkOrdering",
     {
-        **PROGRESS_FIELDS,
+        **progress.PROGRESS_FIELDS,
         "effort": np.int64,  # roughly, pair tests since the last return to Python
         "depth": np.int64,
         "odd": np.int64,
@@ -76,7 +59,7 @@ ORDERING = Layout(
         "stranded": (np.int16, SPOTS),  # by tile
         "left": (np.int16, SPOTS),  # by suit
         "codes": (np.int32, _BATCH),
-        "roster": ROSTER,
+        "roster": progress.ROSTER,
         "root": BOARD,
         "board": BOARD,  # with tiles in its cells
         "frames": (_FRAME, SPOTS // 2),
@@ -121,9 +104,9 @@ def _play(rules: Ref, work: Ref, move: int) -> None:
         taken.tile, taken.spot = board.cells[spot], spot
         if not board.unsettled:
             taken.freed = close_gap(board.cells, rules.upstream, spot)
-            vacate(board, taken.freed, taken.absorbed)
+            boards.vacate(board, taken.freed, taken.absorbed)
     if board.unsettled:
-        remove_pair(board, rules.upstream, move)
+        boards.remove_pair(board, rules.upstream, move)
         key = board_key(board, work.suit_of)
     work.depth += 1
     frame = work.frames[work.depth]
@@ -141,7 +124,7 @@ def _take_back(rules: Ref, work: Ref) -> None:
         return
     for at in range(1, -1, -1):
         taken = frame.taken[at]
-        occupy(board, taken.freed, taken.absorbed)
+        boards.occupy(board, taken.freed, taken.absorbed)
         reopen_gap(board.cells, rules.upstream, taken.spot, taken.tile)
 
 
@@ -184,15 +167,6 @@ def _pop_best(frame: Ref) -> int:
 
 
 @inline
-def _keep_if_longest(work: Ref) -> None:
-    if work.depth > work.length:
-        work.length = work.depth
-        for depth in range(work.depth):
-            taken = work.frames[depth].taken
-            work.line[depth] = pair_code(taken[0].spot, taken[1].spot)
-
-
-@inline
 def _restart(rules: Ref, work: Ref) -> None:
     for tile in range(work.tiles):
         work.stranded[tile] -= work.stranded[tile] >> 3
@@ -213,13 +187,17 @@ def _step(rules: Ref, work: Ref, table: Any) -> None:
     elif frame.listed >= 0:
         _list_next_moves(rules, work, frame, table)
     else:
-        _keep_if_longest(work)
+        if work.depth > work.length:
+            work.length = work.depth
+            for depth in range(work.depth):
+                taken = work.frames[depth].taken
+                work.line[depth] = boards.pair_code(taken[0].spot, taken[1].spot)
         table[_slot(table, frame.key)] = frame.key
         work.failures += 1
         if 2 * work.depth == work.tiles:
-            work.verdict = SOLVED
+            work.verdict = progress.SOLVED
         elif work.depth == 0 or (work.odd and work.nodes > 8 * work.tiles):
-            work.verdict = UNSOLVABLE
+            work.verdict = progress.UNSOLVABLE
         elif work.failures > work.allowance:
             _restart(rules, work)
         else:
@@ -229,7 +207,7 @@ def _step(rules: Ref, work: Ref, table: Any) -> None:
 @inline
 def _begin(rules: Ref, state: Ref, work: Ref) -> None:
     board, roster = work.board, work.roster
-    work.odd = begin(rules, state, work, board, roster)
+    work.odd = progress.begin(rules, state, work, board, roster)
     for suit in range(work.suits):
         work.left[suit] = roster.first[suit + 1] - roster.first[suit]
         for tile in range(roster.first[suit], roster.first[suit + 1]):
@@ -252,6 +230,6 @@ def search(
     if fresh:
         _begin(rules, state, work)
     work.effort = 0
-    while work.verdict == RUNNING and work.nodes < nodes and work.effort < effort:
+    while work.verdict == progress.RUNNING and work.nodes < nodes and work.effort < effort:
         _step(rules, work, table)
     return int(work.verdict)

@@ -17,20 +17,8 @@ from tilelab._core.jit import entry, inline, noinline
 from tilelab._core.rng import below
 from tilelab._core.structs import Layout, Ref
 from tilelab._link.rules.board import SPOTS, pair_code
-from tilelab._link.solvers.plan import (
-    NONE,
-    PLAN,
-    PRESENT,
-    allowed,
-    extend,
-    joined,
-    put_back,
-    retract,
-    start_plan,
-    take,
-    toggle_ban,
-    twins,
-)
+from tilelab._link.solvers import plan as plans
+from tilelab._link.solvers.plan import NONE, PLAN, PRESENT, allowed, joined, twins
 from tilelab._link.solvers.progress import PROGRESS_FIELDS, RUNNING, SOLVED, UNSOLVABLE, begin
 
 _ROOM = 2**16
@@ -75,15 +63,15 @@ def commit(choices: Ref, plan: Ref, tile: int, other: int, culprits: int) -> Non
     choice.tile, choice.other = tile, other
     choice.third, choice.fourth = third if implied else NONE, fourth
     choice.kind, choice.culprits = FORCED if culprits else GUESS, culprits
-    retract(plan, tile)
+    plans.retract(plan, tile)
 
 
 @inline
 def _toggle_bans(plan: Ref, choice: Ref) -> None:
     """Of a suit's last four single tiles, either pair forces the other: both go or neither."""
-    toggle_ban(plan, choice.tile, choice.other)
+    plans.toggle_ban(plan, choice.tile, choice.other)
     if choice.third != NONE:
-        toggle_ban(plan, choice.third, choice.fourth)
+        plans.toggle_ban(plan, choice.third, choice.fourth)
 
 
 @noinline
@@ -109,26 +97,11 @@ def back_up(choices: Ref, plan: Ref, culprits: int) -> bool:
                 plan.mate[choice.tile] = plan.mate[choice.other] = NONE
                 choice.kind, choice.culprits = BAN, culprits
                 _toggle_bans(plan, choice)
-                retract(plan, choice.tile)
+                plans.retract(plan, choice.tile)
                 return True
             culprits |= choice.culprits
         _drop(choices, plan, choices.depth - 1)
     return False
-
-
-@inline
-def nearly_full(choices: Ref) -> bool:
-    """Whether another step of the search, which may pair every tile, could overflow the stack."""
-    return bool(choices.depth > _ROOM - SPOTS)
-
-
-@inline
-def start_over(choices: Ref, plan: Ref) -> None:
-    """Choices made before any guess are proved, so they stay."""
-    proved = 0
-    while proved < min(choices.depth, _ROOM // 2) and choices.stack[proved].kind != GUESS:
-        proved += 1
-    _drop(choices, plan, proved)
 
 
 #: A longer nogood seldom applies again.
@@ -248,10 +221,10 @@ def _clear_suit(plan: Ref, first: int, end: int) -> None:
     for tile in range(first, end):
         for other in range(tile + 1, end):
             if plan.place[tile] == plan.place[other] == PRESENT and joined(plan, tile, other):
-                take(plan, tile, other)
-                take(plan, other, tile)
+                plans.take(plan, tile, other)
+                plans.take(plan, other, tile)
         if plan.place[tile] == PRESENT:
-            put_back(plan, gone)
+            plans.put_back(plan, gone)
             return
 
 
@@ -310,11 +283,11 @@ def _blame(work: Ref, nogood: Ref) -> None:
 @inline
 def _show_a_line(work: Ref) -> None:
     plan = work.plan
-    put_back(plan, work.safely_gone)
+    plans.put_back(plan, work.safely_gone)
     for at in range(plan.gone, plan.tiles):
         other = plan.gone + below(work, at - plan.gone + 1)
         plan.order[at], plan.order[other] = plan.order[other], plan.order[at]
-    extend(plan, False)
+    plans.extend(plan, False)
     _keep_if_longest(work)
     work.showings += 1
     if work.showings > _SHOWINGS:
@@ -327,9 +300,9 @@ def _visit(work: Ref) -> bool:
     plan = work.plan
     work.nodes += 1
     if work.nodes == 1:
-        extend(plan, False)
+        plans.extend(plan, False)
         _keep_if_longest(work)
-    if not extend(plan, True):
+    if not plans.extend(plan, True):
         learn(work.nogoods, work.choices, plan)
         work.failures += 1
         return False
@@ -348,9 +321,13 @@ def _step(work: Ref) -> None:
     if not (apply_nogoods(nogoods, choices, plan) and _visit(work)):
         _blame(work, nogoods.latest)
         work.showings = not back_up(choices, plan, nogoods.latest.culprits)
-    if work.failures > work.allowance or nearly_full(choices):
+    # Another step may pair every tile, and must not overflow the stack.
+    if work.failures > work.allowance or choices.depth > _ROOM - SPOTS:
         work.failures, work.allowance = 0, work.allowance + work.allowance // 16 + 1
-        start_over(choices, plan)
+        proved = 0  # choices made before any guess are proved, so they stay
+        while proved < min(choices.depth, _ROOM // 2) and choices.stack[proved].kind != GUESS:
+            proved += 1
+        _drop(choices, plan, proved)
 
 
 @entry
@@ -363,7 +340,7 @@ def search(rules: Ref, state: Ref, work: Ref, fresh: bool, nodes: int, effort: i
         work.bump, work.allowance, plan.tiles = 1.0, _FIRST_ALLOWANCE, work.tiles
         for suit in range(work.suits):
             work.blame[suit], work.choices.by_suit[suit] = 0.0, 0
-        start_plan(plan, work.suits)
+        plans.start_plan(plan, work.suits)
         _play_safe_moves(work)
     plan.effort = 0
     while work.verdict == RUNNING and plan.effort < effort:

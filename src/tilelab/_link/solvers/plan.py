@@ -18,18 +18,8 @@ import numpy as np
 from tilelab._core.bits import highest_bit, lowest_bit
 from tilelab._core.jit import inline, noinline
 from tilelab._core.structs import Layout, Ref
-from tilelab._link.rules.board import (
-    BOARD,
-    NO_LINE,
-    OUTLOOK,
-    SPOTS,
-    STRIDE,
-    aim,
-    interval,
-    occupy,
-    sees,
-    vacate,
-)
+from tilelab._link.rules import board as boards
+from tilelab._link.rules.board import BOARD, NO_LINE, OUTLOOK, SPOTS, STRIDE, interval
 from tilelab._link.solvers.progress import ROSTER
 
 _REACH = Layout("LinkReach", {"across": np.int64, "along": np.int64})
@@ -53,24 +43,10 @@ def _name_between(board: Ref, lines: Ref, first: int, second: int) -> None:
 
 
 @inline
-def name_lines(board: Ref, pair: Ref) -> None:
-    """Fill in the rest of a pair from its two spots."""
-    first, second = pair.first, pair.second
-    _name_between(board, pair.rows, first >> 6, second >> 6)
-    _name_between(board, pair.cols, first & 63, second & 63)
-
-
-@inline
-def enter(sieve: Ref, board: Ref, spot: int) -> None:
-    """Note the intervals of a tile that is on the board."""
-    across = interval(board.rows[spot >> 6], spot & 63)
-    sieve[spot + STRIDE].across = across if board.max_turns <= 2 else -1
-    sieve[spot + STRIDE].along = interval(board.cols[spot & 63], spot >> 6)
-
-
-@inline
-def leave(sieve: Ref, board: Ref, spot: int) -> None:
-    """After a tile has gone, its intervals pass to the four blockers at their ends."""
+def _play(plan: Ref, tile: int, witness: int) -> None:
+    """Take a tile, and pass its intervals to the four blockers at their ends."""
+    take(plan, tile, witness)
+    sieve, board, spot = plan.sieve, plan.board, plan.roster.spots[tile]
     row, col = spot >> 6, spot & 63
     across, along = interval(board.rows[row], col), interval(board.cols[col], row)
     sieve[spot + STRIDE].across = sieve[spot + STRIDE].along = 0
@@ -169,8 +145,8 @@ def toggle_ban(plan: Ref, tile: int, other: int) -> None:
 
 @inline
 def _joined(plan: Ref, tile: int, other: int) -> bool:
-    aim(plan.board, plan.roster.spots[tile], plan.outlook)
-    return sees(plan.board, plan.outlook, plan.roster.spots[other])
+    boards.aim(plan.board, plan.roster.spots[tile], plan.outlook)
+    return boards.sees(plan.board, plan.outlook, plan.roster.spots[other])
 
 
 @noinline
@@ -182,7 +158,7 @@ def joined(plan: Ref, tile: int, other: int) -> bool:
 
 @inline
 def take(plan: Ref, tile: int, witness: int) -> None:
-    vacate(plan.board, plan.roster.spots[tile], plan.absorbed[plan.gone])
+    boards.vacate(plan.board, plan.roster.spots[tile], plan.absorbed[plan.gone])
     plan.order[plan.gone], plan.place[tile], plan.witness[tile] = tile, plan.gone, witness
     plan.gone += 1
     plan.outlook.surveyed = 0
@@ -194,7 +170,7 @@ def put_back(plan: Ref, gone: int) -> None:
     while plan.gone > gone:
         plan.gone -= 1
         tile = plan.order[plan.gone]
-        occupy(plan.board, plan.roster.spots[tile], plan.absorbed[plan.gone])
+        boards.occupy(plan.board, plan.roster.spots[tile], plan.absorbed[plan.gone])
         plan.board.cells[plan.roster.spots[tile]] = plan.suit_of[tile]
         plan.place[tile] = PRESENT
 
@@ -207,12 +183,6 @@ def retract(plan: Ref, changed: int) -> None:
         if not allowed(plan, tile, plan.witness[tile]):
             gone = min(gone, plan.place[tile])
     put_back(plan, gone)
-
-
-@inline
-def _play(plan: Ref, tile: int, witness: int) -> None:
-    take(plan, tile, witness)
-    leave(plan.sieve, plan.board, plan.roster.spots[tile])
 
 
 @inline
@@ -236,7 +206,10 @@ def _list_pairs(plan: Ref, count: int) -> None:
     for at in range(count):
         tile = plan.waiting[at]
         if plan.place[tile] == PRESENT:
-            enter(plan.sieve, plan.board, spots[tile])
+            board, spot = plan.board, spots[tile]
+            across = interval(board.rows[spot >> 6], spot & 63)
+            plan.sieve[spot + STRIDE].across = across if board.max_turns <= 2 else -1
+            plan.sieve[spot + STRIDE].along = interval(board.cols[spot & 63], spot >> 6)
             for other in twins(plan, tile):
                 plan.pairs[pairs].first, plan.pairs[pairs].second = spots[tile], spots[other]
                 plan.half_removed[halves] = tile * SPOTS + other
@@ -244,7 +217,9 @@ def _list_pairs(plan: Ref, count: int) -> None:
                 pairs += may & here & (other > tile)
                 halves += may & (not here)
     for at in range(pairs):
-        name_lines(plan.board, plan.pairs[at])
+        pair = plan.pairs[at]
+        _name_between(plan.board, pair.rows, pair.first >> 6, pair.second >> 6)
+        _name_between(plan.board, pair.cols, pair.first & 63, pair.second & 63)
     plan.pair_count, plan.half_removed_count = pairs, halves
 
 

@@ -19,7 +19,7 @@ from tilelab._core.kernel_table import PLAYING, WON
 from tilelab._core.structs import Struct
 from tilelab._engine.budget import Budget
 from tilelab._engine.results import Advice, Solution, Status
-from tilelab._level.model import Move
+from tilelab._level.model import Level, Move
 from tilelab._link.cache import PositionCache
 from tilelab._link.rules.evaluation import key as key_of
 from tilelab._link.rules.moves import legal, random_move
@@ -47,8 +47,7 @@ def solve_link(setup: Setup, state: Struct, budget: Budget) -> Solution:
     falls = setup.options.gravity != "none"
     layout, kept = ordering.ORDERING if falls else pairing.PAIRING, vars(_this_thread)
     work = kept.get(layout.name) or kept.setdefault(layout.name, Struct(layout))
-    search = _search_orders if falls else _search_pairings
-    steps = search(setup.rules, state, work, budget.nodes or _NO_LIMIT)
+    steps = _steps(setup.rules, state, work, budget.nodes or _NO_LIMIT, falls)
     next(steps)  # loads the position, and compiles if need be
     budget.begin()
     hopeless = spare_moves(state) < 0
@@ -64,13 +63,11 @@ def solve_link(setup: Setup, state: Struct, budget: Budget) -> Solution:
     return Solution(_STATUS[verdict], [], 0, nodes, budget.elapsed, line)
 
 
-def _search_pairings(rules: Struct, state: Struct, work: Struct, nodes: int) -> Iterator[int]:
-    yield pairing.search(rules, state, work, True, 0, 0)
-    while True:
-        yield pairing.search(rules, state, work, False, nodes, _EFFORT)
-
-
-def _search_orders(rules: Struct, state: Struct, work: Struct, nodes: int) -> Iterator[int]:
+def _steps(rules: Struct, state: Struct, work: Struct, nodes: int, falls: bool) -> Iterator[int]:
+    if not falls:
+        yield pairing.search(rules, state, work, True, 0, 0)
+        while True:
+            yield pairing.search(rules, state, work, False, nodes, _EFFORT)
     table = np.zeros(_FIRST_SLOTS, np.uint64)
     yield ordering.search(rules, state, work, True, 0, 0, table)
     while True:
@@ -82,8 +79,9 @@ def _search_orders(rules: Struct, state: Struct, work: Struct, nodes: int) -> It
             table[keys & np.uint64(len(table) - 1)] = keys
 
 
-def solve_as_given(setup: Setup, seed: int, budget: Budget, shuffles: bool) -> Solution:
+def solve_as_given(level: Level, seed: int, budget: Budget, shuffles: bool) -> Solution:
     """Solve the board as given, which is dealt from `seed` if it has `?` cells."""
+    setup = Setup(level)
     state, line = setup.as_given(seed)
     if line is None or spare_moves(state) < 0:
         return solve_position(setup, state, budget, shuffles)

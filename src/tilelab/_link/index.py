@@ -1,4 +1,4 @@
-"""`LinkIndex`: pair queries on boards of up to 1,000 x 1,000."""
+"""`LinkIndex`: pair queries on boards of up to 1,000 x 1,000. Pickles name its classes here."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
@@ -13,8 +13,8 @@ from tilelab._errors import IllegalMoveError, LevelError
 from tilelab._level import Level
 from tilelab._level.cells import RANDOM
 from tilelab._level.model import Cell, resolved
+from tilelab._link import routes
 from tilelab._link.cache import PositionCache
-from tilelab._link.index import routes
 from tilelab._link.rules.areas import EMPTY, WALL, label_areas
 from tilelab._link.rules.board import ANY_TURNS
 from tilelab._link.rules.gravity import settle_array, upstream_table
@@ -168,7 +168,19 @@ class LinkIndex:
                 raise IllegalMoveError(self.why_not(first, second))
             move, key = (self._cell(spots[0]), self._cell(spots[1])), self._shape["key"]
             settles = self._has_gravity and not self._history
-            taken = self._take_and_settle(spots) if settles else self._take(spots)
+            if settles:
+                taken, suits_before = self._kinds.copy(), self._cells
+                self._kinds[spots] = EMPTY
+                settle_array(self._kinds, self._upstream, len(self._kinds))
+                self._rebuild()
+                routes.toggle_board(self._shape, suits_before)
+                routes.toggle_board(self._shape, self._cells)
+            else:
+                if self._upstream[spots[0]] > spots[0]:  # the upper tile of a stack goes first
+                    spots.reverse()
+                taken = np.empty((2, 8), np.int32)
+                for spot, notes in zip(spots, taken, strict=True):
+                    routes.take_tile(*self._movable(), spot, notes)
             self._history.append(_Removal(move, key, taken, settles))
             self._tiles -= 2
 
@@ -267,23 +279,6 @@ class LinkIndex:
 
     def _movable(self) -> tuple[Struct, Any, Any, Any, Any]:
         return self._shape, self._cells, self._kinds, self._lines, self._upstream
-
-    def _take(self, spots: list[int]) -> Any:
-        if self._upstream[spots[0]] > spots[0]:  # the upper tile of a stack goes first
-            spots.reverse()
-        taken = np.empty((2, 8), np.int32)
-        for spot, notes in zip(spots, taken, strict=True):
-            routes.take_tile(*self._movable(), spot, notes)
-        return taken
-
-    def _take_and_settle(self, spots: list[int]) -> Any:
-        before, suits_before = self._kinds.copy(), self._cells
-        self._kinds[spots] = EMPTY
-        settle_array(self._kinds, self._upstream, len(self._kinds))
-        self._rebuild()
-        routes.toggle_board(self._shape, suits_before)
-        routes.toggle_board(self._shape, self._cells)
-        return before
 
 
 def _unshared(state: dict[str, Any]) -> dict[str, Any]:
