@@ -3,12 +3,11 @@
 import ast
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.lab.test_check import FAULTS
 from tests.web.driving import press
-from tilelab._web.app import STATIC
+from tilelab._web.server import STATIC
 
 LINK = {"rules": "link", "board": ["1 2 .", "2 1 ."]}
 MISTYPED = [
@@ -29,7 +28,7 @@ UNPLAYABLE = [
     {"rules": "line", "size": [5, 5], "colors": 1},
     {"rules": "link", "size": [70, 70]},
 ]
-REWORD = "async (all) => all.map((await import('/js/words.js')).reworded)"
+WORD = "async (all) => all.map((await import('/js/words.js')).worded)"
 
 
 def entries(name):
@@ -49,46 +48,59 @@ def test_chinese_has_every_text_with_the_same_blanks(api):
     assert chinese == english | bundled
 
 
-@pytest.mark.parametrize("name", ["server-en", "server-zh"])
-def test_the_server_still_has_the_words_of_each_reworded_clause(name):
-    trees = (ast.parse(path.read_bytes()) for path in STATIC.parents[1].rglob("*.py"))
-    said = "\n".join(
-        str(node.value)
-        for tree in trees
-        for node in ast.walk(tree)
-        if isinstance(node, ast.Constant)
-    )
-    clauses = entries(name)
-    assert len(clauses) > 2
-    assert all(blanks(ours) <= blanks(clause) for clause, ours in clauses.items())
-    phrases = {words.strip(" ,()") for clause in clauses for words in re.split(r"{\w+}|, ", clause)}
-    assert [phrase for phrase in phrases if phrase not in said] == []
-
-
-def ordinary_messages(api):
+def ordinary_answers(api):
     for level, *_ in FAULTS:
-        found = api.post("check", json={"level": level.to_dict()}).json()
-        for finding in found["errors"] + found["warnings"]:
-            yield from (finding["message"], finding["remedy"])
-    for text in MISTYPED:
-        yield api.post("read?rules=link", content=text).json()["error"]
-    yield from api.post("read?rules=link", content="0 1 2 0\n0 1 2 0\n1 1 2 2").json()["warnings"]
+        yield api.post("check", json={"level": level.to_dict()})
+    for text in [*MISTYPED, "0 1 2 0\n0 1 2 0\n1 1 2 2"]:
+        yield api.post("read?rules=link", content=text)
     for level in UNPLAYABLE:
-        yield api.post("position", json={"level": level}).json()["error"]
+        yield api.post("position", json={"level": level})
+    level = LINK | {"board": ["1 2 . 3 3", "2 1 . 4 4"]}
     for move in [[0, 0], [1, 1]], [[0, 0], [0, 1]], [[0, 0], [0, 2]], [[0, 0], [9, 9]]:
-        level = LINK | {"board": ["1 2 . 3 3", "2 1 . 4 4"], "moves": [move]}
-        yield api.post("replay", json={"level": level}).json()["fault"]["reason"]
+        yield api.post("replay", json={"level": level | {"moves": [move]}})
+        yield api.post("play", json={"level": level, "move": move})
     for level in LINK, {"rules": "samegame", "size": [2, 2]}:
-        yield api.post("tune", json={"level": level, "win_rate": 0.99}).json()["note"]
-    yield api.post("scan?rules=link", content=b"").json()["error"]
+        yield api.post("tune", json={"level": level, "win_rate": 0.99})
+    yield api.post("solve", json={"level": LINK | {"board": ["1 1 2"]}})
+    yield api.post("scan?rules=link", content=b"")
+
+
+def sentences_in(data):
+    """Each text of an answer that is meant for a person."""
+    found = [data.get(key) for key in ("error", "reason", "note", "message", "remedy")]
+    for part in data.get("fault"), *data.get("errors", ()), *data.get("warnings", ()):
+        found += sentences_in(part) if isinstance(part, dict) else [part]
+    return list(filter(None, found))
+
+
+def test_an_answer_gives_the_code_of_each_message_by_its_place(api):
+    answer = api.post("check", json={"level": LINK | {"board": ["1 1 2"]}}).json()
+    assert answer["errors"][0]["message"] == "kind '2' has an odd number of tiles, 1: (0, 2)"
+    problem = {"code": "odd_kind", "params": {"kinds": "'2'", "n": "1"}}
+    assert answer["messages"] == {
+        "/errors/0/message": {
+            "code": "finding_cells",
+            "params": {"problem": problem, "cells": "(0, 2)"},
+        },
+        "/errors/0/remedy": {"code": "odd_kind_remedy", "params": {}},
+    }
+    assert api.post("nowhere").json()["messages"]["/error"]["code"] == "http_refusal"
+    assert "messages" not in api.post("replay", json={"level": LINK}).json()
+
+
+def test_the_english_page_words_a_message_as_the_server_does(visit, api):
+    answers = [api.post("check", json={"level": level.to_dict()}).json() for level, *_ in FAULTS]
+    coded = [message for answer in answers for message in answer["messages"].values()]
+    assert visit().evaluate(WORD, coded) == [text for a in answers for text in sentences_in(a)]
 
 
 def test_ordinary_messages_leave_no_english_on_the_chinese_page(visit, api):
+    answers = [answer.json() for answer in ordinary_answers(api)]
+    assert [a for a in answers if not 0 < len(sentences_in(a)) == len(a.get("messages", ()))] == []
     page = visit(locale="zh-CN")
-    for text in page.evaluate(REWORD, list(ordinary_messages(api))):
-        assert not re.search(r"[a-z]{2} [a-z(\d]|\d [a-z]{2}", text), text
-        assert re.search("[一-鿿]", text), text
-    assert page.evaluate(REWORD, ["line 2: new words"]) == ["第 2 行：new words"]
+    texts = page.evaluate(WORD, [message for a in answers for message in a["messages"].values()])
+    english = re.compile(r"[a-z]{2} [a-z(\d]|\d [a-z]{2}|^[^一-鿿]*$")
+    assert list(filter(english.search, texts)) == []
 
     press(page, "打开")
     page.locator("dialog textarea").fill('rules = "line"\nboard = ["1 1 1", "? ? ?"]')

@@ -1,6 +1,5 @@
 """Checks on the arguments that `playtest`, `tune` and `check` share."""
 
-from concurrent.futures import Executor
 from numbers import Integral, Real
 from typing import Any
 
@@ -12,7 +11,6 @@ from tilelab._level.values import MAX_COUNT
 from tilelab._search.bot_names import BOTS
 
 MAX_GAMES = 10**12
-_MAX_THREADS = 256
 _FINEST_PRECISION = 0.0001
 
 
@@ -39,21 +37,9 @@ def read_precision(value: Any) -> float:
     return read_share("precision", value, _FINEST_PRECISION)
 
 
-def read_bot(bot: Any) -> Bot:
+def read_bot(bot: Bot) -> Bot:
     if isinstance(bot, str) and bot not in BOTS:
         raise TilelabError(f"unknown bot {bot!r}; {suggestion(bot, BOTS)}")
     if not (isinstance(bot, str) or callable(bot)):
         raise TilelabError(f"a bot is {', '.join(BOTS)} or a function, not {bot!r}")
-    checked: Bot = bot
-    return checked
-
-
-def read_jobs(jobs: Any, executor: Any, bots: list[Bot]) -> int | None:
-    if executor is not None:
-        if not isinstance(executor, Executor):
-            raise TypeError(
-                "executor takes a concurrent.futures.Executor; for Dask, client.get_executor()"
-            )
-        return read_count("jobs", jobs)
-    # A function holds the interpreter's lock, and may not expect to be called from two threads.
-    return read_count("jobs", jobs, _MAX_THREADS) or (1 if any(map(callable, bots)) else None)
+    return bot

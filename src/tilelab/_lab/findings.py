@@ -2,16 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import compress
 from typing import Any
 
 from tilelab._level import Level
 from tilelab._level.cells import EMPTY, HOLE
 from tilelab._level.model import Cell, resolved
+from tilelab._messages import Message
 
-#: How far a check searches: positions and not seconds, so that its findings repeat.
-SEARCH_NODES = 200_000
 _CELLS_NAMED = 6
 
 
@@ -46,15 +45,22 @@ class Check:
 
 
 def finding(
-    kind: str, message: str, remedy: str, cells: Iterable[Cell] = (), *, is_error: bool = False
+    kind: str, code: str = "", cells: Iterable[Cell] = (), remedy: str = "", **params: Any
 ) -> Finding:
-    """A finding whose message ends by naming its first cells."""
-    cells = tuple(sorted(cells))
-    if cells:
-        message += f": {', '.join(map(str, cells[:_CELLS_NAMED]))}"
-    if len(cells) > _CELLS_NAMED:
-        message += f" and {len(cells) - _CELLS_NAMED} more"
-    return Finding(kind, message, remedy, cells, is_error)
+    """A warning. The message's code defaults to `kind`, and the remedy's to that and `_remedy`."""
+    code = code or kind
+    found = Finding(kind, Message(code, **params), Message(remedy or f"{code}_remedy", **params))
+    if not (cells := tuple(sorted(cells))):
+        return found
+    named, more = ", ".join(map(str, cells[:_CELLS_NAMED])), len(cells) - _CELLS_NAMED
+    code = "finding_more_cells" if more > 0 else "finding_cells"
+    message = Message(code, problem=found.message, cells=named, more=more)
+    return replace(found, message=message, cells=cells)
+
+
+def fatal(found: Finding, when: bool = True) -> Finding:
+    """The finding as an error."""
+    return replace(found, _is_error=when)
 
 
 def drawn_colors(level: Level) -> set[str]:

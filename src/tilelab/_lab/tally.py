@@ -1,20 +1,114 @@
-"""All that a playtest keeps of its games.
+"""All that a playtest keeps of its games, and the 95% confidence intervals of its rates.
 
 It is whole numbers only, so tallies add up to the same result however the games were shared out,
 and but for a function's `lines` its size does not grow with their number.
 """
 
 from dataclasses import dataclass, field
+from math import ceil, hypot, sqrt
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tilelab._core.kernel_table import WON
 from tilelab._engine.base import Engine
 from tilelab._engine.results import OUTCOMES, Outcome
-from tilelab._lab.histogram import Histogram, three_figures
 from tilelab._level.model import resolved
 from tilelab._search.playouts import NO_OVERTIME, Batch, is_sampled
+
+Interval = tuple[float, float]
+
+_Z = 1.959963984540054
+Numbers = NDArray[np.int64]
+
+_POWERS = 10 ** np.arange(17)
+
+
+def wilson(rate: float, games: int) -> Interval:
+    """Wilson's score interval, which stays honest near 0 and 1."""
+    if not games:
+        return 0.0, 1.0
+    pull = _Z * _Z / games
+    middle = (rate + pull / 2) / (1 + pull)
+    half = _Z * sqrt((rate * (1 - rate) + pull / 4) / games) / (1 + pull)
+    return 0.0 if rate == 0 else middle - half, 1.0 if rate == 1 else middle + half
+
+
+def difference(first: float, around_first: Interval, second: float, around: Interval) -> Interval:
+    """Newcombe's interval for `first - second`, from the interval of each."""
+    below = hypot(first - around_first[0], around[1] - second)
+    above = hypot(around_first[1] - first, second - around[0])
+    return first - second - below, first - second + above
+
+
+def games_for(rate: float, width: float) -> int:
+    """How many games make Wilson's interval this narrow, if the rate stays as it is."""
+    spread = rate * (1 - rate)
+    root = sqrt(4 * spread * spread + width * width * (1 - 4 * spread))
+    return ceil(_Z * _Z * (2 * spread - width * width + root) / (width * width))
+
+
+def three_figures(numbers: Numbers) -> Numbers:
+    """Rounded down to three significant figures, which bounds the size of their histogram."""
+    unit = _POWERS[np.searchsorted(_POWERS[1:] * 100, np.abs(numbers), "right")]
+    return np.asarray(numbers // unit * unit)
+
+
+@dataclass(frozen=True, eq=False)
+class Histogram:
+    """Rising values, how many games had each, and the first game that did."""
+
+    values: Numbers = field(default_factory=lambda: np.empty(0, np.int64))
+    counts: Numbers = field(default_factory=lambda: np.empty(0, np.int64))
+    firsts: Numbers = field(default_factory=lambda: np.empty(0, np.int64))
+
+    @classmethod
+    def of(cls, values: NDArray[Any], games: Numbers) -> "Histogram":
+        return cls(values.astype(np.int64), np.ones(len(values), np.int64), games)._gathered()
+
+    def __add__(self, other: "Histogram") -> "Histogram":
+        columns = zip(vars(self).values(), vars(other).values(), strict=True)
+        return Histogram(*map(np.concatenate, columns))._gathered()
+
+    def _gathered(self) -> "Histogram":
+        if not len(self.values):
+            return self
+        order = np.argsort(self.values)
+        values = self.values[order]
+        starts = np.flatnonzero(np.append(True, values[1:] != values[:-1]))
+        return Histogram(
+            values[starts],
+            np.add.reduceat(self.counts[order], starts),
+            np.minimum.reduceat(self.firsts[order], starts),
+        )
+
+    @property
+    def total(self) -> int:
+        return int(self.counts.sum())
+
+    @property
+    def mean(self) -> float:
+        return int(self.values.astype(object) @ self.counts.astype(object)) / self.total
+
+    def at_most(self, value: int) -> int:
+        """How many games had this value or a lower one."""
+        return int(self.counts[self.values <= value].sum())
+
+    def _place(self, percent: int, among: int) -> int:
+        return int(np.searchsorted(self.counts.cumsum(), -(-among * percent // 100)))
+
+    def percentile(self, percent: int, among: int | None = None) -> int | None:
+        """The least value that `percent` of the games do not pass, if there is one.
+
+        With `among`, there were that many games, and those not counted here had higher values.
+        """
+        place = self._place(percent, self.total if among is None else among)
+        return int(self.values[place]) if place < len(self.values) else None
+
+    def example(self, percent: int) -> int | None:
+        """The first game at this percentile."""
+        return int(self.firsts[self._place(percent, self.total)]) if len(self.values) else None
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,36 +1,129 @@
 """`Trial`: an endless, numbered series of games, any stretch of which any worker can play."""
 
 import time
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, fields
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
+import numpy as np
+
+from tilelab._core.kernel_table import OUT_OF_MOVES, PLAYING, WON
+from tilelab._core.rng import derive
 from tilelab._core.structs import Struct
 from tilelab._engine.base import Engine
+from tilelab._errors import IllegalMoveError
 from tilelab._game.families import engine_for
-from tilelab._game.game import Game, position_of
+from tilelab._game.game import Game, game_at, position_of
 from tilelab._lab.build import BUILD
-from tilelab._lab.scripted import BotFunction, ScriptedPlayouts, codes_in, seeds_of
 from tilelab._lab.tally import Tally, tally_of
 from tilelab._level import Level
 from tilelab._level.model import resolved
 from tilelab._search.bots import Player
-from tilelab._search.playouts import NO_CAP, Playouts, batch_size
+from tilelab._search.playouts import (
+    NO_CAP,
+    NO_OVERTIME,
+    NOT_WON,
+    Batch,
+    Playouts,
+    batch_size,
+    bot_seed,
+    game_seed,
+    is_sampled,
+)
 
+#: Takes a game, and returns a move.
+BotFunction = Callable[[Game], Any]
+
+_CODE = np.dtype("<i4")
 Bot = str | BotFunction
+Stopped = Callable[[], bool]
 
 #: The default `max_moves` for a level with refills and no move limit, which may never end.
 DEFAULT_MAX_MOVES = 200
 _LEAST_OVERTIME, _MOST_OVERTIME = 10, 100
 
 
+def seeds_of(seed: int, game: int) -> tuple[int, int]:
+    """The seeds of a run's game, and of its bot."""
+    with np.errstate(over="ignore"):
+        return int(game_seed(seed, game)), int(bot_seed(seed, game))
+
+
+def _without_secrets(level: Level, move_limit: int | None) -> Level:
+    """The level without its seed, its solution or its order of refills.
+
+    Refills that chance cannot bring stay, sorted and once each, since the engine must know of them.
+    """
+    return level.replace(
+        seed=None,
+        moves=None,
+        refill=sorted(set(level.refill) - set(resolved(level).drawn_colors)) or None,
+        meta={key: value for key, value in level.meta.items() if key != "solution"},
+        move_limit=move_limit,
+    )
+
+
+class ScriptedPlayouts:
+    """As `Playouts`, for a Python function, which is shown only what a player could see."""
+
+    def __init__(
+        self, engine: Engine, bot: BotFunction, seed: int, cap: int, overtime_limit: int
+    ) -> None:
+        self._engine, self._bot, self._seed = engine, bot, seed
+        self._cap, self._overtime_limit = cap, overtime_limit
+        limits = {engine.level.move_limit or 0, overtime_limit}
+        self._shown = {n: engine_for(_without_secrets(engine.level, n or None)) for n in limits}
+
+    def choose(self, state: Struct, number: int) -> int:
+        """The function's move. Its game has no past, and a future drawn from the bot's chance."""
+        with np.errstate(over="ignore"):
+            seed = derive(bot_seed(self._seed, number), int(state["moves_played"])) >> np.uint64(11)
+        engine, resampled = self._shown[int(state["move_limit"])], state.copy()
+        engine.kernels["resample_hidden"](engine.rules, resampled, seed)
+        move = self._bot(game_at(engine, resampled, int(seed)))
+        try:
+            return self._engine.encode(state, move)
+        except IllegalMoveError as error:
+            raise IllegalMoveError(
+                f"game {number}, move {state['moves_played']}: the bot chose {move!r}: {error}"
+            ) from None
+
+    def _turns(self, state: Struct, number: int, stopped: Stopped) -> Iterator[tuple[Struct, int]]:
+        """Play `state` out, giving each move with the position before it."""
+        while state["outcome"] == PLAYING and state["moves_played"] < self._cap and not stopped():
+            before, code = state.copy(), self.choose(state, number)
+            self._engine.play(state, code)
+            yield before, code
+
+    def play(self, first: int, end: int, stopped: Stopped) -> Batch:
+        """The games that were over when `stopped` first held. A line has no overtime moves."""
+        states, late, lines = [], [], []
+        for number in range(first, end):
+            state, codes, won_at = (
+                self._engine.start(seeds_of(self._seed, number)[0]),
+                [],
+                NO_OVERTIME,
+            )
+            for spare, code in self._turns(state, number, stopped):  # noqa: B007 - the last is used
+                codes.append(code)
+            if state["outcome"] == OUT_OF_MOVES and self._overtime_limit and is_sampled(number):
+                spare["move_limit"] = self._overtime_limit
+                self._engine.play(spare, code)
+                deque(self._turns(spare, number, stopped), 0)
+                won_at = int(spare["moves_played"]) if spare["outcome"] == WON else NOT_WON
+            if stopped():
+                break
+            states.append(state.bytes.tobytes())
+            late.append(won_at)
+            lines.append(np.array(codes, _CODE).tobytes())
+        endings = np.frombuffer(b"".join(states), self._engine.layout.dtype)
+        return Batch(first, endings, np.array(late, np.int64), tuple(lines))
+
+
 def name_of(bot: Bot) -> str:
     return bot if isinstance(bot, str) else str(getattr(bot, "__name__", type(bot).__name__))
-
-
-def _never() -> bool:
-    return False
 
 
 @dataclass(frozen=True)
@@ -65,14 +158,11 @@ class Trial:
         extended = min(extended, self.cap or NO_CAP)
         return extended if extended > limit else 0
 
-    def play(self, first: int, end: int, stopped: Callable[[], bool] = _never) -> Tally:
+    def play(self, first: int, end: int, stopped: Stopped = lambda: False) -> Tally:
         """Games `first` up to `end`, or those that were over when `stopped` first held."""
         engine, limits = self.engine, (self.seed, self.cap or NO_CAP, self.overtime_limit)
-        playouts = (
-            Playouts(engine, self.bot, *limits)
-            if isinstance(self.bot, str)
-            else ScriptedPlayouts(engine, self.bot, *limits)
-        )
+        bot: Any = self.bot
+        playouts = (ScriptedPlayouts if callable(bot) else Playouts)(engine, bot, *limits)
         tally = Tally()
         while True:
             start = first + tally.games
@@ -81,32 +171,29 @@ class Trial:
             if first + tally.games == end or stopped():
                 return tally
 
-    def _chooser(self, number: int) -> Callable[[Struct], int]:
-        """From each state of one game, in turn, to the code of the bot's move."""
+    def record(self, number: int, line: bytes | None = None) -> Level:
+        """One game's record: from its `line` of moves if that was kept, else by replaying it."""
+        engine, (seed, chance) = self.engine, seeds_of(self.seed, number)
+        if line is not None:
+            moves = list(map(engine.decode, np.frombuffer(line, _CODE).tolist()))
+            return self.level.replace(seed=seed, moves=moves)
         if isinstance(self.bot, str):
-            player = Player(self.engine, self.bot)
-            player.bot["rng"] = seeds_of(self.seed, number)[1]
-            return lambda state: player.choose(state, int(player.bot["rng"]))
-        scripted = ScriptedPlayouts(self.engine, self.bot, self.seed, self.cap or NO_CAP, 0)
-        return lambda state: scripted.choose(state, number)
+            player = Player(engine, self.bot)
+            player.bot["rng"] = chance
 
-    def record(self, number: int) -> Level:
-        """Play one game again, and return its record."""
-        game, choose = Game(self.level, seeds_of(self.seed, number)[0]), self._chooser(number)
-        for _ in range(self.cap or NO_CAP):
-            if game.outcome != "playing":
-                break
-            game.play(self.engine.decode(choose(position_of(game)[1])))
+            def choose(state: Struct) -> int:
+                return player.choose(state, int(player.bot["rng"]))
+        else:
+            scripted = ScriptedPlayouts(engine, self.bot, self.seed, NO_CAP, 0)
+            choose = partial(scripted.choose, number=number)
+        game = Game(self.level, seed)
+        while game.outcome == "playing" and len(game.turns) < (self.cap or NO_CAP):
+            game.play(engine.decode(choose(position_of(game)[1])))
         return game.record()
-
-    def record_of(self, number: int, line: bytes) -> Level:
-        """The record of a game whose moves were kept."""
-        moves = list(map(self.engine.decode, codes_in(line)))
-        return self.level.replace(seed=seeds_of(self.seed, number)[0], moves=moves)
 
 
 def play_timed(
-    trial: Trial, first: int, end: int, stopped: Callable[[], bool] = _never
+    trial: Trial, first: int, end: int, stopped: Stopped = lambda: False
 ) -> tuple[Tally, float, str]:
     """One task for a worker: a stretch of games, the seconds that it took, and who played it."""
     began = time.perf_counter()

@@ -1,25 +1,37 @@
 """`tune`: changing a level until a bot wins it as often as wanted."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, fields
+from functools import reduce
 from threading import Event
 from typing import Any
 
 from tilelab._errors import TilelabError
 from tilelab._game.game import seed_for
 from tilelab._lab import arguments
-from tilelab._lab.intervals import Interval, wilson
-from tilelab._lab.knobs import KNOBS, MoveRange, NoSuchKnob, default_move_range
-from tilelab._lab.remarks import reasons_for_miss, shrinkage_warnings
+from tilelab._lab.tally import Interval, Tally, wilson
 from tilelab._lab.trial import Bot, name_of
-from tilelab._lab.tuner import TOLERANCE, Tuner, changes_between
-from tilelab._lab.workers import workers_for
+from tilelab._lab.tuner import (
+    KNOBS,
+    TOLERANCE,
+    Choice,
+    MoveRange,
+    NoSuchKnob,
+    Tuner,
+    changes_between,
+    may_reach,
+)
+from tilelab._lab.workers import Workers
 from tilelab._level import Level
 from tilelab._level.field_errors import suggestion
 from tilelab._level.model import resolved
+from tilelab._level.values import MAX_COUNT
+from tilelab._messages import Message, message_of, term
 
 _GAMES, _SLOW_GAMES = 10_000, 500
+#: `tune` warns if the moves or a goal shrink by this factor, or if fewer moves are left.
+_SHRINK_FACTOR, _FEWEST_MOVES = 3, 5
 
 
 @dataclass(frozen=True, repr=False)
@@ -78,23 +90,22 @@ def tune(
     arguments.check_level("tune", level)
     target, bot = arguments.read_share("win_rate", win_rate), arguments.read_bot(bot)
     names = read_vary(vary) or ["moves" if resolved(level).traits.refills else "colors"]
-    allowed = default_move_range(level) if move_range is None else _read_range(move_range)
+    allowed = _read_range(move_range, level)
     games = arguments.read_count("games", games, arguments.MAX_GAMES)
     games = games or (_GAMES if bot in ("random", "greedy") else _SLOW_GAMES)
     seed = seed_for(level, seed)
 
-    with workers_for(arguments.read_jobs(jobs, executor, [bot]), executor, cancel) as workers:
+    with Workers(jobs, executor, [bot], cancel) as workers:
         tuner = Tuner(workers, level, bot, seed, target, games, progress or (lambda _: None))
-        tuned, choices, notes = level, [], []
+        tuned, choices, notes = level, [], list[str]()
         for name in names:
             adds_goal = name == "score" and tuned.goals and tuned.goals.score is None
-            if adds_goal and tuner.rate(tuned, games) < target:
-                notes.append("cannot vary score: one more goal would only make the level harder")
-                continue
             try:
+                if adds_goal and tuner.rate(tuned, games) < target:
+                    raise NoSuchKnob(Message("goal_would_harden"))
                 choice = tuner.best_setting(name, KNOBS[name](tuned, allowed))
             except NoSuchKnob as reason:
-                notes.append(f"cannot vary {name}: {reason}")
+                notes.append(Message("cannot_vary", knob=term(name), reason=message_of(reason)))
                 continue
             tuned = choice.level
             choices.append(choice)
@@ -104,7 +115,8 @@ def tune(
     rate, changes = confirmed.win_rate, changes_between(level, tuned)
     reached = abs(rate - target) <= TOLERANCE + 1e-12
     if not reached:
-        notes += reasons_for_miss(tuner, choices, tuned, confirmed)
+        notes += _reasons_for_miss(tuner, choices, tuned, confirmed)
+    note = reduce(lambda a, b: Message("both", first=a, second=b), notes) if notes else ""
     return Tuning(
         level=tuned.replace(moves=None) if changes else level,  # a record's moves no longer fit
         target=target,
@@ -114,8 +126,8 @@ def tune(
         interval=wilson(rate, games),
         reached=reached,
         changes=changes,
-        note=None if reached else "; ".join(notes),
-        warnings=list(shrinkage_warnings(changes)),
+        note=None if reached else note,
+        warnings=list(_shrinkage_warnings(changes)),
     )
 
 
@@ -124,13 +136,53 @@ def read_vary(vary: str | Sequence[str] | None) -> list[str]:
     names = ["colors" if name == "colours" else name for name in given]
     for name in names:
         if name not in KNOBS:
-            raise TilelabError(f"cannot vary {name!r}; {suggestion(name, KNOBS)}")
+            raise TilelabError(
+                Message("unknown_knob", knob=name, suggestion=suggestion(name, KNOBS))
+            )
     return names
 
 
-def _read_range(given: Any) -> MoveRange:
+def _read_range(given: Any, level: Level) -> MoveRange:
+    if given is None:
+        return 1, min(max(100, 2 * (level.move_limit or 0)), MAX_COUNT)
     if isinstance(given, tuple | list) and len(given) == 2:
         least, most = (arguments.read_count("a move limit", limit) for limit in given)
         if least and most and least <= most:
             return least, most
     raise TilelabError(f"a range of moves is the least and then the most, not {given!r}")
+
+
+def _reasons_for_miss(tuner: Tuner, choices: list[Choice], tuned: Level, final: Tally) -> list[str]:
+    """The level is blamed only if the games rule chance out. `tuned` has one rate: `final`."""
+    choices = [choice for choice in choices if choice.level == tuned]  # the rest are outdated
+    searched = tuner.tallies[tuned]
+    games = searched.games + final.games
+    samples = [((searched.wins + final.wins) / games, games)]
+    for level in {level for choice in choices for level in choice.nearest.values()} - {tuned}:
+        samples.append((tuner.tallies[level].win_rate, tuner.tallies[level].games))
+    low, high = wilson(final.win_rate, final.games)
+    if low <= tuner.target <= high or any(may_reach(tuner.target, *each) for each in samples):
+        return [Message("sampling_noise")]
+
+    reasons: list[str] = []
+    for name, setting, _, nearest in choices:
+        knob = term(name)
+        if len(nearest) == 2:
+            a, b = nearest
+            low, high = (
+                (final if x == tuned else tuner.tallies[x]).win_rate for x in nearest.values()
+            )
+            reasons.append(Message("nothing_between", knob=knob, a=a, low=low, b=b, high=high))
+        else:
+            reasons.append(Message("no_nearer", knob=knob, rate=final.win_rate, n=setting))
+    return reasons
+
+
+def _shrinkage_warnings(changes: dict[str, list[Any]]) -> Iterator[str]:
+    for key, (old, new) in changes.items():
+        if key == "move_limit":
+            shrunk = old is None or new < old
+            if (shrunk and new < _FEWEST_MOVES) or (old and new * _SHRINK_FACTOR <= old):
+                yield Message("few_moves_remain", n=new)
+        elif key.startswith("goals.") and old and new * _SHRINK_FACTOR <= old:
+            yield Message("goal_shrank", key=key, old=old, new=new)

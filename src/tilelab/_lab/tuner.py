@@ -1,19 +1,36 @@
-"""The search behind `tune`: which setting of one knob comes nearest to a win rate."""
+"""What `tune` can change in a level, and which setting of that comes nearest to a win rate."""
 
-from collections.abc import Callable, Iterator
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from dataclasses import dataclass
 from math import inf, sqrt
 from typing import Any, NamedTuple
 
 from tilelab._errors import LevelError
-from tilelab._lab.intervals import wilson
-from tilelab._lab.knobs import Knob
-from tilelab._lab.tally import Tally
+from tilelab._lab.tally import Tally, wilson
 from tilelab._lab.trial import Bot, Trial
 from tilelab._lab.workers import Workers
 from tilelab._level import Level
+from tilelab._level.cells import RANDOM
+from tilelab._level.model import MAX_COLORS, resolved
+from tilelab._messages import Message, term
 
+MoveRange = tuple[int, int]
+
+_MOST_SHUFFLES = 20
+_MOVES_TO_TRY_FIRST = 25
+
+#: Round numbers, each about 1% above the last once they pass 100.
+_AMOUNTS = [
+    *range(1, 100),
+    *(
+        digits * 10**power
+        for power in range(7)
+        for digits in (*range(100, 200), *range(200, 500, 2), *range(500, 1000, 5))
+    ),
+]
 #: A confirmed win rate this near the target has reached it.
 TOLERANCE = 0.03
 #: Rates this close count as the same, and the search goes no further.
@@ -23,6 +40,101 @@ _LEAST_ROUGH_GAMES = 100
 _TIE_BREAK = 8
 #: The search plays under the seed with these bits flipped, and the confirmation under the seed.
 _SEARCH_BITS = 0x5EED << 40
+
+
+class Knob(NamedTuple):
+    #: From the hardest to the easiest.
+    settings: Sequence[int]
+    #: The index of the level's own setting, or of one to try first.
+    start: int
+    #: The level at a setting. It raises `LevelError` if that is too easy to be a level.
+    level_at: Callable[[int], Level]
+
+
+class NoSuchKnob(Exception):
+    """Says why a level cannot be changed in this way."""
+
+
+def _goals_of(level: Level) -> dict[str, Any]:
+    if not resolved(level).traits.refills:
+        raise NoSuchKnob(Message("family_lacks_goals", family=term(level.family)))
+    return dict(level.to_dict().get("goals", {}))
+
+
+def _moves(level: Level, allowed: MoveRange) -> Knob:
+    if not _goals_of(level):
+        raise NoSuchKnob(Message("moves_need_goals"))
+    least, most = allowed
+    first = min(max(level.move_limit or _MOVES_TO_TRY_FIRST, least), most)
+    return Knob(range(least, most + 1), first - least, lambda n: level.replace(move_limit=n))
+
+
+def _amount_knob(own: int, level_at: Callable[[int], Level]) -> Knob:
+    amounts = sorted({*_AMOUNTS, own})
+    return Knob(amounts[::-1], len(amounts) - 1 - bisect_left(amounts, own), level_at)
+
+
+def _score(level: Level, _: MoveRange) -> Knob:
+    goals = _goals_of(level)
+    return _amount_knob(
+        goals.get("score", 1000), lambda n: level.replace(goals=goals | {"score": n})
+    )
+
+
+def _goal_amounts(level: Level, _: MoveRange) -> Knob:
+    """The setting is the largest amount, and the others keep their proportion to it."""
+    goals = _goals_of(level)
+    counted = {name: amount for name, amount in goals.items() if name != "score"}
+    if not (largest := max((n for _, n in _leaves(counted) if isinstance(n, int)), default=0)):
+        raise NoSuchKnob(Message("only_score_amount" if "score" in goals else "no_goal_amount"))
+
+    def scaled(goal: Any, setting: int) -> Any:
+        if isinstance(goal, dict):
+            return {name: scaled(part, setting) for name, part in goal.items()}
+        return goal if goal == "all" else max(1, (goal * setting + largest // 2) // largest)
+
+    return _amount_knob(largest, lambda n: level.replace(goals=goals | scaled(counted, n)))
+
+
+def _colors(level: Level, _: MoveRange) -> Knob:
+    spec = resolved(level)
+    randoms = sum(row.count(RANDOM) for row in spec.cells)
+    if not (randoms or spec.traits.refills):
+        raise NoSuchKnob(Message("colors_decide_nothing"))
+    drawn = spec.drawn_colors
+    numbered = drawn == tuple(map(str, range(1, len(drawn) + 1)))
+    # With fewer than four tiles of a kind there are no wrong pairs, so link gets easier again.
+    most = randoms // 4 if spec.traits.has_kinds else MAX_COLORS - len(spec.palette) + len(drawn)
+    most = max(most, len(drawn)) if numbered else len(drawn)  # no names are made up
+
+    def level_at(count: int) -> Level:
+        if count == len(drawn):
+            return level
+        weights = level.weights and [*level.weights, *[max(level.weights)] * count][:count]
+        return level.replace(colors=count if numbered else drawn[:count], weights=weights)
+
+    fewest = min(spec.traits.fewest_colors, len(drawn))
+    return Knob(range(most, fewest - 1, -1), most - len(drawn), level_at)
+
+
+def _shuffles(level: Level, _: MoveRange) -> Knob:
+    if "shuffle" not in resolved(level).traits.move_forms:
+        raise NoSuchKnob(Message("shuffles_not_counted"))
+    own = resolved(level).settings.shuffles
+
+    def level_at(count: int) -> Level:
+        return level if count == own else level.replace(options=level.options | {"shuffles": count})
+
+    return Knob(range(max(own, _MOST_SHUFFLES) + 1), own, level_at)
+
+
+KNOBS: dict[str, Callable[[Level, MoveRange], Knob]] = {
+    "moves": _moves,
+    "goals": _goal_amounts,
+    "score": _score,
+    "colors": _colors,
+    "shuffles": _shuffles,
+}
 
 
 def _leaves(data: dict[str, Any], path: str = "") -> Iterator[tuple[str, Any]]:
@@ -97,7 +209,8 @@ class Tuner:
     progress: Callable[[str], None]
 
     def __post_init__(self) -> None:
-        self._tallies: dict[Level, Tally] = {}
+        #: The games that the search has played of each level.
+        self.tallies: dict[Level, Tally] = defaultdict(Tally)
         self.rate(self.original, 1)  # a fault of the level itself is not a candidate's
 
     def _play(self, level: Level, seed: int, tally: Tally, games: int) -> Tally:
@@ -108,17 +221,13 @@ class Tuner:
             raise CancelledError
         return tally
 
-    def tally(self, level: Level) -> Tally:
-        """The games that the search has played of a level."""
-        return self._tallies.get(level, Tally())
-
     def rate(self, level: Level, games: int) -> float:
-        tally = self.tally(level)
+        tally = self.tallies[level]
         if tally.games < games:
             changes = changes_between(self.original, level).items()
             trying = ", ".join(f"{key} {new}" for key, (_, new) in changes) or "the level as it is"
             self.progress(f"Trying {trying}")
-            tally = self._tallies[level] = self._play(level, self.seed ^ _SEARCH_BITS, tally, games)
+            tally = self.tallies[level] = self._play(level, self.seed ^ _SEARCH_BITS, tally, games)
         return tally.win_rate
 
     def confirm(self, level: Level) -> Tally:
@@ -155,7 +264,5 @@ class Tuner:
             best = min(found, key=lambda index: miss(index, games))
 
         settings = [knob.settings[index] for index in found if rate_at(index, 1) < inf]
-        setting = knob.settings[best]
-        return Choice(
-            name, setting, knob.level_at(setting), {n: knob.level_at(n) for n in settings}
-        )
+        levels = {setting: knob.level_at(setting) for setting in settings}
+        return Choice(name, knob.settings[best], knob.level_at(knob.settings[best]), levels)

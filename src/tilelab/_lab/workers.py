@@ -1,16 +1,17 @@
 """Sharing a trial's games out among threads, or the workers of any executor."""
 
 import os
-import threading
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from threading import Event
+from typing import Any, Self
 
 from tilelab._errors import TilelabError
+from tilelab._lab.arguments import read_count
 from tilelab._lab.build import BUILD, OTHER_BUILD
 from tilelab._lab.tally import Tally
-from tilelab._lab.trial import Trial, play_timed
+from tilelab._lab.trial import Bot, Trial, play_timed
 
 #: How long a task should take. Sending one to a cluster costs some 20 ms.
 _THREAD_SECONDS, _EXECUTOR_SECONDS = 0.2, 1.0
@@ -20,6 +21,7 @@ _TASKS_A_WORKER = 3
 _FIRST_SIZE, _GROWTH = 2, 32
 #: How many workers an executor is taken to have, if `jobs` does not say.
 _ASSUMED_WORKERS = 8
+_MAX_THREADS = 256
 
 
 def processors() -> int:
@@ -30,11 +32,28 @@ def processors() -> int:
 class Workers:
     """Where games are played. The sizes of its tasks follow the clock; its results do not."""
 
-    def __init__(self, executor: Executor, count: int, own: bool, cancel: threading.Event) -> None:
-        self._executor, self._count, self._own = executor, count, own
-        self.cancel = cancel
-        self._size = _FIRST_SIZE
-        self._games_a_task = 0.0
+    def __init__(self, jobs: Any, executor: Any, bots: list[Bot], cancel: Event | None) -> None:
+        """On the caller's executor, which is left open, or else on `jobs` threads."""
+        self._own, self.cancel = executor is None, cancel or Event()
+        if self._own:
+            # A function holds the interpreter's lock, and may not expect calls from two threads.
+            usual = 1 if any(map(callable, bots)) else processors()
+            self._count = read_count("jobs", jobs, _MAX_THREADS) or usual
+        elif isinstance(executor, Executor):
+            self._count = read_count("jobs", jobs) or max(_ASSUMED_WORKERS, processors())
+        else:
+            raise TypeError(
+                "executor takes a concurrent.futures.Executor; for Dask, client.get_executor()"
+            )
+        self._executor = ThreadPoolExecutor(self._count, "tilelab") if self._own else executor
+        self._size, self._games_a_task = _FIRST_SIZE, 0.0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._own:  # an abandoned task ends with its move, which on a huge board can take long
+            self._executor.shutdown(wait=False)
 
     def prepare(self, trial: Trial) -> None:
         """Compile what the trial needs, if it is to be played in this process."""
@@ -51,10 +70,10 @@ class Workers:
         """
         if not tally.games:
             self._size, self._games_a_task = _FIRST_SIZE, 0.0
-        abandoned = threading.Event()
+        abandoned = Event()
         stop = (abandoned.is_set,) if self._own else ()  # an event cannot leave its process
         pending: deque[Future[tuple[Tally, float, str]]] = deque()
-        sent = tally.games
+        sent, wanted = tally.games, _THREAD_SECONDS if self._own else _EXECUTOR_SECONDS
         try:
             while tally.games < games and not self.cancel.is_set():
                 while sent < games and len(pending) < self._count * _TASKS_A_WORKER:
@@ -66,7 +85,8 @@ class Workers:
                     part, seconds, *build = pending.popleft().result()  # 0.1.0 names no build
                     if build != [BUILD]:
                         raise TilelabError(f"a worker {OTHER_BUILD}")
-                    self._learn(part.games, seconds)
+                    self._games_a_task = part.games * wanted / max(seconds, 1e-6)
+                    self._size = max(1, min(int(self._games_a_task), part.games * _GROWTH))
                     tally += part
                     report(tally)
         finally:
@@ -75,30 +95,7 @@ class Workers:
                 future.cancel()
         return tally
 
-    def _learn(self, games: int, seconds: float) -> None:
-        wanted = _THREAD_SECONDS if self._own else _EXECUTOR_SECONDS
-        self._games_a_task = games * wanted / max(seconds, 1e-6)
-        self._size = max(1, min(int(self._games_a_task), games * _GROWTH))
-
     def _next_size(self, remaining: int) -> int:
         """Tasks shrink toward the end, so that the workers finish together."""
         share = max(remaining // self._count, int(self._games_a_task / 16), 1)
         return min(self._size, share, remaining)
-
-
-@contextmanager
-def workers_for(
-    jobs: int | None, executor: Executor | None, cancel: threading.Event | None
-) -> Iterator[Workers]:
-    """The caller's executor, which is left open, or else `jobs` threads."""
-    cancel = cancel or threading.Event()
-    if executor is not None:
-        yield Workers(executor, jobs or max(_ASSUMED_WORKERS, processors()), False, cancel)
-        return
-    count = jobs or processors()
-    pool = ThreadPoolExecutor(count, "tilelab")
-    try:
-        yield Workers(pool, count, True, cancel)
-    finally:
-        # An abandoned task ends with its current move, which on a huge board can take long.
-        pool.shutdown(wait=False)

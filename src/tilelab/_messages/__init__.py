@@ -34,20 +34,21 @@ class Message(str):
 
     def to_dict(self) -> dict[str, Any]:
         """JSON data, in which each parameter is a message, or text as the English has it."""
-        params, formatter = dict(self.params), Formatter()
+        params: dict[str, Any] = {}
+        formatter = Formatter()
         for _, name, spec, conversion in formatter.parse(catalog()[self.code]["en"]):
-            if name:
-                params[name] = format(
-                    formatter.convert_field(self.params[name], conversion), spec or ""
-                )
-        nested = {
-            name: value.to_dict()
-            for name, value in self.params.items()
-            if isinstance(value, Message)
-        }
-        return {"code": self.code, "params": {k: str(v) for k, v in params.items()} | nested}
+            if name and isinstance(value := self.params[name], Message):
+                params[name] = value.to_dict()
+            elif name:
+                params[name] = format(formatter.convert_field(value, conversion), spec or "")
+        return {"code": self.code, "params": params}
 
 
 def message_of(error: BaseException) -> str:
     """An error's `Message`, or else its plain text."""
     return next((part for part in error.args[:1] if isinstance(part, Message)), str(error))
+
+
+def term(word: str) -> str:
+    """A word, such as a goal's name, as a message if the catalog has it."""
+    return Message(f"term_{word}") if f"term_{word}" in catalog() else word

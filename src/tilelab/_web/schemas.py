@@ -1,22 +1,15 @@
 """The parts that the API's requests and answers share."""
 
-from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from collections.abc import Iterator
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field, GetPydanticSchema, model_validator
 
-from tilelab._engine.results import Outcome
-from tilelab._game.game import Game, position_of
-from tilelab._level.model import resolved
-from tilelab._level.options import Family
-from tilelab._level.pieces import PIECES
+from tilelab._messages import Message
 from tilelab._search.bot_names import BOTS
 from tilelab._web import limits
 
-if TYPE_CHECKING:
-    Bot = str
-else:
-    Bot = Literal[*BOTS]
+Bot = Annotated[str, GetPydanticSchema(lambda _, schema_of: schema_of(Literal[*BOTS]))]
 Seconds = Annotated[
     float, Field(gt=0, le=limits.SECONDS, description="Wall seconds, compilation aside.")
 ]
@@ -32,64 +25,38 @@ MoveData = Annotated[
     Any, Field(description='Swap and link: [[r, c], [r, c]]. Tap: [r, c]. Link also: "shuffle".')
 ]
 
-#: For `openapi_extra`, where the body is a file's bytes.
-FILE_BODY = {
-    "requestBody": {
-        "required": True,
-        "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
-    }
-}
+
+def _messages_in(value: Any, pointer: str = "") -> Iterator[tuple[str, dict[str, Any]]]:
+    if isinstance(value, Message):
+        yield pointer, value.to_dict()
+    elif isinstance(value, dict | list):
+        for key, part in value.items() if isinstance(value, dict) else enumerate(value):
+            if key not in ("level", "moves", "furthest", "events", "board"):  # long, and wordless
+                yield from _messages_in(part, f"{pointer}/{key}")
 
 
-class Refusal(BaseModel):
+def with_codes(data: dict[str, Any]) -> dict[str, Any]:
+    """Add `messages`, if the data holds any: each one's code and parameters, by JSON Pointer."""
+    return data | {"messages": found} if (found := dict(_messages_in(data))) else data
+
+
+class Answer(BaseModel, extra="allow"):
+    """An answer that can hold messages. Validation makes plain text of them, so it comes second."""
+
+    _with_codes = model_validator(mode="before")(with_codes)
+
+
+class Refusal(Answer):
     error: str
 
 
-class LevelRequest(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True)
-
+class LevelRequest(BaseModel, extra="forbid", strict=True):
     level: LevelData
 
 
-class GoalProgress(BaseModel):
-    name: str
-    done: int
-    needed: int
-    color: str | None
+class BotRequest(LevelRequest):
+    bot: Bot = "greedy"
 
 
-class Position(BaseModel):
-    """How a game stands. Every floor and cover has a grid, under the same key as in a level."""
-
-    model_config = ConfigDict(extra="allow")
-
-    family: Family
-    outcome: Outcome
-    score: int
-    cleared: int
-    max_combo: int
-    moves_played: int
-    moves_left: int | None
-    shuffles_left: int | None = Field(description="Link only.")
-    goals: list[GoalProgress]
-    board: list[list[str]]
-    jelly: list[list[int]]
-    locks: list[list[int]]
-
-    @classmethod
-    def of(cls, game: Game) -> "Position":
-        engine, state = position_of(game)
-        can_shuffle = "shuffle" in resolved(game.level).traits.move_forms
-        return cls(
-            family=game.level.family,
-            outcome=game.outcome,
-            score=game.score,
-            cleared=game.cleared,
-            max_combo=game.max_combo,
-            moves_played=len(game.turns),
-            moves_left=game.moves_left,
-            shuffles_left=(engine.shuffles_left(state) or 0) if can_shuffle else None,
-            goals=[GoalProgress(**asdict(goal)) for goal in game.goals],
-            board=game.board,
-            **{p.spelling: engine.layers(state, p.spelling) for p in PIECES if p.slot != "block"},
-        )
+class LevelAnswer(BaseModel):
+    level: LevelData

@@ -1,19 +1,100 @@
-"""Listening, and running the application."""
+"""The server: its routes and files, how errors become answers, and listening."""
 
 import errno
 import gc
+import mimetypes
 import socket
 import sys
 import time
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from pathlib import Path
 
 import uvicorn
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+from starlette.types import Scope
 
+from tilelab._core.jit import announcing
 from tilelab._errors import TilelabError
 from tilelab._level import Level
-from tilelab._web.app import create_app
+from tilelab._messages import Message, message_of
+from tilelab._web.guard import Guard, Jobs, error_response
+from tilelab._web.routes import designing, page, playing
+from tilelab._web.schemas import Refusal
 
+STATIC = Path(__file__).parent / "static"
 USUAL_PORT = 8765
 _LONG_COLLECTION_SECONDS = 0.01
+
+
+class _PageFiles(StaticFiles):
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        """A path that is no file is not found, whatever the method."""
+        if scope["method"] in ("GET", "HEAD"):
+            return await super().get_response(path, scope)
+        await super().get_response(path, {**scope, "method": "GET"})
+        raise HTTPException(405, headers={"Allow": "GET, HEAD"})
+
+
+@asynccontextmanager
+async def _noting_compilation(app: FastAPI) -> AsyncIterator[None]:
+    @contextmanager
+    def compilation() -> Iterator[None]:
+        app.state.compiling = True
+        try:
+            yield
+        finally:
+            app.state.compiling = False
+
+    with announcing(compilation):
+        yield
+
+
+async def _answer_error(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        coded = isinstance(error.detail, Message)
+        reason = error.detail if coded else Message("http_refusal", detail=error.detail)
+        return error_response(error.status_code, reason, error.headers)
+    if not isinstance(error, RequestValidationError):
+        reason = (
+            Message("body_too_deep") if isinstance(error, RecursionError) else message_of(error)
+        )
+    else:
+        first, reason = error.errors()[0], Message("body_not_object")
+        if first["type"] == "json_invalid":
+            reason = Message("body_not_json", detail=first["ctx"]["error"])
+        elif place := ".".join(map(str, first["loc"][1:])):
+            reason = Message("bad_request_field", place=place, detail=first["msg"])
+    return error_response(422, reason)
+
+
+def create_app(*, host: str = "127.0.0.1", opened: Level | None = None) -> FastAPI:
+    """For a server that listens at `host`. The page starts with the level `opened`."""
+    app = FastAPI(
+        title="tilelab",
+        summary="Play, solve and measure tile-matching games.",
+        version="1",
+        docs_url=None,  # these two load their scripts from the network
+        redoc_url=None,
+        redirect_slashes=False,
+        lifespan=_noting_compilation,
+        responses={"4XX": {"model": Refusal, "description": "Refused, with the reason."}},
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.opened, app.state.jobs, app.state.compiling = opened, Jobs(), False
+    app.add_middleware(Guard, host=host)
+    for kind in (HTTPException, RequestValidationError, RecursionError, TilelabError):
+        app.add_exception_handler(kind, _answer_error)
+    for router in playing.router, playing.searching, designing.router, designing.files, page.router:
+        app.include_router(router, prefix="/api")
+    # Windows may have other types on record, and browsers run modules of this type only.
+    mimetypes.add_type("text/javascript", ".js")
+    # Mounted at "/", the files would also take the requests that only have a route's method wrong.
+    app.router.default = _PageFiles(directory=STATIC, html=True)
+    return app
 
 
 def _listen(host: str, port: int) -> socket.socket:

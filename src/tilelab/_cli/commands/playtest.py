@@ -23,12 +23,11 @@ from tilelab._files import is_replaceable, locked, real_path, write_atomically
 from tilelab._formats.reading import Entry
 from tilelab._formats.writing import format_of, save
 from tilelab._lab import arguments
-from tilelab._lab.playtest import playtest
+from tilelab._lab.playtest import Playtest, game_number, playtest, read_game, upsets
 from tilelab._lab.reports import spreadsheet, wording
 from tilelab._lab.reports.journal import Journal, line_of
 from tilelab._lab.reports.page import Page
 from tilelab._lab.reports.wording import CAVEAT, Result, by_bot
-from tilelab._lab.results import Playtest, game_number, read_game, upsets
 from tilelab._lab.trial import Trial
 from tilelab._level.cells import HOLE
 from tilelab._level.model import Level, resolved

@@ -1,1 +1,1 @@
-"""What `check` looks for: a module for each family."""
+"""What `check` looks for in a swap level."""

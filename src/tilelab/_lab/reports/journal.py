@@ -29,10 +29,9 @@ class Journal:
 
     def __init__(self, path: Path, settings: Any) -> None:
         self._path = path
-        try:
+        self._settings = "", settings
+        with suppress(PackageNotFoundError):
             self._settings = version("tilelab"), settings
-        except PackageNotFoundError:
-            self._settings = "", settings
         self._offsets: dict[str, int] = {}
         self._end = 0
         if path.is_file():

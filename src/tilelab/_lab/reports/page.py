@@ -1,7 +1,9 @@
 """The HTML report: one file, with no script and nothing to fetch."""
 
+import base64
 import io
 from collections import defaultdict
+from collections.abc import Sequence
 from importlib.resources import files
 from typing import Any
 
@@ -9,12 +11,26 @@ from tilelab._extras import require_extra
 from tilelab._game.game import Game
 from tilelab._lab.reports import wording
 from tilelab._lab.reports.wording import Result, by_bot
-from tilelab._lab.scripted import seeds_of
+from tilelab._lab.trial import seeds_of
 from tilelab._level import Level
+from tilelab._search.bot_names import BOTS
 
 #: So many levels of a pack get a section of their own, and so many a row in its table.
 MOST_SECTIONS, MOST_ROWS = 100, 10_000
 _ROW_KEYS = ("bot", "games", "wins", "win_rate", "interval", "attempts_per_win", "move_limit")
+#: For the bots in turn, which are told apart by marker as well as by colour.
+_LOOKS = (("#7a7f87", "s"), ("#0b6bcb", "o"), ("#d9600b", "^"), ("#1a8a4a", "D"), ("#8e44ad", "v"))
+_STYLE: Any = {
+    "svg.fonttype": "none",
+    "svg.hashsalt": "tilelab",
+    "font.size": 10,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.grid": True,
+    "axes.axisbelow": True,
+    "grid.color": "#e6e8eb",
+    "legend.frameon": False,
+}
 
 
 class Page:
@@ -43,13 +59,10 @@ class Page:
     def html(self) -> str:
         import jinja2
 
-        from tilelab._lab.reports import plots
-
         series = defaultdict(list)
         for row in self._rows:
             for own in row.get("bots", ()):
-                point = plots.Point(row["number"], own["win_rate"], own["interval"])
-                series[own["bot"]].append(point)
+                series[own["bot"]].append(own | {"level": row["number"]})
         environment = jinja2.Environment(
             autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
         )
@@ -58,18 +71,54 @@ class Page:
             rows=self._rows,
             sections=self._sections,
             levels=self._levels,
-            difficulty=plots.difficulty_plot(series) if self._levels > 1 and series else None,
+            difficulty=_plot(series, "level", 10.5, None) if self._levels > 1 and series else None,
             wording=wording,
-            move_limit_plot=plots.move_limit_plot,
+            move_limit_plot=_move_limit_plot,
             picture=_picture,
         )
 
 
 def _picture(level: Level, seed: int) -> str:
     """The start of the first game."""
-    from tilelab._lab.reports.plots import data_url
     from tilelab._render.picture import board_image
 
     png = io.BytesIO()
     board_image(Game(level, seeds_of(seed, 0)[0])).quantize().save(png, "PNG")
-    return data_url("image/png", png.getvalue())
+    return _data_url("image/png", png.getvalue())
+
+
+def _data_url(media_type: str, content: bytes) -> str:
+    return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
+
+
+def _plot(series: dict[str, list[Result]], across: str, width: float, mark: int | None) -> str:
+    """Each bot's win rates against the key `across`, as a data URL. It holds no user's text."""
+    from matplotlib import rc_context, ticker
+    from matplotlib.figure import Figure
+
+    with rc_context(_STYLE):
+        figure = Figure((width, 3.1), layout="constrained")
+        axes = figure.subplots()
+        for bot, points in series.items():
+            color, marker = _LOOKS[list(BOTS).index(bot) % len(_LOOKS)]
+            at, rates, intervals = (
+                [p[k] for p in points] for k in (across, "win_rate", "interval")
+            )
+            every = 1 + len(at) // 60
+            axes.plot(at, rates, color=color, label=bot, marker=marker, ms=3.5, markevery=every)
+            lows, highs = zip(*intervals, strict=True)
+            axes.fill_between(at, lows, highs, color=color, alpha=0.18, lw=0)
+        if mark is not None:
+            axes.axvline(mark, color="#333", linestyle=":", label="this level")
+        axes.set(xlabel=across.replace("_", " "), ylabel="win rate", ylim=(-0.02, 1.02))
+        axes.xaxis.set_major_locator(ticker.MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+        axes.yaxis.set_major_formatter(ticker.PercentFormatter(1))
+        figure.legend(loc="outside upper right", ncols=4)
+        svg = io.BytesIO()
+        figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
+    return _data_url("image/svg+xml", svg.getvalue())
+
+
+def _move_limit_plot(results: Sequence[Result]) -> str | None:
+    series = {result["bot"]: result["curve"] for result in results if result["curve"]}
+    return _plot(series, "move_limit", 6, results[0]["move_limit"]) if series else None

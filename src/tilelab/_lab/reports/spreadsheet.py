@@ -4,8 +4,8 @@ import csv
 import io
 from typing import Any
 
+from tilelab._lab.playtest import LOSSES, PERCENTILES
 from tilelab._lab.reports.wording import Result, by_bot
-from tilelab._lab.results import LOSSES, PERCENTILES
 
 COLUMNS = (
     *("source", "name", "bot", "seed", "games", "wins", "win_rate", "interval_low"),

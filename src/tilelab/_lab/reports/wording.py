@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from tilelab._lab.results import LOSSES, NEAR_MOVES, NEAR_TILES
+from tilelab._lab.playtest import LOSSES, NEAR_MOVES, NEAR_TILES
 
 Result = dict[str, Any]
 

@@ -1,28 +1,37 @@
-"""Routes that measure a level: its faults, its win rate, and tuning that."""
+"""Routes that measure, tune, read and write a level. None names a file on the server."""
 
+import re
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
+from functools import partial
+from itertools import islice
 from threading import Event, Timer
-from typing import Any
+from typing import Any, Literal
 
-from fastapi import APIRouter, Request
-from pydantic import BaseModel, ConfigDict, Field
+from fastapi import APIRouter, Query, Request
+from pydantic import BaseModel, Field
 
 from tilelab._errors import LevelError, TilelabError
+from tilelab._formats.reading import Entry, parse
+from tilelab._formats.writing import dumps
 from tilelab._lab.check import check as check_level
 from tilelab._lab.playtest import playtest as run_playtest
 from tilelab._lab.tune import tune as tune_level
 from tilelab._lab.workers import processors
 from tilelab._level import Level
+from tilelab._messages import Message, message_of
 from tilelab._web import limits
-from tilelab._web.jobs import run_job
-from tilelab._web.schemas import Bot, LevelData, LevelRequest, Seconds
+from tilelab._web.guard import job
+from tilelab._web.schemas import Answer, BotRequest, LevelAnswer, LevelData, LevelRequest, Seconds
 
-router = APIRouter(tags=["designing"])
+router, files = APIRouter(tags=["designing"]), APIRouter(tags=["levels"])
 
 #: One processor is left for the moves of a game that is being played meanwhile.
 _THREADS = max(1, processors() - 1)
+
+_BYTES = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
+_FILE_BODY = {"requestBody": {"required": True, "content": _BYTES}}
 
 
 class Finding(BaseModel):
@@ -33,24 +42,21 @@ class Finding(BaseModel):
     cells: list[list[int]] = []
 
 
-class Findings(BaseModel):
+class Findings(Answer):
     errors: list[Finding]
     warnings: list[Finding]
 
 
-class BotRequest(LevelRequest):
-    bot: Bot = "greedy"
+class TimedRequest(BotRequest):
     time: Seconds = limits.SECONDS
 
 
-class PlaytestRequest(BotRequest):
+class PlaytestRequest(TimedRequest):
     games: int = Field(default=1000, ge=1, le=limits.GAMES)
 
 
-class Playtested(BaseModel):
+class Playtested(Answer):
     """All the keys of `tilelab playtest --json`, of which these are the main ones."""
-
-    model_config = ConfigDict(extra="allow")
 
     games: int
     wins: int
@@ -64,26 +70,19 @@ class Playtested(BaseModel):
     complete: bool = Field(description="False if the time ran out first.")
 
 
-class GameRequest(LevelRequest):
-    bot: Bot = "greedy"
+class GameRequest(BotRequest):
     game: int = Field(ge=0, lt=limits.GAMES)
 
 
-class Recorded(BaseModel):
-    level: LevelData
-
-
-class TuneRequest(BotRequest):
+class TuneRequest(TimedRequest):
     win_rate: float = Field(ge=0, le=1)
     vary: list[str] | None = Field(
         default=None, description="What may change, as in `tune --vary`."
     )
 
 
-class Tuned(BaseModel):
+class Tuned(Answer):
     """All the keys of `tilelab tune --json`, of which these are the main ones."""
-
-    model_config = ConfigDict(extra="allow")
 
     level: LevelData
     win_rate: float
@@ -94,14 +93,12 @@ class Tuned(BaseModel):
 def _level_for_bots(keys: dict[str, Any]) -> Level:
     level = Level(**keys)
     if (level.move_limit or 0) > limits.RECORD_MOVES:
-        raise LevelError(
-            f"move_limit: the server's bots play at most {limits.RECORD_MOVES:,} moves"
-        )
+        raise LevelError(Message("bots_move_limit", most=limits.RECORD_MOVES))
     return level
 
 
 @contextmanager
-def _timed(asked: BotRequest, cancel: Event) -> Iterator[Level]:
+def _timed(asked: TimedRequest, cancel: Event) -> Iterator[Level]:
     """The level, with its bot compiled. `cancel` is set when the request's time is up."""
     level = _level_for_bots(asked.level)
     run_playtest(level, bot=asked.bot, games=1, max_moves=1, jobs=1, cancel=cancel)
@@ -115,56 +112,108 @@ def _timed(asked: BotRequest, cancel: Event) -> Iterator[Level]:
 
 
 @router.post("/check")
-async def check(asked: LevelRequest, request: Request) -> Findings:
+@job
+def check(asked: LevelRequest, _: Event) -> Findings:
     """Find design faults. Keys that do not make a level are an error of the kind `invalid`."""
-
-    def work(_: Event) -> Findings:
-        try:
-            return Findings(**check_level(Level(**asked.level)).to_dict())
-        except LevelError as error:
-            return Findings(errors=[Finding(kind="invalid", message=str(error))], warnings=[])
-
-    return await run_job(request, work)
+    try:
+        found = check_level(Level(**asked.level)).to_dict()
+    except LevelError as error:
+        found = {"errors": [{"kind": "invalid", "message": message_of(error)}], "warnings": []}
+    return Findings(**found)
 
 
 @router.post("/playtest")
-async def playtest(asked: PlaytestRequest, request: Request) -> Playtested:
+@job
+def playtest(asked: PlaytestRequest, cancel: Event) -> Playtested:
     """Let a bot play many games. When the time is up, the answer has those that are done."""
-
-    def work(cancel: Event) -> Playtested:
-        with _timed(asked, cancel) as level:
-            result = run_playtest(
-                level, bot=asked.bot, games=asked.games, jobs=_THREADS, cancel=cancel
-            )
-        return Playtested(**result.to_dict())
-
-    return await run_job(request, work)
+    with _timed(asked, cancel) as level:
+        result = run_playtest(level, bot=asked.bot, games=asked.games, jobs=_THREADS, cancel=cancel)
+    return Playtested(**result.to_dict())
 
 
 @router.post("/playtest/game")
-async def playtest_game(asked: GameRequest, request: Request) -> Recorded:
+@job
+def playtest_game(asked: GameRequest, cancel: Event) -> LevelAnswer:
     """One game of a playtest, as a record."""
-
-    def work(cancel: Event) -> Recorded:
-        level = _level_for_bots(asked.level)
-        result = run_playtest(level, bot=asked.bot, games=1, cancel=cancel)
-        return Recorded(level=result.record(asked.game).to_dict())
-
-    return await run_job(request, work)
+    result = run_playtest(_level_for_bots(asked.level), bot=asked.bot, games=1, cancel=cancel)
+    return LevelAnswer(level=result.record(asked.game).to_dict())
 
 
 @router.post("/tune")
-async def tune(asked: TuneRequest, request: Request) -> Tuned:
+@job
+def tune(asked: TuneRequest, cancel: Event) -> Tuned:
     """Change a level until a bot wins it at `win_rate`."""
-
-    def work(cancel: Event) -> Tuned:
-        with _timed(asked, cancel) as level, suppress(CancelledError):
-            result = tune_level(
-                level, asked.win_rate, bot=asked.bot, vary=asked.vary, jobs=_THREADS, cancel=cancel
-            )
-            return Tuned(**result.to_dict())
-        raise TilelabError(
-            f"tuning takes over {asked.time:g} s; choose a quicker bot, or run tilelab tune"
+    with _timed(asked, cancel) as level, suppress(CancelledError):
+        result = tune_level(
+            level, asked.win_rate, bot=asked.bot, vary=asked.vary, jobs=_THREADS, cancel=cancel
         )
+        return Tuned(**result.to_dict())
+    raise TilelabError(Message("tuning_too_slow", seconds=asked.time))
 
-    return await run_job(request, work)
+
+class Read(Answer):
+    level: LevelData
+    warnings: list[str]
+
+
+class WriteRequest(LevelRequest):
+    format: Literal["toml", "json", "jsonl"] = "toml"
+
+
+class Written(BaseModel):
+    text: str
+
+
+def _has_code(message: object, code: str) -> bool:
+    if not isinstance(message, Message):
+        return False
+    return message.code == code or any(_has_code(part, code) for part in message.params.values())
+
+
+@files.post("/read", openapi_extra=_FILE_BODY)
+async def read(
+    request: Request,
+    name: str = Query("", max_length=255, description="For messages; its suffix counts."),
+    rules: str | None = Query(None, description="For a bare grid. A level keeps its own."),
+    empty: str | None = Query(None, description="For a bare grid: its only empty cell."),
+    wall: str | None = Query(None, description="For a bare grid: how it spells a wall or hole."),
+    encoding: str | None = Query(None, max_length=255, description="The text's encoding."),
+) -> Read:
+    """Read the body as a level file or a bare grid."""
+    content = await request.body()
+
+    def first_entries(_: object) -> list[Entry]:
+        reader = partial(parse, content, name=name, encoding=encoding)
+        entries = list(islice(reader(), 2))
+        if rules and _has_code(entries[0].error, "needs_rules"):
+            return list(islice(reader(rules=rules, empty=empty, wall=wall), 2))
+        return entries
+
+    first, *more = await request.app.state.jobs.run(request, first_entries)
+    if first.level is None:
+        raise LevelError(first.error)
+    several = [Message("first_of_several")] if more else []
+    return Read(level=first.level.to_dict(), warnings=[*first.warnings, *several])
+
+
+@files.post("/write")
+def write(asked: WriteRequest) -> Written:
+    """The text of a level file."""
+    return Written(text=dumps(Level(**asked.level), asked.format))
+
+
+@files.post("/scan", openapi_extra=_FILE_BODY)
+async def scan(
+    request: Request,
+    rules: str,
+    size: str | None = Query(None, pattern="^[0-9]{1,4}x[0-9]{1,4}$", description="As in 8x18."),
+    crop: str | None = Query(None, pattern="^([0-9]{1,6},){3}[0-9]{1,6}$", description="X,Y,W,H."),
+) -> LevelAnswer:
+    """Read the body as a screenshot, as `tilelab scan` does."""
+    from tilelab._scan import reading  # it needs an extra that the rest of the page does not
+
+    image = await request.body()
+    shape, box = (text and list(map(int, re.split("[x,]", text))) for text in (size, crop))
+    work = partial(reading.scan, image, rules=rules, size=shape or None, crop=box or None)
+    level = await request.app.state.jobs.run(request, lambda _: work())
+    return LevelAnswer(level=level.to_dict())

@@ -1,57 +1,70 @@
 """Routes that only the page needs. They are private, and may change with it."""
 
+from dataclasses import asdict, dataclass
 from functools import cache
+from itertools import product
 from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 from fastapi import APIRouter, Request
-from pydantic import BaseModel, Field
 
+from tilelab import _messages
 from tilelab._errors import LevelError
 from tilelab._formats import bundled
 from tilelab._formats.reading import load
 from tilelab._level import Level
-from tilelab._level.options import OPTION_MODELS, PRESETS, Family, settings_of
+from tilelab._level.cells import EMPTY, HOLE, RANDOM
+from tilelab._level.model import resolved
+from tilelab._level.options import OPTION_MODELS, PRESETS, settings_of
+from tilelab._level.pieces import PIECES
+from tilelab._level.specials import FUSES, SPECIALS
+from tilelab._render.looks import color_numbers, initials
 from tilelab._search.bot_names import BOTS
-from tilelab._web.legend import Meaning, legend_of, piece_rows, special_rows
-from tilelab._web.schemas import LevelData, LevelRequest
+from tilelab._web.schemas import LevelRequest, with_codes
 
 router = APIRouter(include_in_schema=False)
 
 
-class Bundled(BaseModel):
-    id: str
-    family: Family
-    level: LevelData
-    legend: dict[str, Meaning]
+@dataclass
+class Meaning:
+    """What the text of a cell stands for, so that the page parses no cell."""
+
+    #: plain, empty, random, hole, wall, fuse, or the name of a special or a block.
+    occupant: str
+    color: str | None = None
+    #: Which picture the page gives this colour or kind.
+    face: int | None = None
+    layers: int | None = None
+    #: Which of a link level's `alike` lists has it.
+    alike: int | None = None
 
 
-class Rules(BaseModel):
-    family: Family
-    colors: int | None = Field(description="How many colours random cells draw from by default.")
-    options: dict[str, Any] = Field(description="The preset's value of each option.")
-    choices: dict[str, list[str]] = Field(description="For each option that takes a word.")
+def legend_of(level: Level) -> dict[str, Meaning]:
+    """Every cell that the level's boards and events can hold, or that a designer can paint."""
+    spec, faces = resolved(level), color_numbers(level)
+    legend = {EMPTY: Meaning(occupant="empty"), RANDOM: Meaning(occupant="random")}
+    legend |= {name: Meaning(occupant="plain", color=name, face=faces[name]) for name in faces}
+    if spec.traits.blocked_cell:
+        legend[HOLE] = Meaning(occupant=spec.traits.blocked_cell)
+    for number, kinds in enumerate(spec.settings.alike if spec.traits.has_kinds else ()):
+        for kind in faces.keys() & kinds:
+            legend[kind].alike = number
+    # The page offers its brushes in this order.
+    legend |= {
+        row.spelling: Meaning(occupant=row.name) for row in spec.specials if not row.has_color
+    }
+    for piece in sorted(spec.pieces, key=lambda piece: piece.max_layers):
+        for layers in range(1, piece.max_layers + 1) if piece.slot == "block" else ():
+            shown = layers if piece.max_layers > 1 else None
+            legend[piece.spelled(layers)] = Meaning(occupant=piece.name, layers=shown)
+    for name, row in product(faces, spec.specials):
+        meaning = Meaning(occupant=row.name, color=name, face=faces[name])
+        legend.setdefault(row.spelling.format(name), meaning)
+    for text in FUSES if spec.specials else ():
+        legend.setdefault(text, Meaning(occupant="fuse"))
+    return legend
 
 
-class Catalog(BaseModel):
-    rules: dict[str, Rules]
-    pieces: list[dict[str, Any]] = Field(default_factory=piece_rows)
-    specials: list[dict[str, Any]] = Field(default_factory=special_rows)
-    levels: list[Bundled]
-    bots: list[str] = Field(default=list(BOTS), description="From the weakest to the strongest.")
-    opened: LevelData | None = Field(description="The level that `tilelab serve` was given.")
-
-
-class Legend(BaseModel):
-    legend: dict[str, Meaning] | None = Field(description="Null if the keys do not make a level.")
-    reason: str | None = Field(default=None, description="Why they do not.")
-
-
-class Status(BaseModel):
-    compiling: bool = Field(description="Kernels compile on first use, and answers wait for them.")
-    jobs: int = Field(description="How many are running or waiting.")
-
-
-def _rules(name: str) -> Rules:
+def _rules(name: str) -> dict[str, Any]:
     preset = PRESETS[name]
     choices = {
         option: list(get_args(hint))
@@ -59,36 +72,48 @@ def _rules(name: str) -> Rules:
         if get_origin(hint) is Literal
     }
     options = vars(settings_of(name, {}))
-    return Rules(family=preset.family, colors=preset.colors, options=options, choices=choices)
+    return {
+        "family": preset.family,
+        "colors": preset.colors,
+        "options": options,
+        "choices": choices,
+    }
 
 
 @cache
-def _bundled() -> list[Bundled]:
+def _catalog() -> dict[str, Any]:
     levels = {name: load(bundled.path(name)) for name in bundled.names()}
-    return [
-        Bundled(id=name, family=level.family, level=level.to_dict(), legend=legend_of(level))
-        for name, level in levels.items()
-    ]
+    keys = "name", "title", "goal", "has_color"
+    return {
+        "rules": {name: _rules(name) for name in PRESETS},
+        "pieces": [asdict(piece) | {"initials": initials(piece, PIECES)} for piece in PIECES],
+        "specials": [{key: getattr(special, key) for key in keys} for special in SPECIALS],
+        "levels": [
+            {"id": name, "family": one.family, "level": one.to_dict(), "legend": legend_of(one)}
+            for name, one in levels.items()
+        ],
+        "bots": list(BOTS),
+        "wordings": _messages.catalog(),
+    }
 
 
 @router.get("/_catalog")
-def catalog(request: Request) -> Catalog:
-    """The presets with their options, the bundled levels and the bots."""
+def catalog(request: Request) -> dict[str, Any]:
+    """All that the page draws on, and the level that `tilelab serve` was given."""
     opened: Level | None = request.app.state.opened
-    rules = {name: _rules(name) for name in PRESETS}
-    return Catalog(rules=rules, levels=_bundled(), opened=opened.to_dict() if opened else None)
+    return _catalog() | {"opened": opened.to_dict() if opened else None}
 
 
 @router.post("/_legend")
-def legend(asked: LevelRequest) -> Legend:
-    """What each cell's text means in a level."""
+def legend(asked: LevelRequest) -> dict[str, Any]:
+    """What each cell's text means in a level, or why the keys do not make one."""
     try:
-        return Legend(legend=legend_of(Level(**asked.level)))
+        return {"legend": legend_of(Level(**asked.level)), "reason": None}
     except LevelError as error:
-        return Legend(legend=None, reason=str(error))
+        return with_codes({"legend": None, "reason": _messages.message_of(error)})
 
 
 @router.get("/_status")
-async def status(request: Request) -> Status:
-    """What the server is busy with."""
-    return Status(compiling=request.app.state.compiling, jobs=len(request.app.state.jobs))
+async def status(request: Request) -> dict[str, Any]:
+    """Whether answers wait for kernels to compile, and how many jobs are running or waiting."""
+    return {"compiling": request.app.state.compiling, "jobs": len(request.app.state.jobs)}

@@ -1,7 +1,7 @@
 // Calls to the server. While one is slow, the page asks whether kernels are compiling.
 
 import { showCompiling } from "./notices.js";
-import { reworded, t } from "./words.js";
+import { t, worded, wordings } from "./words.js";
 
 const POLL_MS = 500;
 let pending = 0;
@@ -31,6 +31,15 @@ function keepingLongSeeds(key, value, context) {
   return key === "seed" && value > Number.MAX_SAFE_INTEGER ? (context?.source ?? value) : value;
 }
 
+/** Put each message of an answer into the page's words. `messages` says where they are. */
+function translate(data) {
+  for (const [pointer, message] of Object.entries(data.messages ?? {})) {
+    const keys = pointer.split("/").slice(1);
+    const last = keys.pop();
+    if (message.code in wordings) keys.reduce((part, key) => part[key], data)[last] = worded(message);
+  }
+}
+
 async function request(route, options = {}) {
   pending += 1;
   pollWhilePending();
@@ -38,7 +47,8 @@ async function request(route, options = {}) {
     const answer = await fetch(`api/${route}`, options);
     const text = await answer.text();
     const data = JSON.parse(text, text.includes('"seed"') ? keepingLongSeeds : undefined);
-    if (!answer.ok) throw new Refusal(reworded(data.error));
+    translate(data);
+    if (!answer.ok) throw new Refusal(data.error);
     return data;
   } catch (error) {
     throw ["Refusal", "AbortError"].includes(error.name) ? error : new Refusal(t("unreachable"));

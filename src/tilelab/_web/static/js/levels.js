@@ -2,13 +2,14 @@
 
 import { get, post } from "./api.js";
 import { h } from "./dom.js";
-import { reworded, t } from "./words.js";
+import { t, wordings } from "./words.js";
 
 /** The `rules`, `pieces`, `specials`, `bots`, bundled `levels`, and the level `opened`. */
 export const catalog = {};
 
 export async function loadCatalog() {
   Object.assign(catalog, await get("_catalog"));
+  Object.assign(wordings, catalog.wordings);
 }
 
 /** The floors and covers. A level or a position has a grid of each under its `spelling`. */
@@ -49,10 +50,7 @@ export function describe(level, family) {
 }
 
 /** What each cell's text means, as `legend`; or null, and the `reason` that this is no level. */
-export async function explain(level, signal) {
-  const { legend, reason } = await post("_legend", { level }, signal);
-  return { legend, reason: reason && reworded(reason) };
-}
+export const explain = (level, signal) => post("_legend", { level }, signal);
 
 /** Rejects with the reason if a level cannot be started, so that a dialog can keep what it holds. */
 export const checkPlayable = (level) => post("position", { level: { ...level, moves: null } });

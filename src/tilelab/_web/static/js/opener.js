@@ -6,7 +6,7 @@ import { checkPlayable, rulesChoices } from "./levels.js";
 import { notify } from "./notices.js";
 import { Scanner } from "./scanner.js";
 import { recall, remember } from "./storage.js";
-import { reworded, t } from "./words.js";
+import { t } from "./words.js";
 
 const isPicture = (file) => file.type.startsWith("image/");
 const namesItsRules = (file) => /\.(toml|jsonl?)$/i.test(file.name);
@@ -56,7 +56,7 @@ export class Opener {
   async #read(source, grid = {}, mode = null) {
     const { level, warnings } = await upload("read", { name: source.name ?? "", ...grid }, source);
     if ((mode ?? this.#currentMode()) !== "design") await checkPlayable(level);
-    for (const warning of warnings) notify(reworded(warning), "warning");
+    for (const warning of warnings) notify(warning, "warning");
     if (mode === "watch") this.#go(mode, level, { player: level.moves?.length ? null : "solver" });
     else if (mode) this.#go(mode, level);
     else if (level.moves?.length && this.#currentMode() !== "design") this.#go("watch", level);

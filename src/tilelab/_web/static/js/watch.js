@@ -7,7 +7,7 @@ import { complain } from "./notices.js";
 import { recall, remember } from "./storage.js";
 import { Table } from "./table.js";
 import { Transport } from "./transport.js";
-import { reworded, t } from "./words.js";
+import { t } from "./words.js";
 
 const SECONDS = [2, 10, 60];
 /** How far a bot plays a swap game that has no move limit. */
@@ -163,13 +163,13 @@ export class Watch {
 
   #say(verdict) {
     this.#verdict = verdict;
-    const { kind, sticks, reason } = verdict ?? {};
+    const { kind, sticks } = verdict ?? {};
     this.#verdictView.className = `verdict ${TONES[kind] ?? ""}`;
     this.#verdictView.dataset.kind = kind ?? "";
     show(
       this.#verdictView,
       kind === "searching" && h("i", { class: "spinner" }),
-      kind && h("b", {}, t(`verdict.${kind}`, { ...verdict, reason: reason && reworded(reason) })),
+      kind && h("b", {}, t(`verdict.${kind}`, verdict)),
       sticks && h("span", {}, t("verdict.sticks", verdict)),
     );
   }

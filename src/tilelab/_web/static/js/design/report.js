@@ -4,7 +4,7 @@ import { Latest, post } from "../api.js";
 import { button, field, h, icon, select, show } from "../dom.js";
 import { catalog } from "../levels.js";
 import { complain, notify } from "../notices.js";
-import { percent, reworded, t } from "../words.js";
+import { percent, t } from "../words.js";
 import { chart } from "./chart.js";
 
 /** A rough figure comes first, and better ones replace it. */
@@ -15,7 +15,7 @@ const ROUNDS = [
 ];
 const QUIET_MS = 120;
 
-const sentence = (text) => h("p", {}, t("sentence", { text: reworded(text) }));
+const sentence = (text) => h("p", {}, t("sentence", { text }));
 
 export class Report {
   #draft;
@@ -166,9 +166,9 @@ export class Report {
     try {
       const tuning = await post("tune", request, signal);
       const { level, win_rate: rate, reached, note, warnings } = tuning;
-      for (const warning of warnings) notify(reworded(warning), "warning");
+      for (const warning of warnings) notify(warning, "warning");
       notify(
-        t(reached ? "tuned" : "notTuned", { rate: percent(rate), note: note && reworded(note) }),
+        t(reached ? "tuned" : "notTuned", { rate: percent(rate), note }),
         reached ? "" : "warning",
       );
       this.#draft.replace(level);

@@ -12,8 +12,6 @@ export default {
   otherLanguage: "中文",
   compiling: "Compiling the engine for this computer. It takes up to a minute, and only once.",
   unreachable: "The server does not answer. Is tilelab serve still running?",
-  colon: ": ",
-  semicolon: "; ",
   sentence: "{text}.",
 
   // Cells

@@ -12,8 +12,6 @@ export default {
   otherLanguage: "EN",
   compiling: "正在为本机编译引擎，最多约一分钟，只需一次。",
   unreachable: "服务器没有响应。tilelab serve 还在运行吗？",
-  colon: "：",
-  semicolon: "；",
   sentence: "{text}。",
 
   // Cells
