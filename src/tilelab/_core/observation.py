@@ -10,7 +10,7 @@ from tilelab._core.jit import Emitter, instruction, noinline
 from tilelab._core.planes import Plane, broadcast, constant, layers
 from tilelab._core.structs import Layout, Ref
 
-MOST_COUNTS = 18
+MOST_COUNTS = 40
 
 #: How one level's board lies in the planes, which may be larger. It takes their top left corner.
 OBS_LAYOUT = Layout(
