@@ -49,12 +49,17 @@ class Event:
 
 @dataclass(frozen=True, slots=True)
 class Goal:
-    """Progress toward one goal. `color` is set when `name` is `colors`."""
+    """Progress toward one goal. `color` is set when `name` is `colors`, `piece` when `pieces`."""
 
     name: str
     done: int
     needed: int
     color: str | None = None
+    piece: str | None = None
+
+    def __setstate__(self, state: list[Any]) -> None:
+        """An older pickle lacks the later fields."""
+        Goal.__init__(self, *state)
 
     @property
     def met(self) -> bool:

@@ -2,21 +2,28 @@
 
 Parsing, goals, the kernels, checks, drawing and observations all follow these rows. A cell has
 three slots, each with room for one piece: a floor, a block in place of a tile, and a cover.
+A version 2 level may declare rows of its own.
 """
 
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 Slot = Literal["floor", "block", "cover"]
-#: `hit`: a match or a blast takes in the cell. `beside`: a match is next to it.
-Cause = Literal["hit", "beside"]
+#: `hit`: a match or a blast takes in the cell. `beside`: a match is next to it. `cleared`: the
+#: tile next to it is cleared.
+Cause = Literal["hit", "beside", "cleared"]
+#: A lock holds its occupant fixed, and a shell also hides its colour. Ice only stops the player.
+Covering = Literal["lock", "shell", "ice"]
+
+MAX_DECLARED = 12
+MAX_SPAWN_RULES = 32
 
 
 @dataclass(frozen=True)
 class Piece:
     name: str
     slot: Slot
-    #: A block's cell on a board, with `{}` for its layers. For the others, the key of their grid.
+    #: A built-in block's cell, with `{}` for its layers. For any other piece, the key of its grid.
     spelling: str
     #: The key under `goals` that counts it.
     goal: str
@@ -34,10 +41,31 @@ class Piece:
     style: str = ""
     #: Its colour in pictures and on the page, where they have no artwork under its name.
     tint: str = "#9aa3b5"
+    #: Whether a level declared it. It may then share a built-in piece's name, and its goal counts
+    #: whole pieces, not layers.
+    declared: bool = False
+    #: How many layers it has when it grows, or is written without a number.
+    layers: int = 1
+    covering: Covering = "lock"
+    #: The colour of the only neighbours that hurt it.
+    color: str | None = None
+    size: tuple[int, int] = (1, 1)
+    #: Whether damage counts toward its goal in place of taking a layer.
+    endless: bool = False
+    #: The cells, one of which takes its place when its last layer goes.
+    becomes: tuple[str, ...] = ()
+    #: The cell of a spreading block that also grows from beside this one.
+    source_of: str | None = None
+    stops_lasers: bool = False
+
+    @property
+    def locks(self) -> bool:
+        """Whether it is a cover that holds its occupant fixed."""
+        return self.slot == "cover" and self.covering != "ice"
 
     def spelled(self, layers: int = 1) -> str:
-        """A block's cell."""
-        return self.spelling.format(layers)
+        """Its cell in a grid, if it is a block or is declared."""
+        return f"{self.name}:{layers}" if self.declared else self.spelling.format(layers)
 
 
 class Placed(NamedTuple):

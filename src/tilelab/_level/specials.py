@@ -8,7 +8,7 @@ from typing import Literal
 Area = Callable[[int, int], bool]
 
 
-def _square(radius: int) -> Area:
+def square(radius: int) -> Area:
     return lambda down, across: max(abs(down), abs(across)) <= radius
 
 
@@ -26,6 +26,10 @@ class Blast:
     chains: bool = True
     #: The fuse that it leaves at its centre, where bombs blast twice.
     fuse: str | None = None
+    #: The option that may set another area, as the radius of a square.
+    radius: str | None = None
+    #: How many cells it flies to. It brings the area of any laser or bomb that it is paired with.
+    targets: int = 0
 
     def hits(self, down: int, across: int) -> bool:
         return (
@@ -56,12 +60,25 @@ class Special:
 SPECIALS = (
     Special("h", "row laser", "{}h", "lasers", Blast("row", rows=1), 15, "↔"),
     Special("v", "column laser", "{}v", "lasers", Blast("column", columns=1), 15, "↕"),
-    Special("b", "bomb", "{}b", "bombs", Blast("bomb", area=_square(1), fuse="@3"), 25, "¤"),
+    Special(
+        "b",
+        "bomb",
+        "{}b",
+        "bombs",
+        Blast("bomb", area=square(1), radius="bomb_radius", fuse="@3"),
+        25,
+        "¤",
+    ),
     Special("rainbow", "rainbow", "*", "rainbows", Blast("rainbow", color="commonest"), 50),
 )
+PROPELLER = Special("p", "propeller", "{}p", "propellers", Blast("propeller", targets=1), 15, "✢")
+#: By the version of a level. In version 1, `3p` is the name of a colour.
+SPECIALS_OF = {1: SPECIALS, 2: (*SPECIALS, PROPELLER)}
+#: What a booster has in its spelling, in place of a colour.
+NO_COLOR = "*"
 
 #: What a bomb leaves to fire in the next wave. Only events hold these cells.
-FUSES = {"@3": Blast("fuse", area=_square(1)), "@5": Blast("fuse", area=_square(2))}
+FUSES = {"@3": Blast("fuse", area=square(1)), "@5": Blast("fuse", area=square(2))}
 
 #: A rainbow swapped with any tile of a colour.
 ONE_COLOR = Blast("rainbow", color="partner")
@@ -70,12 +87,16 @@ ONE_COLOR = Blast("rainbow", color="partner")
 COMBINATIONS = {
     ("lasers", "lasers"): Blast("cross", rows=1, columns=1),
     ("lasers", "bombs"): Blast("wide-cross", rows=3, columns=3),
-    ("bombs", "bombs"): Blast("big-bomb", area=_square(2), fuse="@5"),
+    ("bombs", "bombs"): Blast("big-bomb", area=square(2), radius="combo_radius", fuse="@5"),
     ("rainbows", "rainbows"): Blast("everything", area=lambda down, across: True, chains=False),
+    ("propellers", "propellers"): Blast("propellers", targets=3),
+    ("propellers", "lasers"): Blast("flying-laser", targets=1),
+    ("propellers", "bombs"): Blast("flying-bomb", targets=1),
 }
 
-#: What a group needs to make each special. Under the region rule it is so many cells. Under the
-#: line rule it is a run so long, and for a bomb one in each direction.
+#: What a group needs to make each special. Under the region rule it is so many cells, unless a
+#: level's options say otherwise. Under the line rule it is a run so long, and for a bomb one in
+#: each direction.
 THRESHOLDS = {
     "region": {"lasers": 4, "bombs": 5, "rainbows": 7},
     "line": {"lasers": 4, "bombs": 3, "rainbows": 5},
