@@ -10,14 +10,14 @@ ROOT = Path(__file__).parent.parent
 STRICT = {**os.environ, "NUMBA_BOUNDSCHECK": "1", "NUMBA_CPU_NAME": "generic"}
 STRAY = """
 import numpy as np
-from tilelab._core.jit import entry, kernel
-from tilelab._core.structs import Layout, Record
+from tilelab._core.jit import entry, inline
+from tilelab._core.structs import Layout, Struct
 
-@kernel
+@inline
 def part(record, at):
     return record.numbers[at]
 
-entry(lambda record, at: part(record, at))(Record(Layout("Two", {"numbers": (np.int8, 2)})), 2)
+entry(lambda record, at: part(record, at))(Struct(Layout("Two", {"numbers": (np.int8, 2)})), 2)
 """
 
 

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.following import Follower
-from tests.naive.swap import Swap, color_of, special_of
+from tests.naive.swap import Swap, colour_of, special_of
 from tests.swap.levels import random_level, with_specials
 from tilelab import Game, Level
 
@@ -29,7 +29,7 @@ def follow_chance(twin, turn):
     def recolor(event):
         new = dict(zip(event.cells, event.tiles, strict=True))
         for cell, tile in new.items():
-            assert color_of(twin.at[cell])
+            assert colour_of(twin.at[cell])
             assert special_of(twin.at[cell]) == special_of(tile)
         twin.at.update(new)
 
