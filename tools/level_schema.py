@@ -12,7 +12,7 @@ from tilelab._level.sections import Schema, array, described, keys_of
 
 CELL = {"description": "[row, col], from 0, with row 0 on top.", **array({"type": "integer"}, 2, 2)}
 PAIR = array(CELL, 2, 2)
-MOVES = {"swap": PAIR, "tap": CELL, "link": {"anyOf": [PAIR, {"const": "shuffle"}]}}
+MOVES = {"swap": {"anyOf": [PAIR, CELL]}, "tap": CELL, "link": {"anyOf": [PAIR, {"const": "shuffle"}]}}
 
 
 def presets_of(family: Family) -> list[str]:
@@ -58,7 +58,7 @@ def level_schema() -> Schema:
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "tilelab level",
         "description": "A tile-matching game: its board, rules and goals. With moves, a record. "
-        f"Format version {VERSION}.",
+        f"Format versions 1 to {VERSION}.",
         "type": "object",
         "properties": {"$schema": own | {"type": "string"}, **keys},
         "required": ["rules"],

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from tilelab._level.field_errors import invalid
 from tilelab._level.pieces import PIECES, Piece
-from tilelab._level.specials import SPECIALS, Special
+from tilelab._level.specials import NO_COLOR, SPECIALS, SPECIALS_OF, Special
 from tilelab._level.values import as_integer, as_text, unexpected, unwrapped
 
 EMPTY, RANDOM, HOLE = ".", "?", "#"
@@ -42,7 +42,8 @@ _PLAIN_FORMS = {
 
 
 class SwapCell(NamedTuple):
-    #: `empty`, `random`, `hole`, `plain`, or the name of its special or block.
+    #: `empty`, `random`, `hole`, `plain`, `piece` for a declared block, or the name of its
+    #: special or built-in block.
     occupant: str
     color: str | None = None
     layers: int = 0
@@ -102,8 +103,8 @@ def _spells(name: str, spelling: str, blank: str) -> re.Match[str] | None:
 
 
 @lru_cache(maxsize=1024)
-def read_swap_cell(name: str) -> SwapCell:
-    """Read a canonical cell of a swap board."""
+def read_swap_cell(name: str, version: int = 1) -> SwapCell:
+    """Read a canonical cell of a swap board, unless it is a declared block."""
     if name in _SYMBOLS:
         return SwapCell(_SYMBOLS[name])
     for piece in BLOCKS:
@@ -112,12 +113,15 @@ def read_swap_cell(name: str) -> SwapCell:
             if not 1 <= layers <= piece.max_layers:
                 raise invalid("layer_count", name=name, piece=piece.name, most=piece.max_layers)
             return SwapCell(piece.name, layers=layers, piece=piece)
-    for special in SPECIALS:
+    for special in SPECIALS_OF[version]:
+        if version > 1 and name == special.spelling.format(NO_COLOR):
+            return SwapCell(special.name, special=special)
         if found := _spells(name, special.spelling, _COLOR):
             color = found[1] if special.has_color else None
             if color and (color.isspace() or read_swap_cell(color).occupant != "plain"):
                 example = special.spelling.format(3)
-                raise invalid("special_needs_color", name=name, specials=_COLORED, example=example)
+                kinds = _COLORED if special in SPECIALS else special.title
+                raise invalid("special_needs_color", name=name, specials=kinds, example=example)
             return SwapCell(special.name, color and as_name(color), special=special)
     return SwapCell("plain", name)
 

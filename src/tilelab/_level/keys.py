@@ -1,38 +1,35 @@
 """The keys of a level, each with its description, its reader and its JSON Schema."""
 
 import re
+from collections.abc import Callable
 from functools import partial
 from itertools import chain
 from typing import Any
 
-from tilelab._level import sections, values
-from tilelab._level.cells import BLOCKS, EMPTY, HOLE, RANDOM, as_name, plain_text, read_cell
+from tilelab._level import overlays, sections, values
+from tilelab._level.cells import BLOCKS, EMPTY, HOLE, RANDOM, as_name, plain_text
+from tilelab._level.chains import STEPS
 from tilelab._level.data import as_data
+from tilelab._level.declared import DECLARATIONS
 from tilelab._level.families import TRAITS
-from tilelab._level.field_errors import at_cell, field_error, invalid
+from tilelab._level.field_errors import invalid
+from tilelab._level.goals import Goals, Ingredients, read_goals
 from tilelab._level.grid import LONGEST_SIDE, MAX_SIDE, Grid, check_size, map_cells, read_grid
 from tilelab._level.moves import read_moves
-from tilelab._level.options import (
-    OPTION_MODELS,
-    PRESETS,
-    Goals,
-    Ingredients,
-    read_goals,
-    settings_of,
-)
-from tilelab._level.pieces import PIECES, Piece
+from tilelab._level.occupants import FALLING, checked_cell, is_color, read_entering, read_queues
+from tilelab._level.options import OPTION_MODELS, PRESETS, settings_of
+from tilelab._level.pieces import PIECES, Slot
 from tilelab._level.resolved import Resolved
 from tilelab._level.sections import NAME, Key, Schema, ValueType, array, simple, table_of, whole
+from tilelab._level.spawns import MAX_TIMER, SPAWN_RULES
 from tilelab._level.specials import SPECIALS
 from tilelab._level.values import MAX_COUNT, as_integer, as_list, as_table, each, unexpected
-from tilelab._messages import Message
 
-VERSION = 1
+#: The newest version of the level format.
+VERSION = 2
 MAX_SEED = 2**63 - 1
 MAX_COLORS = 9
 MAX_KINDS = 1_000_000
-
-Layers = tuple[tuple[int, ...], ...]
 
 
 def _read_version(given: Any) -> int:
@@ -66,13 +63,6 @@ def _read_size(given: Any, spec: Resolved) -> tuple[int, int]:
     return numbers[0], numbers[1]
 
 
-def _is_color(name: str, spec: Resolved) -> bool:
-    """Whether a board would read `name` as a plain tile."""
-    if read_cell(name, spec.empty) in (EMPTY, HOLE, RANDOM):
-        return False
-    return not spec.traits.has_pieces or spec.read(name).occupant == "plain"
-
-
 def _read_colors(given: Any, spec: Resolved) -> int | tuple[str, ...]:
     most, code = (MAX_KINDS, "kind_count") if spec.traits.has_kinds else (MAX_COLORS, "color_count")
     count = as_integer(given)
@@ -86,19 +76,14 @@ def _read_colors(given: Any, spec: Resolved) -> int | tuple[str, ...]:
     names = each(listed, as_name)
     seen = set()
     for name in names:
-        if not _is_color(name, spec):
+        if not is_color(name, spec):
+            if name in spec.declared:
+                raise invalid("color_is_piece", name=name)
             raise invalid("zero_color" if name == "0" else "not_plain_tile", name=name)
         if name in seen:
             raise invalid("listed_twice", name=name)
         seen.add(name)
     return names
-
-
-def _checked_cell(name: str, spec: Resolved) -> str:
-    color = spec.read(name).color
-    if color is not None and not _is_color(color, spec):
-        raise invalid("not_a_color", name=name, color=color)
-    return name
 
 
 def _read_board(given: Any, spec: Resolved) -> Grid:
@@ -107,48 +92,10 @@ def _read_board(given: Any, spec: Resolved) -> Grid:
             # Both `#` and -1 spell a hole, but many games write an empty cell as -1.
             code = "no_holes" if HOLE in chain(*read_grid(given, "tap", "-1")) else "minus_one_hole"
             raise invalid(code, family=spec.family)
-        return _checked_cell(name, spec) if spec.traits.has_pieces else name
+        return checked_cell(name, spec) if spec.traits.has_pieces else name
 
     board = read_grid(given, spec.family, spec.empty)
     return board if spec.traits.has_kinds else map_cells(board, check)
-
-
-def _read_refill(given: Any, spec: Resolved) -> tuple[str, ...]:
-    def spawned(value: Any) -> str:
-        name = _checked_cell(read_cell(value, spec.empty), spec)
-        piece = spec.read(name).piece
-        if name in (EMPTY, RANDOM, HOLE) or (piece and not piece.falls):
-            raise invalid("cannot_spawn", given=value, pieces=", ".join(_FALLING))
-        return name
-
-    cells = given.replace(",", " ").split() if isinstance(given, str) else as_list(given)
-    return each(cells, spawned)
-
-
-def _read_layers(given: Any, spec: Resolved, piece: Piece | None) -> Layers:
-    """A piece's layers, or else marks. `.` is 0, and so is `#` where the board has a hole."""
-    grid, board = read_grid(given, spec.family), spec.cells
-    size, wanted = (f"{len(rows)}x{len(rows[0])}" for rows in (grid, board))
-    if size != wanted:
-        raise invalid("layer_size", size=size, wanted=wanted)
-    most, taken = (piece.max_layers, spec.placed(piece.slot)) if piece else (1, {})
-    is_cover = piece and piece.slot == "cover"
-    counts = map_cells(grid, lambda n: 0 if n in (EMPTY, HOLE) else values.as_whole(n, 0, most))
-    for row, line in enumerate(counts):
-        for col, count in enumerate(line):
-            below, problem = board[row][col], ""
-            if grid[row][col] == HOLE and below != HOLE:
-                problem = Message("layer_hole")
-            elif count and below == HOLE:
-                problem = Message("layer_on_hole")
-            elif count and piece and (other := taken.get((row, col))):
-                problem = Message("slot_taken", slot=piece.slot, piece=other.piece.spelling)
-            elif count and piece and is_cover and (below == EMPTY or spec.read(below).piece):
-                code = "not_lockable" if piece.event == "unlock" else "not_coverable"
-                problem = Message(code, name=below)
-            if problem:
-                raise field_error("", at_cell(row, col, problem), row)
-    return counts
 
 
 def _grid_schema(cell: Schema, side: int) -> Schema:
@@ -161,17 +108,24 @@ def _swap_key(about: str, type: ValueType) -> Key:
     return Key(f"Swap: {about}", type, dict.fromkeys(others, "swap_only_key"))
 
 
-def _layer_key(about: str, piece: Piece | None = None) -> Key:
-    most = piece.max_layers if piece else 1
+def _grid_key(about: str, read: Callable[[Any, Resolved], Any], cell: Schema) -> Key:
+    return _swap_key(about, ValueType(read, _grid_schema(cell, MAX_SIDE["swap"])))
+
+
+def _counts(most: int) -> Schema:
     spelled = "|".join(map(str, range(most + 1)))
-    cell = whole(0, most).schema | {"type": ["integer", "string"], "pattern": f"^({spelled}|[.#])$"}
-    schema = _grid_schema(cell, MAX_SIDE["swap"])
-    return _swap_key(about, ValueType(partial(_read_layers, piece=piece), schema))
+    return whole(0, most).schema | {"type": ["integer", "string"], "pattern": f"^({spelled}|[.#])$"}
 
 
-_FALLING = [piece.spelled() for piece in BLOCKS if piece.falls]
+def _pieces_key(slot: Slot, kinds: str) -> Key:
+    about = f"declared {kinds}, as name or name:layers, in the board's shape. '.' for none."
+    return _grid_key(about, partial(overlays.read_pieces, slot=slot), NAME.schema)
+
+
+_CELLS = {"anyOf": [array(NAME.schema), {"type": "string"}]}
+_TWO_CELLS = array(array(whole(0, MAX_SIDE["swap"] - 1).schema, 2, 2), 2, 2)
 _PLACES = {"floor": "under each cell", "cover": "on each tile or random cell"}
-_MARKS = "1 where {}, in the board's shape. It replaces the {} of each column."
+_MARKS = "1 where {}, in the board's shape. It replaces the {} of each column, or of each chain."
 _LEGEND = [f"{row.spelling.format(3)!r}: {row.title}." for row in SPECIALS] + [
     " to ".join(dict.fromkeys(repr(row.spelled(n)) for n in (1, row.max_layers))) + f": {row.name}."
     for row in BLOCKS
@@ -185,22 +139,43 @@ _OPTIONS = {
 
 #: The grids that lie over a swap board.
 LAYER_KEYS = {
-    row.spelling: _layer_key(
+    row.spelling: _grid_key(
         f"layers of {row.spelling} {_PLACES[row.slot]}, 0 to {row.max_layers}, "
         "in the board's shape.",
-        row,
+        partial(overlays.read_layers, piece=row),
+        _counts(row.max_layers),
     )
     for row in PIECES
     if row.slot in _PLACES
 } | {
-    "spawners": _layer_key(_MARKS.format("new tiles enter", "top")),
-    "exits": _layer_key(_MARKS.format("ingredients leave", "bottom")),
+    "spawners": _grid_key(_MARKS.format("new tiles enter", "top"), overlays.read_marks, _counts(1)),
+    "exits": _grid_key(
+        _MARKS.format("ingredients leave", "bottom"), overlays.read_marks, _counts(1)
+    ),
+    "covers": _pieces_key("cover", "locks, shells and ice"),
+    "floors": _pieces_key("floor", "floors"),
+    "carpet": _grid_key(
+        "1 where carpet lies, in the board's shape.", overlays.read_marks, _counts(1)
+    ),
+    "flow": _grid_key(
+        "the way that each cell's occupant falls, in the board's shape: v, ^, < or >.",
+        overlays.read_flow,
+        {"enum": [*STEPS, EMPTY, HOLE]},
+    ),
+    "timers": _grid_key(
+        f"turns left on each plain tile or random cell, 1 to {MAX_TIMER}, in the board's shape. "
+        "0 for none.",
+        overlays.read_timers,
+        _counts(MAX_TIMER),
+    ),
 }
 
 #: In the order of reading, so a reader can rely on the keys above its own.
 LEVEL_KEYS = {
     "version": Key(
-        "The version of the level format.", simple(_read_version, const=VERSION, default=VERSION)
+        "The version of the level format. A level that uses any preset, key, option or goal of "
+        "version 2 is version 2.",
+        simple(_read_version, enum=list(range(1, VERSION + 1)), default=1),
     ),
     "rules": Key("A preset of options.", sections.one_of(PRESETS)),
     "options": Key(
@@ -212,6 +187,7 @@ LEVEL_KEYS = {
         "board.",
         simple(_read_empty, **NAME.schema),
     ),
+    "pieces": _swap_key("the level's own kinds of obstacle, by name.", DECLARATIONS),
     "size": Key(
         "[rows, columns], in place of a board: every cell is random.",
         ValueType(_read_size, array(whole(1, LONGEST_SIDE).schema, 2, 2)),
@@ -219,7 +195,9 @@ LEVEL_KEYS = {
     "board": Key(
         "One string, a list of row strings, or a list of lists of cells.\nAny name or number: a "
         "tile. '.' or 0: empty. '?': random. '#' or -1: a hole or wall.\n"
-        f"Swap, where 3 stands for any colour: {' '.join(_LEGEND)}",
+        f"Swap, where 3 stands for any colour: {' '.join(_LEGEND)}\n"
+        "Version 2: '3p': propeller. '*h', '*v', '*b', '*p': the forms with boosters. 'name' or "
+        "'name:2': a declared block.",
         ValueType(
             _read_board, _grid_schema({"anyOf": [NAME.schema, {"type": "null"}]}, LONGEST_SIDE)
         ),
@@ -237,8 +215,10 @@ LEVEL_KEYS = {
     "seed": Key("Decides all chance: the deal, refills and shuffles.", whole(0, MAX_SEED)),
     "moves": Key(
         "The moves of a record. Swap and link: [[row, col], [row, col]] each, and for link also "
-        '"shuffle". Tap: [row, col] each.',
-        ValueType(lambda given, spec: read_moves(given, spec.family), {"type": "array"}),
+        '"shuffle". Tap, and a tap in a swap level: [row, col].',
+        ValueType(
+            lambda given, spec: read_moves(given, spec.family, spec.version), {"type": "array"}
+        ),
     ),
     "meta": Key(
         "Any data of your own.", simple(lambda given: as_data(as_table(given)), type="object")
@@ -253,9 +233,25 @@ LEVEL_KEYS = {
     ),
     "ingredients": _swap_key("how ingredients enter the board.", table_of(Ingredients)),
     "refill": _swap_key(
-        f"tiles, specials and {', '.join(map(repr, _FALLING))} to spawn, in order, before any "
+        f"tiles, specials and {', '.join(map(repr, FALLING))} to spawn, in order, before any "
         "random ones.",
-        ValueType(_read_refill, {"anyOf": [array(NAME.schema), {"type": "string"}]}),
+        ValueType(read_entering, _CELLS),
+    ),
+    "queues": _swap_key(
+        "for each column, a list of what its spawners bring before any of refill.",
+        ValueType(read_queues, array(_CELLS, 0, MAX_SIDE["swap"])),
+    ),
+    "spawns": _swap_key("rules for what enters. The first that fires decides.", SPAWN_RULES),
+    "start_specials": _swap_key(
+        "specials that each replace a random tile after the deal.",
+        sections.list_of(sections.one_of(("laser", "bomb", "propeller", "rainbow"))),
+    ),
+    "portals": _swap_key(
+        "[entry, exit] pairs of cells. What falls out of an entry falls into its exit.",
+        ValueType(overlays.read_portals, array(_TWO_CELLS)),
     ),
     **LAYER_KEYS,
 }
+VERSION_2_KEYS = frozenset(
+    ("pieces", "covers", "floors", "carpet", "flow", "portals", "timers")
+) | {"spawns", "queues", "start_specials"}

@@ -1,22 +1,28 @@
 """`Level`: one validated, unchangeable description of any game."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from itertools import chain
 from typing import Any
 
 from tilelab._level.data import as_data, thawed
+from tilelab._level.declared import not_declared
 from tilelab._level.families import Family
 from tilelab._level.field_errors import family_name, field_error, refuse_unknown, short_repr
+from tilelab._level.goals import VERSION_2_GOALS, Goals, Ingredients, read_goals
 from tilelab._level.grid import Grid
-from tilelab._level.keys import LEVEL_KEYS, VERSION, Layers
+from tilelab._level.keys import LEVEL_KEYS, VERSION_2_KEYS
 from tilelab._level.keys import MAX_COLORS as MAX_COLORS
 from tilelab._level.keys import MAX_SEED as MAX_SEED
 from tilelab._level.moves import Cell as Cell
 from tilelab._level.moves import Move as Move
-from tilelab._level.options import PRESETS, Goals, Ingredients, read_goals
+from tilelab._level.occupants import check_references
+from tilelab._level.options import PRESETS, VERSION_2_OPTIONS
+from tilelab._level.overlays import Layers
 from tilelab._level.resolved import Resolved as Resolved
 from tilelab._level.sections import as_json, read_key, with_keys
+from tilelab._level.spawns import SpawnRule
 from tilelab._messages import Message
 
 _NOTHING = as_data({})
@@ -26,7 +32,7 @@ _TABLES = {
     for name, key in LEVEL_KEYS.items()
     if "properties" in key.type.schema
 }
-_FIRST_KEYS = "options", "empty", "size", "board"
+_FIRST_KEYS = "options", "empty", "pieces", "size", "board"
 _LATER_KEYS = [name for name in LEVEL_KEYS if name not in ("version", "rules", *_FIRST_KEYS)]
 
 
@@ -38,7 +44,7 @@ class Level:
     Raises `LevelError`, naming the key and cell, if they do not make a level.
     """
 
-    version: int = VERSION
+    version: int = 1
     name: str | None = None
     rules: str = ""
     options: dict[str, Any] = field(default_factory=dict, hash=False)
@@ -49,19 +55,29 @@ class Level:
     move_limit: int | None = None
     goals: Goals | None = field(default=None, hash=False)
     ingredients: Ingredients | None = None
+    pieces: dict[str, dict[str, Any]] = field(default_factory=dict, hash=False)
     empty: str | None = None
     board: Grid | None = None
     jelly: Layers | None = None
     locks: Layers | None = None
     spawners: Layers | None = None
     exits: Layers | None = None
+    covers: Grid | None = None
+    floors: Grid | None = None
+    carpet: Layers | None = None
+    timers: Layers | None = None
+    flow: Grid | None = None
+    portals: tuple[tuple[Cell, Cell], ...] = ()
+    start_specials: tuple[str, ...] = ()
+    spawns: tuple[SpawnRule, ...] = ()
+    queues: tuple[tuple[str, ...], ...] = ()
     refill: tuple[str, ...] = ()
     moves: tuple[Move, ...] | None = None
     meta: dict[str, Any] = field(default_factory=dict, hash=False)
 
     def __init__(self, /, board: Any = None, **keys: Any) -> None:
         keys["board"] = board
-        known: dict[str, Any] = {"options": _NOTHING, "meta": _NOTHING}
+        known: dict[str, Any] = {"options": _NOTHING, "pieces": _NOTHING, "meta": _NOTHING}
         spec = None
 
         def take(*names: str) -> None:
@@ -78,6 +94,8 @@ class Level:
         take("rules")
         if not self.rules:
             raise field_error("rules", Message("rules_key_needed", names=", ".join(PRESETS)))
+        if PRESETS[self.rules].version == 2 or _uses_version_2(keys):
+            vars(self)["version"] = known["version"] = 2
         spec = vars(self)["_resolved"] = Resolved(known)
         take(*_FIRST_KEYS)
         if self.board is None and self.size is None:
@@ -86,8 +104,17 @@ class Level:
             rows, cols = len(self.board), len(self.board[0])
             if vars(self).pop("size") != (rows, cols):
                 raise field_error("size", Message("board_and_size", rows=rows, cols=cols))
-        take(*_LATER_KEYS)
+        take(*filter(keys.__contains__, _LATER_KEYS))
+        if self.version == 2 and spec.traits.has_pieces:
+            self._check_pieces(spec)
         self._check_colors(spec)
+
+    def _check_pieces(self, spec: Resolved) -> None:
+        check_references(spec)
+        _ = spec.rectangles, spec.chains  # each refuses a board that it cannot divide
+        for name in (self.goals and self.goals.pieces) or ():
+            if name not in spec.declared:
+                raise field_error("goals.pieces", not_declared(name, spec.declared))
 
     def _check_colors(self, spec: Resolved) -> None:
         if not spec.traits.has_kinds and len(spec.palette) > MAX_COLORS:
@@ -102,10 +129,13 @@ class Level:
                 raise field_error("weights", problem)
             if not any(self.weights):
                 raise field_error("weights", Message("zero_weights"))
-        for color in (self.goals and self.goals.colors) or ():
+        named = [("goals.colors", color) for color in (self.goals and self.goals.colors) or ()]
+        for name, table in self.pieces.items():
+            named += [(f"pieces.{name}.color", table["color"])] if "color" in table else []
+        for key, color in named:
             if color not in spec.palette:
                 problem = Message("absent_color", color=color, colors=_listed(spec.palette))
-                raise field_error("goals.colors", problem)
+                raise field_error(key, problem)
 
     @property
     def family(self) -> Family:
@@ -132,15 +162,16 @@ class Level:
         }
 
     def _given(self) -> dict[str, Any]:
-        values = ((key, getattr(self, key)) for key in KEYS)
+        own = {"version": 1} | vars(self)
+        values = ((key, own[key]) for key in KEYS if key in own)
         return {key: value for key, value in values if value or (key, value) in _SET_YET_FALSE}
 
     def __getstate__(self) -> dict[str, Any]:
         state = {key: value for key, value in vars(self).items() if key in KEYS}
-        return state | {"options": thawed(self.options), "meta": thawed(self.meta)}
+        return state | {key: thawed(state[key]) for key in ("options", "pieces", "meta")}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
+        vars(self).update(state, pieces=as_data(state.get("pieces", {})))
         for key, freeze in ("options", as_data), ("goals", read_goals), ("meta", as_data):
             with suppress(ValueError):  # in an old pickle, they may have been changed to anything
                 if state.get(key) is not None:
@@ -159,7 +190,21 @@ def resolved(level: Level) -> Resolved:
 
 KEYS = dict.fromkeys(key.name for key in fields(Level)).keys()
 _PLAIN_KEYS = frozenset(KEYS - _TABLES.keys())
+_VERSION_2_PLACES = VERSION_2_KEYS | {"options", "goals"}
 _SET_YET_FALSE = [("name", ""), ("seed", 0), ("moves", ())]
+
+
+def _uses_version_2(keys: dict[str, Any]) -> bool:
+    if _VERSION_2_PLACES.isdisjoint(keys):
+        return False
+    tables = keys, keys.get("options"), keys.get("goals")
+    for given, new in zip(
+        tables, (VERSION_2_KEYS, VERSION_2_OPTIONS, VERSION_2_GOALS), strict=True
+    ):
+        table = vars(given) if isinstance(given, Goals) else given
+        if isinstance(table, Mapping) and any(table[key] is not None for key in new & set(table)):
+            return True
+    return False
 
 
 def _refuse_misplaced(keys: dict[str, Any]) -> None:

@@ -30,20 +30,30 @@ def _cell(given: Any) -> Any:
     return _two(given, _coordinate)
 
 
-def read_move(given: Any, family: Family) -> Move:
+def as_pair(given: Any) -> tuple[Cell, Cell] | None:
+    pair: tuple[Cell, Cell] | None = _two(given, _cell)
+    return pair
+
+
+def read_move(given: Any, family: Family, version: int = 1) -> Move:
     """Only the form of a move is checked. Whether it can be played is for a replay to say."""
     forms = TRAITS[family].move_forms
     if "shuffle" in forms and isinstance(given, str) and given == "shuffle":
         return "shuffle"
-    move: Move | None = _cell(given) if "cell" in forms else _two(given, _cell)
+    either = version > 1 and "neighbors" in forms
+    move: Move | None = _cell(given) if "cell" in forms else as_pair(given)
+    if move is None and either:
+        move = _cell(given)
     if move is None:
         form = "[row, col]" if "cell" in forms else "[[row, col], [row, col]]"
-        raise invalid("move_form", family=family, form=form, given=given)
+        raise invalid(
+            "either_move_form" if either else "move_form", family=family, form=form, given=given
+        )
     return move
 
 
-def read_moves(given: Any, family: Family) -> tuple[Move, ...]:
+def read_moves(given: Any, family: Family, version: int = 1) -> tuple[Move, ...]:
     moves = as_list(given)
     if "cell" not in TRAITS[family].move_forms and is_plain_moves(moves):
         return tuple([((a, b), (c, d)) for (a, b), (c, d) in moves])
-    return each(moves, lambda move: read_move(move, family), "nth_move")
+    return each(moves, lambda move: read_move(move, family, version), "nth_move")

@@ -1,34 +1,33 @@
-"""The sections of a level: each family's options and their presets, goals, and ingredients."""
-# ruff: noqa: RUF009 (`key` makes a dataclass field)
+"""Each family's options, and their presets."""
 
 from dataclasses import dataclass
 from functools import cache
+from itertools import dropwhile
 from typing import Any, Literal, NamedTuple
 
 from tilelab._level.cells import as_name
-from tilelab._level.data import frozen_dict
 from tilelab._level.families import Family as Family
-from tilelab._level.field_errors import at, family_name, field_error, invalid, short_repr
-from tilelab._level.pieces import PIECES, Piece
+from tilelab._level.field_errors import family_name, field_error, invalid
 from tilelab._level.sections import (
     FLAG,
     NAME,
-    Key,
+    ValueType,
     array,
     key,
     one_of,
     read_section,
     simple,
     whole,
-    with_keys,
 )
-from tilelab._level.specials import SPECIALS
-from tilelab._level.values import MAX_COUNT, as_table, as_whole, each
-from tilelab._messages import Message, message_of
+from tilelab._level.specials import THRESHOLDS
+from tilelab._level.values import as_whole, each
+from tilelab._messages import Message
 
 Match = Literal["region", "line"]
 Chain = Literal["breadth", "depth"]
 Holes = Literal["open", "solid"]
+MoveKind = Literal["swap", "tap"]
+Start = Literal["refuse", "cascade"]
 Scoring = Literal["samegame", "popstar", "tatham1", "tatham2"]
 Gravity = Literal[
     "none", "down", "up", "left", "right", "rows-in", "rows-out", "cols-in", "cols-out"
@@ -47,10 +46,27 @@ def _as_alike(given: Any) -> tuple[tuple[str, ...], ...]:
     return alike
 
 
+def _read_min_match(given: Any, options: dict[str, Any]) -> int:
+    is_tap = isinstance(move := options.get("move"), str) and move == "tap"
+    return as_whole(given, 2 if is_tap else 3, 6)
+
+
+def _least_group(special: str) -> Any:
+    about = f"Under the region rule, the least group that makes a {special}; 0 for never."
+    return key(about, whole(0, 1024), THRESHOLDS["region"][f"{special}s"])
+
+
+_POINTS = whole(0, 1_000_000)
+
+
 @dataclass(frozen=True)
 class SwapOptions:
     match: Match = key("Whether a group is a straight line or any connected region.", one_of(Match))
-    min_match: int = key("The smallest group. It must be 3 with specials.", whole(3, 6), 3)
+    min_match: int = key(
+        'The smallest group: 3 to 6, and 3 with specials. With move = "tap", any from 2 to 6.',
+        ValueType(_read_min_match, whole(2, 6).schema),
+        3,
+    )
     specials: bool = key("Whether groups make lasers, bombs and rainbows.", FLAG, False)
     bomb_blasts: int = key(
         "With 2, a bomb leaves a fuse, which goes off in the next wave.", whole(1, 2), 1
@@ -65,10 +81,42 @@ class SwapOptions:
     shuffle: bool = key("Whether a board with no move is shuffled.", FLAG, True)
     max_waves: int = key("The most waves in a turn.", whole(1, 10_000), 1000)
     move_bonus: int = key("Points for each move left over at a win.", whole(0), 0)
+    # Version 2, from here on.
+    move: MoveKind = key("Whether the player swaps tiles or taps groups.", one_of(MoveKind), "swap")
+    square: bool = key("Whether a 2x2 of one colour is a match. Line rule only.", FLAG, False)
+    boosters: bool = key("Whether specials have no colour, and fire when touched.", FLAG, False)
+    bomb_radius: int = key("How far a bomb reaches.", whole(1, 8), 1)
+    combo_radius: int = key("How far two bombs reach together.", whole(1, 8), 2)
+    laser_at: int = _least_group("laser")
+    bomb_at: int = _least_group("bomb")
+    rainbow_at: int = _least_group("rainbow")
+    start: Start = key("What happens to a board that starts with a match.", one_of(Start), "refuse")
+    tile_points: int = key("Points for a cleared tile, before the bonuses.", _POINTS, 10)
+    wave_bonus: int = key("What each later wave adds to a tile's multiplier.", _POINTS, 1)
+    depth_bonus: int = key(
+        "What each step of a chain reaction adds to a tile's second multiplier.", _POINTS, 1
+    )
+    layer_points: int = key("Points for each layer of a piece that goes.", _POINTS, 0)
+    special_points: int = key("Points for each special that a group makes.", _POINTS, 0)
 
     def __post_init__(self) -> None:
-        if self.specials and self.min_match != 3:
-            raise field_error("min_match", Message("specials_need_three"))
+        taps = self.move == "tap"
+        is_plain_bomb = (self.bomb_radius, self.combo_radius, self.boosters) == (1, 2, False)
+        for name, code, is_wrong in (
+            (
+                "min_match",
+                "specials_need_three",
+                self.specials and self.min_match != 3 and not taps,
+            ),
+            ("square", "square_needs_line", self.square and self.match != "line"),
+            ("move", "tap_needs_region", taps and not (self.match == "region" and self.boosters)),
+            ("bomb_blasts", "fuses_need_defaults", self.bomb_blasts == 2 and not is_plain_bomb),
+        ):
+            if is_wrong:
+                raise field_error(name, Message(code))
+
+
+VERSION_2_OPTIONS = frozenset(dropwhile("move".__ne__, SwapOptions.__annotations__))
 
 
 @dataclass(frozen=True)
@@ -103,13 +151,21 @@ class Preset(NamedTuple):
     options: dict[str, Any]
     #: How many colours random cells draw from. Link has one kind for every four tiles.
     colors: int | None
+    version: int = 1
 
+
+_BOOSTERS = {"specials": True, "boosters": True}
+_MODERN = {"match": "line", "square": True, "bomb_radius": 2, "combo_radius": 4}
+_COLLAPSE = {"match": "region", "move": "tap", "min_match": 2, "slide": False, "combo_radius": 3}
+_COLLAPSE |= {"laser_at": 5, "bomb_at": 7, "rainbow_at": 9}
 
 PRESETS = {
     "region": Preset("swap", {"match": "region"}, 5),
     "region-specials": Preset("swap", {"match": "region", "specials": True}, 7),
     "line": Preset("swap", {"match": "line"}, 5),
     "classic": Preset("swap", {"match": "line", "specials": True, "bomb_blasts": 2}, 6),
+    "modern": Preset("swap", _BOOSTERS | _MODERN, 5, version=2),
+    "collapse": Preset("swap", _BOOSTERS | _COLLAPSE, 4, version=2),
     "samegame": Preset("tap", {"scoring": "samegame"}, 5),
     "popstar": Preset("tap", {"scoring": "popstar"}, 5),
     "link": Preset("link", {}, None),
@@ -118,9 +174,14 @@ PRESETS = {
 OPTION_MODELS: dict[Family, Any] = {"swap": SwapOptions, "tap": TapOptions, "link": LinkOptions}
 
 
+def _settings(preset: Preset, options: dict[str, Any]) -> Any:
+    table = preset.options | options
+    return read_section(table, OPTION_MODELS[preset.family], table)
+
+
 @cache
 def _preset_settings(rules: str) -> Any:
-    return read_section(PRESETS[rules].options, OPTION_MODELS[PRESETS[rules].family])
+    return _settings(PRESETS[rules], {})
 
 
 def settings_of(rules: str, options: dict[str, Any]) -> Any:
@@ -133,61 +194,4 @@ def settings_of(rules: str, options: dict[str, Any]) -> Any:
             theirs, own = family_name(family), family_name(preset.family)
             problem = Message("foreign_option", family=theirs, rules=rules, own=own)
             raise field_error(min(foreign), problem)
-    return read_section({**preset.options, **options}, OPTION_MODELS[preset.family])
-
-
-Amount = int | Literal["all"] | None
-
-
-def _color_counts(given: Any) -> dict[str, int] | None:
-    counts = {}
-    for color, count in as_table(given).items():
-        name = as_name(color)
-        if name in counts:
-            raise invalid("color_twice", given=name)
-        try:
-            counts[name] = as_whole(count, 1, MAX_COUNT)
-        except ValueError as error:
-            place = Message("goal_color", given=short_repr(name))
-            raise ValueError(at(place, message_of(error))) from None
-    return frozen_dict(counts) or None
-
-
-def _piece_goal(piece: Piece) -> Key:
-    if piece.exits:
-        return Key(f"{piece.goal.capitalize()} to bring to an exit.", whole(1))
-    unit = "Layers" if piece.max_layers > 1 else "Pieces"
-    return Key(f'{unit} of {piece.goal} to remove, or "all".', whole(1, word="all"))
-
-
-@dataclass(frozen=True)
-@with_keys({row.goal: Key(f"{row.goal.capitalize()} to fire.", whole(1)) for row in SPECIALS})
-@with_keys({row.goal: _piece_goal(row) for row in PIECES})
-class Goals:
-    score: int | None = key("Points to reach.", whole(1, 2**53), None)
-    colors: dict[str, int] | None = key(
-        "How many tiles to clear, for each colour named.",
-        simple(_color_counts, type="object", additionalProperties=whole(1).schema),
-        None,
-    )
-    # The tables give every goal below. These are named for type checkers, and to fix their order.
-    jelly: Amount = None
-    crates: Amount = None
-    locks: Amount = None
-    chocolate: Amount = None
-    ingredients: int | None = None
-    lasers: int | None = None
-    bombs: int | None = None
-    rainbows: int | None = None
-
-
-@dataclass(frozen=True)
-class Ingredients:
-    total: int = key("How many enter in all, counting those written on the board.", whole(1))
-    max_on_board: int = key("None enters while this many are on the board.", whole(1), 1)
-    min_gap: int = key("Moves that must pass before the next one enters.", whole(0), 0)
-
-
-def read_goals(given: Any, spec: Any = None) -> Goals | None:
-    goals = read_section(given, Goals, spec)
-    return None if goals == Goals() else goals
+    return _settings(preset, options)

@@ -25,6 +25,7 @@ Schema = dict[str, Any]
 
 class ValueType(NamedTuple):
     #: Takes the value as given and the level's `Resolved`, which knows the keys read so far.
+    #: An option's reader gets the table of all options instead.
     read: Callable[[Any, Any], Any]
     schema: Schema
 
