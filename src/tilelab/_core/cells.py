@@ -35,6 +35,11 @@ def cell_at(like: Plane, spot: int) -> Plane:
 
 
 @inline
+def holds(cells: Plane, spot: int) -> bool:
+    return bool(word(cells, spot >> 6) >> np.uint64(spot & 63) & np.uint64(1))
+
+
+@inline
 def equal_to(numbers: Plane, number: int) -> Plane:
     """The cells that hold `number`."""
     return ~nonzero(numbers ^ filled(numbers, number))

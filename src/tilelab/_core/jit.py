@@ -13,8 +13,8 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba import types
-from numba.core import codegen, compiler, event, typed_passes, untyped_passes
-from numba.core.compiler_machinery import PassManager
+from numba.core import analysis, codegen, compiler, event, ir, typed_passes, untyped_passes
+from numba.core.compiler_machinery import FunctionPass, PassManager, register_pass
 from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
@@ -53,6 +53,45 @@ def instruction(function: Callable[..., tuple[Any, Emitter]]) -> Callable[..., A
     return function
 
 
+class _PruneStatics(FunctionPass):
+    """Drops the side of `if struct.static:` that is never taken, so it is not even typed."""
+
+    _name = "tilelab_prune_statics"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        blocks, pruned = state.func_ir.blocks, False
+        arguments = dict(zip(state.func_ir.arg_names, state.args, strict=True))
+        for block in blocks.values():
+            if not isinstance(branch := block.terminator, ir.Branch):
+                continue
+            values = {line.target.name: line.value for line in block.find_insts(ir.Assign)}
+            test: Any = values.get(branch.cond.name)
+            if isinstance(test, ir.Expr) and test.op == "call":  # of `bool`
+                test = values.get(test.args[0].name)
+            if isinstance(test, ir.Expr) and test.op == "getattr":
+                statics = getattr(arguments.get(test.value.name), "statics", {})
+                if test.attr in statics:
+                    taken = branch.truebr if statics[test.attr] else branch.falsebr
+                    block.body[-1], pruned = ir.Jump(taken, branch.loc), True
+        for label in analysis.compute_cfg_from_blocks(blocks).dead_nodes() if pruned else ():
+            del blocks[label]
+        return pruned
+
+
+register_pass(mutates_CFG=True, analysis_only=False)(_PruneStatics)
+
+
+class _EntryCompiler(compiler.CompilerBase):
+    def define_pipelines(self) -> list[Any]:
+        pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
+        pipeline.add_pass_after(_PruneStatics, untyped_passes.FixupArgs)
+        pipeline.finalize()
+        return [pipeline]
+
+
 class _PartLibrary(codegen.JITCodeLibrary):
     """LLVM code that is only ever linked into an entry, so is never assembled by itself."""
 
@@ -85,6 +124,7 @@ class _PartCompiler(compiler.CompilerBase):
         for step in (
             untyped_passes.TranslateByteCode,
             untyped_passes.FixupArgs,
+            _PruneStatics,
             untyped_passes.IRProcessing,
             untyped_passes.GenericRewrites,
             untyped_passes.ReconstructSSA,
@@ -150,9 +190,8 @@ def cold(function: F) -> F:
 
 def entry(function: F) -> F:
     """A kernel that Python calls. It compiles on first use, and is cached on disk."""
-    dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=False)(
-        function
-    )
+    options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+    dispatcher = numba.njit(pipeline_class=_EntryCompiler, **options)(function)
     if function.__module__.startswith("tilelab."):
         dispatcher._cache = KernelCache(function)
     return cast(F, dispatcher)

@@ -15,7 +15,7 @@ from tilelab._core.jit import Emitter, address_of, inline, instruction
 from tilelab._core.observation import OBS_BUFFER, OBS_LAYOUT
 from tilelab._core.structs import Layout, Ref, Struct, copy
 
-PLAYING, WON, OUT_OF_MOVES, STUCK = range(4)
+PLAYING, WON, OUT_OF_MOVES, STUCK, EXPLODED = range(5)
 
 #: The fields with which every family's state begins.
 HEAD_FIELDS = {

@@ -146,6 +146,14 @@ class Engine(ABC):
                 grid[row][col] = placed.layers * (placed.piece.spelling == name)
         return grid
 
+    def carpet(self, state: Struct) -> list[list[int]]:
+        """1 where carpet lies."""
+        return self.layers(state, "carpet")
+
+    def timers(self, state: Struct) -> list[list[int]]:
+        """Each tile's timer, or 0."""
+        return self.layers(state, "timers")
+
     def shuffles_left(self, state: Struct) -> int | None:
         """How many shuffles the player has in hand; None if the level gives none."""
         return None

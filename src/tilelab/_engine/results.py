@@ -5,13 +5,13 @@ from typing import Any, Literal
 
 from tilelab._level.model import Cell, Move
 
-Outcome = Literal["playing", "won", "out_of_moves", "stuck"]
+Outcome = Literal["playing", "won", "out_of_moves", "stuck", "exploded"]
 Status = Literal["solved", "unsolvable", "optimal", "best", "unknown"]
 #: A verdict on a position, and the best move known.
 Advice = tuple[Status, Move | None]
 
 #: By the kernels' codes.
-OUTCOMES: tuple[Outcome, ...] = ("playing", "won", "out_of_moves", "stuck")
+OUTCOMES: tuple[Outcome, ...] = ("playing", "won", "out_of_moves", "stuck", "exploded")
 
 
 def plain(value: Any) -> Any:
@@ -24,8 +24,9 @@ class Event:
     """One thing that happened in a turn. docs/events.md lists the kinds.
 
     To follow the board without knowing a rule, apply events in order. With `to`, the occupants of
-    `cells` move there, all at once. With `tiles`, `cells` now hold those. The kinds `jelly` and
-    `unlock` take one layer from each of `cells`. No other event changes the board.
+    `cells` move there, all at once. With `tiles`, `cells` now hold those. The kinds `jelly`,
+    `unlock`, `floor` and `cover` take one layer from each of `cells`. No other event changes an
+    occupant or a layer.
     """
 
     kind: str
@@ -34,11 +35,11 @@ class Event:
     cells: tuple[Cell, ...] = ()
     to: tuple[Cell, ...] = ()
     tiles: tuple[str, ...] = ()
-    #: The corners of a link, or the one cell where a blast starts.
+    #: The corners of a link, the one cell where a blast starts, or the ends of a flight.
     path: tuple[Cell, ...] = ()
-    #: A group's colour, or the name of a blast.
+    #: A group's colour, or the name of a blast or of a declared piece.
     name: str = ""
-    #: Points scored, or the depth of a blast.
+    #: Points scored, the depth of a blast, or a new timer.
     amount: int = 0
 
     def to_dict(self) -> dict[str, Any]:

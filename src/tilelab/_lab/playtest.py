@@ -58,6 +58,7 @@ class Playtest:
     # One for each of `LOSSES`.
     out_of_moves: int
     stuck: int
+    exploded: int = field(default=0, kw_only=True)
     unfinished: int
     shuffles: int
     shuffled: int

@@ -1,20 +1,20 @@
 """Specials going off: a move's own blast, and the chain reaction."""
 
-from typing import Any
-
 import numpy as np
-from llvmlite import ir
 
-from tilelab._core.cells import assigned, cell_at, equal_to, first_spot, number_at
-from tilelab._core.jit import Emitter, inline, instruction, noinline
-from tilelab._core.planes import Plane, broadcast, count, nonzero, nothing
+from tilelab._core.cells import assigned, cell_at, equal_to, first_spot, holds, number_at
+from tilelab._core.jit import inline, noinline
+from tilelab._core.planes import Plane, count, nonzero, nothing
 from tilelab._core.structs import Layout, Ref, local
+from tilelab._swap.areas import area, flight
 from tilelab._swap.log import CONVERT, note, note_blast
 from tilelab._swap.state import (
     BY_SHAPE,
     COLUMN_LASER,
     COMMONEST_COLOR,
     PARTNER_COLOR,
+    PLAIN,
+    PROPELLER,
     RAINBOW,
     ROW_LASER,
     SPOT_BITS,
@@ -23,6 +23,7 @@ from tilelab._swap.state import (
     loose_plain_tiles,
     loose_specials,
     loose_tiles,
+    visible_colors,
 )
 
 NO_BLAST = 0
@@ -35,29 +36,14 @@ _QUEUE = Layout(
 )
 
 
-@instruction
-def _centered(like: Any, stencil: Any, spot: Any) -> tuple[Any, Emitter]:
-    """The cells that a blast's stencil covers when its centre lies on `spot`."""
-    wide = ir.VectorType(ir.IntType(2 * like.width), like.width)
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        word = values[2].type
-        last, width = word(like.width - 1), word(like.width)
-        skipped = builder.sub(last, builder.udiv(values[2], width))
-        start = builder.gep(values[1], [builder.mul(skipped, word(like.width // 4))])
-        columns = builder.load(builder.bitcast(start, wide.as_pointer()), align=1)
-        shift = broadcast(builder, wide, builder.sub(last, builder.urem(values[2], width)))
-        return builder.trunc(builder.lshr(columns, shift), like.vector)
-
-    return like, emit
-
-
 @inline
 def _own_blast(rules: Ref, state: Ref, moved: Plane, to: int) -> int:
     """The blast that the two occupants of a move make together."""
     if not moved & nonzero(state.kind) or moved & ~loose_tiles(state):
         return NO_BLAST
     target = cell_at(moved, to)
+    if rules.extended and not moved ^ target:  # a tap with no partner
+        return NO_BLAST
     first, second = number_at(state.kind, target), number_at(state.kind, moved ^ target)
     return int(rules.combinations[first][second])
 
@@ -118,22 +104,31 @@ def _take(rules: Ref, queue: Ref) -> int:
 def fire(
     rules: Ref, state: Ref, matched: Plane, moved: Plane, to: int, log: Ref
 ) -> tuple[Plane, Plane, Plane, int]:
-    """Run a wave's blasts. `moved` is empty after wave 1. Changes the kinds of converted tiles.
+    """Run a wave's blasts. `moved` is empty after wave 1. Changes the kinds of converted tiles,
+    and adds the cells that it paints to the carpet.
 
     Returns the cells hit; those that damage their neighbours; the kinds of the new fuses; and the
     sum of the depths of the tiles that will be cleared.
     """
     number = _own_blast(rules, state, moved, to)
-    spent, color = nothing(moved), 0
+    spent, color, load = nothing(moved), 0, PLAIN
     if number != NO_BLAST:
         spent = moved
         if rules.blasts[number].chooses == PARTNER_COLOR:
             partner = moved & ~equal_to(state.kind, RAINBOW)
             spent, color = moved ^ partner, number_at(state.color, partner)
+            if rules.extended and color == 0:  # a booster
+                spent, color = moved, _commonest(rules, state.color & loose_plain_tiles(state))
             if partner & nonzero(state.kind):
                 _convert(rules, state, number_at(state.kind, partner), color, log)
+        if rules.extended:
+            load = number_at(state.kind, moved & ~equal_to(state.kind, PROPELLER))
+            if moved & state.carpet:
+                state.carpet |= moved
 
     hit, splashing = matched | spent, matched
+    if rules.extended and rules.boosters and number == NO_BLAST:
+        hit |= moved & loose_specials(state)
     live = loose_specials(state) & ~spent if rules.blasts[number].chains else nothing(matched)
     clearable = loose_tiles(state)
     queue = local(_QUEUE)
@@ -151,18 +146,22 @@ def fire(
             spot, depth = waiting & SPOT_MASK, waiting >> SPOT_BITS + _KIND_BITS
             number = waiting >> SPOT_BITS & (1 << _KIND_BITS) - 1
         blast = rules.blasts[number]
-        if blast.chooses == BY_SHAPE:
-            fresh = _centered(hit, blast.stencil, spot) & rules.playable & ~hit
+        if rules.extended and blast.targets:
+            fresh = flight(rules, state, blast, load, spot, hit, log)
+        elif blast.chooses == BY_SHAPE:
+            fresh = area(rules, state, blast, spot) & ~hit
             new_fuses = assigned(new_fuses, cell_at(hit, spot), blast.fuse)
         else:
             if blast.chooses == COMMONEST_COLOR:
-                color = _commonest(rules, state.color & ~hit)
-            fresh = equal_to(state.color, color) & ~hit
+                color = _commonest(rules, visible_colors(rules, state) & ~hit)
+            fresh = equal_to(visible_colors(rules, state), color) & ~hit
             splashing |= fresh
         note_blast(rules, state, log, number, depth, spot, fresh)
         hit |= fresh
+        if rules.extended and rules.has_carpet and holds(state.carpet, spot):
+            state.carpet |= fresh
         depths += depth * count(fresh & clearable)
         if fresh & live:
             _enqueue(rules, state, queue, fresh & live, depth + 1)
-        number = NO_BLAST
+        number, load = NO_BLAST, PLAIN
     return hit, splashing, new_fuses, depths

@@ -12,7 +12,7 @@ from tilelab._core.rng import below
 from tilelab._core.structs import Layout, Ref, local
 from tilelab._swap.matching import would_match
 from tilelab._swap.moves import find_moves
-from tilelab._swap.state import COLOR_SLOTS, movable
+from tilelab._swap.state import COLOR_SLOTS, movable, visible_colors
 
 # How a deal can end, from worst to best.
 FAILED, NO_MOVE, DEALT = range(3)
@@ -60,7 +60,12 @@ def _pick_color(state: Ref, bag: Ref, refused: int) -> int:
 @inline
 def _put(rules: Ref, state: Ref, bag: Ref, cell: Plane, color: int) -> bool:
     """Colour a blank cell, unless that makes a group or the bag has no such tile."""
-    if bag.weights[color] == 0 or would_match(rules, equal_to(state.color, color), cell):
+    if bag.weights[color] == 0:
+        return False
+    is_free = False
+    if rules.extended:
+        is_free = rules.collapses or bool(cell & state.shelled)
+    if not is_free and would_match(rules, equal_to(visible_colors(rules, state), color), cell):
         return False
     state.color = assigned(state.color, cell, color)
     bag.weights[color] -= bag.finite
@@ -79,9 +84,15 @@ def _plant(rules: Ref, state: Ref, bag: Ref, free: Plane, loose: Plane) -> bool:
     """Try once to lay out a legal move: a group with a gap, and the missing tile beside the gap."""
     color = _pick_color(state, bag, 0)
     usable = free | equal_to(state.color, color)
-    gap = random_cell(state, loose & around(loose & usable))
-    mover = random_cell(state, around(gap) & loose & usable)
-    vertical = below(state, 2) == 0
+    if rules.extended:
+        usable, loose = usable & ~state.shelled, loose & ~state.iced
+    if rules.extended and rules.collapses:  # the group is whole, as if its tile were in the gap
+        gap = mover = random_cell(state, loose & usable)
+        vertical = False
+    else:
+        gap = random_cell(state, loose & around(loose & usable))
+        mover = random_cell(state, around(gap) & loose & usable)
+        vertical = below(state, 2) == 0
     group = gap
     for _ in range(rules.min_match - 1):
         if rules.region:

@@ -6,20 +6,24 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from tilelab._core.planes import count_cells, read_grid
+from tilelab._core.planes import count_cells, read_grid, write_grid
 from tilelab._core.structs import Struct
 from tilelab._engine.base import Engine, Undone
 from tilelab._engine.results import Event, Goal
 from tilelab._errors import IllegalMoveError, LevelError
 from tilelab._level import Level
 from tilelab._level.cells import EMPTY, HOLE
-from tilelab._level.model import Cell, resolved
+from tilelab._level.model import Cell, Move, resolved
 from tilelab._level.pieces import Placed, Slot
 from tilelab._messages import Message
 from tilelab._swap import evaluation, moves, observation, turn
 from tilelab._swap.groups import authored_groups
 from tilelab._swap.setup import SLOTS, Setup
 from tilelab._swap.state import KIND_SHIFT, SCORE, SPOT_BITS, SPOT_MASK, state_layout
+
+
+def _is_cell(move: Any) -> bool:
+    return isinstance(move, tuple | list | np.ndarray) and all(map(np.isscalar, move))
 
 
 class SwapEngine(Engine):
@@ -41,19 +45,37 @@ class SwapEngine(Engine):
         #: An observation's planes after the colours, each with its highest value; and its counts.
         self.plane_names, self.goal_names = self._setup.plane_names, self._setup.goal_names
         super().__init__(level, self._setup.rules, state_layout(self._setup.variant))
-        if self.rules["authored"]["color"].any() and (found := authored_groups(self._setup)):
+        self._extended = self._setup.variant.extended
+        if self._extended and self.rules["starts_cascade"]:
+            self.rules["kernel_table"] = self.kernel_table("play").address
+        elif self._extended and self.rules["collapses"]:
+            pass
+        elif self.rules["authored"]["color"].any() and (found := authored_groups(self._setup)):
             more = Message("more_matches", count=len(found) - 1) if len(found) > 1 else ""
             cells = ", ".join(map(str, found[0].cells))
             raise LevelError(Message("holds_match", color=found[0].color, cells=cells, more=more))
 
     @property
     def max_moves(self) -> int:
-        return 4 * prod(self.level.shape)
+        return (4 + self._extended) * prod(self.level.shape)
 
-    def decode(self, code: int) -> tuple[Cell, Cell]:
-        return self._notation.cell(code & SPOT_MASK), self._notation.cell(code >> SPOT_BITS)
+    def decode(self, code: int) -> Move:
+        source, to = self._notation.cell(code & SPOT_MASK), self._notation.cell(code >> SPOT_BITS)
+        return source if source == to else (source, to)
+
+    def legal_moves(self, state: Struct) -> list[Move]:
+        """A tap comes before the swaps from its cell."""
+        moves = map(self.decode, self.legal_codes(state))
+        return sorted(moves, key=lambda move: move if isinstance(move[0], tuple) else (move,))
 
     def encode(self, state: Struct, move: object) -> int:
+        forms = resolved(self.level).move_forms
+        if self._extended and _is_cell(move):
+            if "cell" not in forms:
+                raise IllegalMoveError(Message("tap_needs_boosters"))
+            return self._encode_tap(state, self.read_cell(move))
+        if "neighbors" not in forms:
+            raise IllegalMoveError(Message("only_taps", given=move))
         first, second = self.read_pair(move)
         if abs(first[0] - second[0]) + abs(first[1] - second[1]) != 1:
             raise IllegalMoveError(Message("swap_apart", first=first, second=second))
@@ -61,10 +83,22 @@ class SwapEngine(Engine):
         column, height = divmod(min(source, target), self._notation.width)
         swaps = state["vertical_swaps" if first[1] == second[1] else "horizontal_swaps"]
         if not swaps[0, column] >> height & 1:
-            raise IllegalMoveError(self._why_not(state, first, second))
+            no_match = Message("swap_no_match", first=first, second=second)
+            raise IllegalMoveError(self._why_not(state, first, second) or no_match)
         return source | target << SPOT_BITS
 
-    def _why_not(self, state: Struct, *cells: Cell) -> str:
+    def _encode_tap(self, state: Struct, cell: Cell) -> int:
+        spot = self._notation.spot(cell)
+        if self._grid(state["taps"])[cell]:
+            return spot | spot << SPOT_BITS
+        if (cover := self.placed(state, "cover").get(cell)) and cover.piece.declared:
+            raise IllegalMoveError(Message("under_cover", cell=cell, piece=cover.piece.name))
+        code = "tap_no_region" if self.rules["collapses"] else "tap_no_special"
+        least = int(self.rules["min_match"])
+        raise IllegalMoveError(Message("tap_locked" if cover else code, cell=cell, least=least))
+
+    def _why_not(self, state: Struct, *cells: Cell) -> str | None:
+        """What keeps one of these cells from being swapped, if anything."""
         board = self.board(state)
         blocks, covers = self.placed(state, "block"), self.placed(state, "cover")
         for cell in cells:
@@ -74,9 +108,11 @@ class SwapEngine(Engine):
                 return Message(
                     "swap_fixed", cell=cell, piece="a " * (not block.spreads) + block.name
                 )
+            if cell in covers and covers[cell].piece.declared:
+                return Message("under_cover", cell=cell, piece=covers[cell].piece.name)
             if cell in covers:
                 return Message("swap_locked", cell=cell)
-        return Message("swap_no_match", first=cells[0], second=cells[1])
+        return None
 
     def events(self, state: Struct, code: int) -> tuple[Event, ...]:
         return tuple(
@@ -108,6 +144,12 @@ class SwapEngine(Engine):
                     found[row, col] = Placed(piece, int(layers[row, col]))
         return found
 
+    def carpet(self, state: Struct) -> list[list[int]]:
+        return self._grid(state["carpet"]).tolist() if self._extended else super().carpet(state)
+
+    def timers(self, state: Struct) -> list[list[int]]:
+        return self._grid(state["timers"]).tolist() if self._extended else super().timers(state)
+
     def _short(self, states: Any) -> list[Any]:
         """What each goal still lacks, in one state or in an array of them."""
         return [
@@ -118,7 +160,12 @@ class SwapEngine(Engine):
 
     def undone(self, states: NDArray[np.void]) -> Undone:
         pieces = [self._notation.pieces.index(t.piece) for t in self._setup.targets if t.piece]
-        cells = count_cells(states["pieces"][:, pieces, 0], *self.level.shape)
+        planes, goals = states["pieces"][:, pieces, 0], self.level.goals
+        if goals and goals.carpet:
+            wanted = np.zeros_like(self.rules["playable"])
+            write_grid(wanted, self._setup.carpet_goal_cells)
+            planes = np.concatenate([planes, wanted & ~states["carpet"]], axis=1)
+        cells = count_cells(planes, *self.level.shape)
         return Undone([np.maximum(short, 0) for short in self._short(states)], cells)
 
     def goals(self, state: Struct) -> list[Goal]:
@@ -126,5 +173,6 @@ class SwapEngine(Engine):
         for target, short in zip(self._setup.targets, self._short(state), strict=True):
             # What has grown shows as more to do, not as less done.
             done = int(state["tally"][target.tally - 1] if target.is_all else target.amount - short)
-            goals.append(Goal(target.name, done, done + int(short), target.color))
+            piece = target.piece.name if target.piece and target.piece.declared else None
+            goals.append(Goal(target.name, done, done + int(short), target.color, piece))
         return goals

@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from tilelab._core.cells import around, equal_to
-from tilelab._core.jit import entry, inline
-from tilelab._core.kernel_table import WON
-from tilelab._core.planes import Plane, columns, count, depth, layer, lowest, width, word
+from tilelab._core.cells import around, cell_at, equal_to, first_spot
+from tilelab._core.jit import entry, inline, noinline
+from tilelab._core.kernel_table import EXPLODED, WON
+from tilelab._core.planes import Plane, columns, count, depth, layer, lowest, nonzero, width, word
 from tilelab._core.rng import derive
 from tilelab._core.structs import Ref
-from tilelab._swap.state import RAINBOW, loose_specials, still_needed
+from tilelab._swap.state import FLOOR, LAYERS_SHIFT, RAINBOW, loose_specials, still_needed
 
 # Values are in hundredths of the work of clearing one tile. A goal's `worth` is in the same unit.
 _WIN = 1 << 40
@@ -19,17 +19,55 @@ _SPECIAL, _RAINBOW, _SPECIALS_SIDE_BY_SIDE = 350, 1000, 250
 _BLOCKER_LAYER = 120
 _CELL_TO_FALL = 500
 _BLOCK_TO_GROW, _LOST_GOAL = 2000, 1 << 30
+#: A declared goal counts whole pieces, so the layers that are left show the way to it.
+_GOAL_LAYER = 400
+#: For a timer with one move left. It falls to a third with each further move, up to a horizon.
+_TIMER, _TIMER_HORIZON = 24_000, 6
 
 
 @inline
 def _way_to_fall(rules: Ref, blocks: Plane) -> int:
     """How many cells lie under these blocks."""
     cells = 0
+    while rules.extended and rules.flows and blocks:
+        spot = first_spot(blocks)
+        cells, blocks = cells + rules.cells_after[spot], blocks ^ cell_at(blocks, spot)
     while blocks:
         bottom = lowest(blocks)
         cells += count((bottom + columns(bottom)) & rules.playable)  # adding all ones takes 1 away
         blocks ^= bottom
     return cells
+
+
+@noinline
+def _layers_left(rules: Ref, state: Ref, index: int) -> int:
+    """Those of a piece that damage can take."""
+    piece, total = rules.pieces[index], 0
+    if piece.endless or not (piece.by_hit or piece.by_beside or piece.by_cleared):
+        return 0
+    layers = state.layers[piece.slot] & state.pieces[index]
+    for digit in range(depth(layers)):
+        total += count(layer(layers, digit)) << digit
+    return int(total // (piece.rows * piece.cols))
+
+
+@inline
+def _has_source(rules: Ref, state: Ref, piece: Ref) -> bool:
+    found = False
+    for index in range(rules.piece_count):
+        found |= bool(piece.sources >> index & 1) and bool(state.pieces[index])
+    return found
+
+
+@inline
+def _danger(state: Ref) -> int:
+    """From the timers that would run out before the moves do."""
+    danger, each = 0, _TIMER
+    for left in range(1, _TIMER_HORIZON + 1):
+        if not state.move_limit or left < state.move_limit - state.moves_played:
+            danger += each * count(equal_to(state.timers, left))
+        each //= 3
+    return int(danger + each * count(nonzero(state.timers)))
 
 
 @inline
@@ -38,6 +76,13 @@ def _further_work(rules: Ref, state: Ref, goal: Ref, needed: int) -> int:
     piece, cells = rules.pieces[goal.piece], state.pieces[goal.piece]
     if piece.exits:
         return _CELL_TO_FALL * _way_to_fall(rules, cells)
+    if rules.extended and piece.declared and not (piece.spreads and goal.tally == piece.tally):
+        # One that enters or appears must not look like a loss, so each costs only its dents.
+        whole = (piece.code >> LAYERS_SHIFT & 15) * (count(cells) // (piece.rows * piece.cols))
+        left = _layers_left(rules, state, goal.piece)
+        return int(_GOAL_LAYER * (left - whole) if left else 0)
+    if rules.extended and piece.spreads and _has_source(rules, state, piece):
+        return int(_BLOCK_TO_GROW * max(0, needed - count(cells)) * (goal.tally == piece.tally))
     if piece.spreads and goal.tally == piece.tally:
         # Enough must grow for a counted goal, and once the last one goes, none can.
         return _BLOCK_TO_GROW * max(0, needed - count(cells)) + (0 if cells else _LOST_GOAL)
@@ -59,8 +104,13 @@ def value(rules: Ref, state: Ref) -> int:
             work += _further_work(rules, state, goal, needed)
     promise = 0
     for index in range(rules.piece_count):
-        if rules.pieces[index].fixed:
+        if rules.extended and rules.pieces[index].declared:
+            if rules.pieces[index].slot != FLOOR:
+                promise -= _BLOCKER_LAYER * _layers_left(rules, state, index)
+        elif rules.pieces[index].fixed:
             promise += _BLOCKER_LAYER * state.tally[rules.pieces[index].tally + 1]
+    if rules.extended and rules.has_timers:
+        promise -= _LOST_GOAL if state.outcome == EXPLODED else _danger(state)
     if rules.has_kinds and state.moves_played != state.move_limit:
         special = loose_specials(state)
         promise += _SPECIAL * count(special & ~equal_to(state.kind, RAINBOW))
@@ -86,6 +136,13 @@ def key(rules: Ref, state: Ref) -> int:
         total ^= _hashed(state.layers[slot], 2 + slot)
     for index in range(rules.piece_count):
         total ^= _hashed(state.pieces[index], 5 + index)
+    if rules.extended:
+        total = derive(total ^ _hashed(state.timers, 30), 0) ^ _hashed(state.carpet, 31)
+        for column in range(width(state.fixed)):
+            total += derive(state.queue_at[column], column)
+        for index in range(rules.spawn_count):
+            wait = max(0, state.reopens[index] - state.moves_played - 1)
+            total = derive(derive(total, state.fired[index]), wait)
     total = derive(derive(total, state.script_at) ^ state.rng, state.outcome)
     if state.move_limit:
         total = derive(total, state.move_limit - state.moves_played)

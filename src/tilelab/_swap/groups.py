@@ -9,12 +9,15 @@ from tilelab._level.model import resolved
 from tilelab._swap.log import LOG
 from tilelab._swap.matching import in_groups, note_groups
 from tilelab._swap.setup import Setup
+from tilelab._swap.state import visible_colors
 
 
 @entry
 def _note_authored_groups(rules: Ref, log_address: int) -> None:
     state = rules.authored
-    note_groups(rules, state, in_groups(rules, state.color), view(log_address, LOG))
+    note_groups(
+        rules, state, in_groups(rules, visible_colors(rules, state)), view(log_address, LOG)
+    )
 
 
 def authored_groups(setup: Setup) -> list[Group]:

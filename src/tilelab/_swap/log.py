@@ -16,7 +16,7 @@ from tilelab._swap.state import BLOCK, KIND_SHIFT, LAYERS_SHIFT, PIECE_SHIFT, SP
 SWAP, FALL, SLIDE = range(3)
 CLEAR, BURN, COLLECT = range(3, 6)
 CONVERT, DAMAGE, PLACE, SPAWN, SPREAD, RECOLOR, SHUFFLE = range(6, 13)
-MATCH, FIRE, LAYER, SCORED = range(13, 17)
+MATCH, FIRE, LAYER, SCORED, FLY, TAP, CARPET, TIMER, TICK = range(13, 22)
 
 HEADER_WORDS = 6
 
@@ -42,9 +42,10 @@ def _write(log: Ref, first: int, second: int) -> None:
 @inline
 def _code_at(rules: Ref, state: Ref, cell: Plane) -> int:
     code = number_at(state.color, cell) | number_at(state.kind, cell) << KIND_SHIFT
-    for index in range(rules.piece_count):
+    layers = number_at(state.layers[BLOCK], cell)
+    for index in range(rules.piece_count if layers else 0):
         if rules.pieces[index].slot == BLOCK and state.pieces[index] & cell:
-            code = number_at(state.layers[BLOCK], cell) << LAYERS_SHIFT | index << PIECE_SHIFT
+            code = layers << LAYERS_SHIFT | index << PIECE_SHIFT
     return code
 
 
@@ -95,6 +96,14 @@ def note_blast(
     if present(log):
         _write_header(log, FIRE, blast, depth, origin, count(cells))
         _write_cells(rules, state, log, FIRE, cells)
+
+
+@inline
+def note_spot(log: Ref, kind: int, amount: int, origin: int, spot: int) -> None:
+    """Note an event of one cell."""
+    if present(log):
+        _write_header(log, kind, 0, amount, origin, 1)
+        _write(log, spot, 0)
 
 
 @inline

@@ -5,6 +5,7 @@ from tilelab._core.jit import cold, inline
 from tilelab._core.planes import Plane, count, down, left, nonzero, nothing, right, up
 from tilelab._core.structs import Ref
 from tilelab._swap.log import MATCH, note
+from tilelab._swap.state import visible_colors
 
 
 @inline
@@ -36,6 +37,18 @@ def runs(like_above: Plane, like_right: Plane, length: int) -> tuple[Plane, Plan
         vertical |= up(vertical)
         horizontal |= right(horizontal)
     return vertical, horizontal
+
+
+@inline
+def square_sides(like_above: Plane, like_right: Plane) -> tuple[Plane, Plane]:
+    """The two arguments, less the pairs that are no side of a 2×2 of one colour."""
+    corners = like_above & like_right & left(like_above)
+    return corners | right(corners), corners | up(corners)
+
+
+@inline
+def _in_pairs(like_above: Plane, like_right: Plane) -> Plane:
+    return like_above | up(like_above) | like_right | right(like_right)
 
 
 @inline
@@ -82,10 +95,16 @@ def in_groups(rules: Ref, color: Plane) -> Plane:
     """Every cell of every group."""
     like_above, like_right = like_neighbors(color)
     if rules.min_match > 3:
-        return _in_long_groups(rules, like_above, like_right)
-    if rules.region:
-        return _in_regions_of_three(like_above, like_right)
-    return _in_runs_of_three(like_above, like_right)
+        found = _in_long_groups(rules, like_above, like_right)
+    elif rules.region:
+        found = _in_regions_of_three(like_above, like_right)
+    else:
+        found = _in_runs_of_three(like_above, like_right)
+    if rules.extended and (rules.square or rules.min_match == 2):
+        if rules.square:
+            like_above, like_right = square_sides(like_above, like_right)
+        found |= _in_pairs(like_above, like_right)
+    return found
 
 
 @inline
@@ -93,6 +112,10 @@ def would_match(rules: Ref, same_color: Plane, cell: Plane) -> bool:
     """Whether a tile in `cell` would be in a group with the tiles of its colour."""
     same_color |= cell
     like_above, like_right = same_color & down(same_color), same_color & left(same_color)
+    if rules.extended and rules.square:
+        upright, level = square_sides(like_above, like_right)
+        if _in_pairs(upright, level) & cell:
+            return True
     if rules.region:
         return bool(count(flood(cell, like_above, like_right)) >= rules.min_match)
     if rules.min_match == 3:
@@ -101,14 +124,23 @@ def would_match(rules: Ref, same_color: Plane, cell: Plane) -> bool:
     return bool((vertical | horizontal) & cell)
 
 
+@inline
+def joins(rules: Ref, state: Ref) -> tuple[Plane, Plane]:
+    """The tiles that a group would join to the one above; to the one on their right."""
+    like_above, like_right = like_neighbors(visible_colors(rules, state))
+    if rules.region:
+        return like_above, like_right
+    vertical, horizontal = runs(like_above, like_right, rules.min_match)
+    if rules.extended and rules.square:
+        upright, level = square_sides(like_above, like_right)
+        vertical, horizontal = vertical | upright, horizontal | level
+    return like_above & vertical, like_right & horizontal  # runs that only touch stay apart
+
+
 @cold
 def note_groups(rules: Ref, state: Ref, matched: Plane, log: Ref) -> None:
     """Note each group by itself."""
-    joined_up, joined_right = like_neighbors(state.color)
-    if not rules.region:  # runs that only touch stay apart
-        vertical, horizontal = runs(joined_up, joined_right, rules.min_match)
-        joined_up &= vertical
-        joined_right &= horizontal
+    joined_up, joined_right = joins(rules, state)
     while matched:
         group = first_group(matched, joined_up, joined_right)
         note(rules, state, log, MATCH, group)

@@ -1,4 +1,4 @@
-"""Legal swaps: finding them all at once, listing them, and picking one."""
+"""Legal moves: finding them all at once, listing them, and picking one."""
 
 from typing import Any
 
@@ -18,7 +18,9 @@ from tilelab._swap.state import (
     loose_specials,
     movable,
     trimmed,
+    visible_colors,
 )
+from tilelab._swap.taps import listed_taps, random_tap
 
 
 @inline
@@ -71,6 +73,23 @@ def _swaps_making_three(region: bool, color: Plane) -> tuple[Plane, Plane]:
     return rising | down(sinking), rightward | left(leftward)
 
 
+@inline
+def _swaps_making_squares(color: Plane) -> tuple[Plane, Plane]:
+    """A tile steps into the one cell that three like it leave open in a 2×2."""
+    like_up, like_right = like_neighbors(color)
+    like_down, like_left = up(like_up), right(like_right)
+    two_up, two_right = alike(color, down(down(color))), alike(color, left(left(color)))
+    up_right, down_right = alike(color, down(left(color))), alike(color, up(left(color)))
+    down_left, up_left = up(right(up_right)), down(right(down_right))
+
+    rising = (up_left & down(down(like_left))) | (up_right & down(down(like_right)))
+    sinking = (down_left & up(up(like_left))) | (down_right & up(up(like_right)))
+    rightward = (up_right & left(left(like_up))) | (down_right & left(left(like_down)))
+    leftward = (up_left & right(right(like_up))) | (down_left & right(right(like_down)))
+    vertical = (rising & two_up) | (down(sinking) & up(two_up))
+    return vertical, (rightward & two_right) | (left(leftward) & right(two_right))
+
+
 @cold
 def _confirmed(rules: Ref, color: Plane, swaps: Plane, vertical: bool) -> Plane:
     """Those of `swaps` that make a group, found by trying each."""
@@ -86,23 +105,38 @@ def _confirmed(rules: Ref, color: Plane, swaps: Plane, vertical: bool) -> Plane:
 
 @inline
 def find_moves(rules: Ref, state: Ref) -> bool:
-    """Store the legal swaps of a board with no group, and say whether there is one."""
+    """Store the legal moves of a board that is at rest, and say whether there is one."""
+    color = visible_colors(rules, state)
+    if rules.extended and rules.collapses:
+        regions = in_groups(rules, color) & ~state.fixed
+        state.taps = (regions | loose_specials(state)) & ~state.iced
+        return bool(state.taps)
     if rules.colors <= 7 and not rules.region:  # the usual case gets a leaner copy
-        vertical, horizontal = _swaps_making_three(False, trimmed(rules, state.color))
+        vertical, horizontal = _swaps_making_three(False, trimmed(rules, color))
     else:
-        vertical, horizontal = _swaps_making_three(rules.region, state.color)
+        vertical, horizontal = _swaps_making_three(rules.region, color)
+    if rules.extended and rules.square:
+        upright, level = _swaps_making_squares(color)
+        vertical, horizontal = vertical | upright, horizontal | level
     loose = movable(rules, state)
     vertical &= loose & down(loose)
     horizontal &= loose & left(loose)
     if rules.min_match > 3:
-        vertical = _confirmed(rules, state.color, vertical, True)
-        horizontal = _confirmed(rules, state.color, horizontal, False)
+        vertical = _confirmed(rules, color, vertical, True)
+        horizontal = _confirmed(rules, color, horizontal, False)
     if rules.has_kinds:
         special = loose_specials(state)
         rainbow, plain = special & equal_to(state.kind, RAINBOW), loose_plain_tiles(state)
+        if rules.extended and rules.boosters:  # they swap with anything, as a rainbow with a tile
+            rainbow, plain, state.taps = special, loose, special & ~state.iced
         vertical |= (special & down(special)) | (rainbow & down(plain)) | (plain & down(rainbow))
         horizontal |= (special & left(special)) | (rainbow & left(plain)) | (plain & left(rainbow))
+    if rules.extended:
+        vertical &= ~(state.iced | down(state.iced))
+        horizontal &= ~(state.iced | left(state.iced))
     state.vertical_swaps, state.horizontal_swaps = vertical, horizontal
+    if rules.extended:
+        return bool(vertical | horizontal | state.taps)
     return bool(vertical | horizontal)
 
 
@@ -110,7 +144,7 @@ def find_moves(rules: Ref, state: Ref) -> bool:
 def _reversible(state: Ref) -> tuple[Plane, Plane]:
     """The swaps of two specials other than rainbows, which differ by direction."""
     both = loose_specials(state) & ~equal_to(state.kind, RAINBOW)
-    return both & down(both), both & left(both)
+    return both & down(both) & state.vertical_swaps, both & left(both) & state.horizontal_swaps
 
 
 @inline
@@ -138,6 +172,11 @@ def legal(rules: Ref, state: Ref, out: Any) -> int:
     vertical, horizontal = _reversible(state)
     if vertical | horizontal:
         used = _list(horizontal, False, True, out, _list(vertical, True, True, out, used))
+    if rules.extended:
+        taps = listed_taps(rules, state)
+        while taps and used < len(out):
+            spot = first_spot(taps)
+            out[used], used, taps = spot | spot << SPOT_BITS, used + 1, taps ^ cell_at(taps, spot)
     return used
 
 
@@ -153,12 +192,19 @@ def _nth_code(vertical: Plane, horizontal: Plane, index: int, reverse: bool) -> 
 
 @entry
 def random_move(rules: Ref, state: Ref, chance: np.uint64) -> int:
+    if rules.extended and rules.collapses:
+        spot = random_tap(rules, state, chance)
+        return spot | spot << SPOT_BITS
     forward = count(state.vertical_swaps) + count(state.horizontal_swaps)
-    index = scale(chance, forward)
+    taps = count(state.taps) if rules.extended else 0
+    index = scale(chance, forward + taps)
     if rules.has_kinds:
         vertical, horizontal = _reversible(state)
         if vertical | horizontal:
-            index = scale(chance, forward + count(vertical) + count(horizontal))
-            if index >= forward:
-                return _nth_code(vertical, horizontal, index - forward, True)
+            index = scale(chance, forward + taps + count(vertical) + count(horizontal))
+            if index >= forward + taps:
+                return _nth_code(vertical, horizontal, index - forward - taps, True)
+    if rules.extended and index >= forward:
+        spot = nth_spot(state.taps, index - forward)
+        return spot | spot << SPOT_BITS
     return _nth_code(state.vertical_swaps, state.horizontal_swaps, index, False)

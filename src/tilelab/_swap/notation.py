@@ -1,22 +1,32 @@
 """Between the kernels' numbers and the cells, spellings and events that users see."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tilelab._core.planes import width_for
 from tilelab._engine.results import Event
 from tilelab._level.cells import EMPTY
 from tilelab._level.model import Cell, Level, resolved
 from tilelab._level.pieces import Piece
-from tilelab._level.specials import COMBINATIONS, FUSES, ONE_COLOR, SPECIALS, Blast
+from tilelab._level.specials import (
+    COMBINATIONS,
+    FUSES,
+    NO_COLOR,
+    ONE_COLOR,
+    PROPELLER,
+    SPECIALS,
+    Blast,
+)
 from tilelab._swap import log
 from tilelab._swap.state import KIND_SHIFT, LAYERS_SHIFT, PIECE_SHIFT, RAINBOW
 
 #: By kind: its spelling, and the blast that it fires.
 KINDS: list[tuple[str, Blast]] = [("{}", Blast("")), *((s.spelling, s.blast) for s in SPECIALS)]
-KINDS[RAINBOW + 1 : RAINBOW + 1] = FUSES.items()
+KINDS[RAINBOW + 1 : RAINBOW + 1] = [*FUSES.items(), (PROPELLER.spelling, PROPELLER.blast)]
 KIND_OF = {spelling: kind for kind, (spelling, _) in enumerate(KINDS)}
 BLASTS = [*(blast for _, blast in KINDS), ONE_COLOR, *COMBINATIONS.values()]
 
@@ -24,7 +34,7 @@ BLASTS = [*(blast for _, blast in KINDS), ONE_COLOR, *COMBINATIONS.values()]
 _EVENTS = (
     *("swap", "fall", "slide", "clear", "burn", "collect"),
     *("convert", "damage", "place", "spawn", "spread", "recolor", "shuffle"),
-    *("match", "fire", "", "score"),
+    *("match", "fire", "", "score", "fly", "tap", "carpet", "timer", "tick"),
 )
 
 
@@ -32,7 +42,7 @@ class Notation:
     """For one level. `pieces` are those in play, in the kernels' order."""
 
     def __init__(self, level: Level, pieces: Sequence[Piece]) -> None:
-        self._spec, self.pieces = resolved(level), pieces
+        self._spec, self._shape, self.pieces = resolved(level), level.shape, pieces
         self.width, self._top = width_for(*level.shape), level.shape[0] - 1
         self.code, self.spelling = cache(self._code), cache(self._spelling)
 
@@ -41,6 +51,13 @@ class Notation:
 
     def cell(self, spot: int) -> Cell:
         return self._top - spot % self.width, spot // self.width
+
+    def grid(self, cells: Iterable[Cell], values: Any = 1) -> NDArray[np.int64]:
+        """The board's shape, with these values in these cells and 0 elsewhere."""
+        grid = np.zeros(self._shape, np.int64)
+        if places := tuple(zip(*cells, strict=True)):
+            grid[places] = values
+        return grid
 
     def _code(self, name: str) -> int:
         cell = self._spec.read(name)
@@ -55,7 +72,7 @@ class Notation:
     def _spelling(self, code: int) -> str:
         if layers := code >> LAYERS_SHIFT & 15:
             return self.pieces[code >> PIECE_SHIFT].spelled(layers)
-        return KINDS[code >> KIND_SHIFT][0].format(self._color(code)) or EMPTY
+        return KINDS[code >> KIND_SHIFT][0].format(self._color(code) or NO_COLOR) if code else EMPTY
 
     def events(self, run: Callable[[int], object]) -> Iterator[Event]:
         """Call `run` with the address of a log, again if that proves too small, and read it."""
@@ -86,4 +103,9 @@ class Notation:
         if number == log.FIRE:
             path = (self.cell(origin),)
             return Event(kind, wave, cells, path=path, name=BLASTS[name].name, amount=amount)
-        return Event(kind or self.pieces[name].event, wave, cells, amount=amount)
+        if number == log.FLY:
+            return Event(kind, wave, path=(self.cell(origin), *cells))
+        if number == log.LAYER:
+            piece = self.pieces[name]
+            return Event(piece.event, wave, cells, name=piece.name if piece.declared else "")
+        return Event(kind, wave, cells, amount=amount)

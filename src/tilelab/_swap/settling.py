@@ -7,6 +7,7 @@ from tilelab._core.planes import (
     below_lowest,
     count,
     down,
+    filled,
     left,
     lowered,
     lowest,
@@ -16,8 +17,9 @@ from tilelab._core.planes import (
     width,
 )
 from tilelab._core.structs import Ref, present
+from tilelab._swap.flow import drop_along_chains, falling_straight
 from tilelab._swap.log import COLLECT, FALL, SLIDE, note
-from tilelab._swap.spawning import is_spawn_planned, random_colors, spawn
+from tilelab._swap.spawning import is_spawn_planned, random_colors, spawn, spawn_in_order
 from tilelab._swap.state import BLOCK, carry, carry_rest, movable, trimmed
 
 
@@ -29,12 +31,19 @@ def _segments(rules: Ref, state: Ref) -> Plane:
 
 @inline
 def refresh_fixed(rules: Ref, state: Ref) -> None:
-    """Bring `fixed` and `fed` up to date with the pieces."""
+    """Bring `fixed`, `fed` and the sets of covered cells up to date with the pieces."""
     fixed = nothing(state.fixed)
     for index in range(rules.piece_count):
         if rules.pieces[index].fixed:
             fixed |= state.pieces[index]
     state.fixed = fixed
+    if rules.extended:
+        state.locked = state.shelled = state.iced = nothing(fixed)
+        for index in range(rules.piece_count):
+            piece, cells = rules.pieces[index], state.pieces[index]
+            state.locked |= cells & filled(cells, piece.locks)
+            state.shelled |= cells & filled(cells, piece.shell)
+            state.iced |= cells & filled(cells, piece.ice)
     segments = _segments(rules, state)
     fed = rules.spawners & segments
     for doubling in range(4 if width(fed) == 16 else 5):  # each round reaches twice as far down
@@ -102,7 +111,11 @@ def _slid(rules: Ref, numbers: Plane, source: Plane, target: Plane) -> Plane:
 def _slide(rules: Ref, state: Ref, empty: Plane, log: Ref) -> bool:
     """Make the first slide into one of `empty`, if there is any."""
     sliders = movable(rules, state) & ~_leaving(rules, state)
+    if rules.extended:
+        sliders &= rules.downward
     targets = empty & down(left(sliders) | right(sliders))
+    if rules.extended and rules.flows:
+        targets = falling_straight(rules, state, targets)
     if not targets:
         return False
     spot = bottom_left_spot(targets)
@@ -162,9 +175,15 @@ def settle(rules: Ref, state: Ref, log: Ref) -> None:
         if can_pour and not is_spawn_planned(rules, state):
             _pour(rules, state)
         else:
-            empty = _drop(rules, state, log)
-            spawn(rules, state, empty & state.fed, log)
-            starved = empty & ~state.fed
+            if rules.extended and rules.flows:
+                empty = drop_along_chains(rules, state, log)
+            else:
+                empty = _drop(rules, state, log)
+            if rules.extended and rules.spawns_in_order:
+                starved = empty & ~spawn_in_order(rules, state, empty, log)
+            else:
+                spawn(rules, state, empty & state.fed, log)
+                starved = empty & ~state.fed
             if starved and rules.slide and _slide(rules, state, starved, log):
                 continue
         leaving = _leaving(rules, state)

@@ -2,6 +2,8 @@
 
 The kernels know no piece by name. Each piece in play is a plane of cells and a PIECE that holds
 its properties, and each of a cell's three slots has a stack of planes that counts its layers.
+
+Version 2 levels have `extended` layouts. Code under `if rules.extended` is compiled only for them.
 """
 
 from collections.abc import Callable
@@ -14,13 +16,14 @@ from tilelab._core.cells import assigned, equal_to
 from tilelab._core.jit import inline
 from tilelab._core.kernel_table import HEAD_FIELDS
 from tilelab._core.planes import Plane, Planes, filled, nonzero
-from tilelab._core.structs import Layout, Ref
+from tilelab._core.structs import Layout, Ref, view
+from tilelab._level.pieces import MAX_SPAWN_RULES
 
 #: Colours are numbered from 1; 0 is no colour.
 COLOR_SLOTS = 10
 
 #: A tile's `kind`. Further specials take the numbers after these.
-PLAIN, ROW_LASER, COLUMN_LASER, BOMB, RAINBOW, SMALL_FUSE, LARGE_FUSE = range(7)
+PLAIN, ROW_LASER, COLUMN_LASER, BOMB, RAINBOW, SMALL_FUSE, LARGE_FUSE, PROPELLER = range(8)
 
 FLOOR, BLOCK, COVER = range(3)
 
@@ -28,7 +31,7 @@ FLOOR, BLOCK, COVER = range(3)
 #: and each goal for specials has a tally after those.
 SCORE = 0
 
-#: A move's code is `from | to << SPOT_BITS`.
+#: A move's code is `from | to << SPOT_BITS`. A tap has its cell as both.
 SPOT_BITS = 10
 SPOT_MASK = (1 << SPOT_BITS) - 1
 
@@ -36,17 +39,33 @@ SPOT_MASK = (1 << SPOT_BITS) - 1
 #: It is a block if it has layers.
 KIND_SHIFT, LAYERS_SHIFT, PIECE_SHIFT = 4, 8, 12
 
-#: The codes of the `refill` list, which may have any length.
+#: The codes of `refill`, and then of a level's other lists of cells, which may have any length.
 SCRIPT = Layout("SwapScript", {"codes": (np.int32, 1 << 28)})
 
 #: How a blast chooses its cells: by its stencil, or as the tiles of one colour.
 BY_SHAPE, COMMONEST_COLOR, PARTNER_COLOR = range(3)
 
+#: A list within the SCRIPT.
+SPAN = Layout("SwapSpan", {"first": np.int32, "length": np.int32}, constant=True)
+
+SPAWN_RULE = Layout(
+    "SwapSpawnRule",
+    {
+        **dict.fromkeys(("code", "timer", "total", "most", "gap", "least", "percent"), np.int32),
+        "columns": np.int64,  # a bit for each
+    },
+    constant=True,
+)
+
 PIECE = Layout(
     "SwapPiece",
     {
         **dict.fromkeys(("fixed", "exits", "spreads", "by_hit", "by_beside"), np.bool_),
-        "slot": np.int8,
+        **dict.fromkeys(("by_cleared", "locks", "shell", "ice"), np.bool_),
+        **dict.fromkeys(("declared", "endless", "stops_lasers"), np.bool_),
+        **dict.fromkeys(("slot", "color", "rows", "cols"), np.int8),
+        "becomes": SPAN,
+        "sources": np.int32,  # a bit for each piece that it grows from, itself included
         "code": np.int32,  # of the block that it grows as
         "tally": np.int32,  # counts those removed; the next tally is that less those added
     },
@@ -75,6 +94,7 @@ class Variant(NamedTuple):
     pieces: int
     #: Under the line rule, the runs that make a laser, a bomb and a rainbow.
     runs: tuple[int, int, int]
+    extended: bool
 
     @property
     def tallies(self) -> int:
@@ -88,10 +108,44 @@ def blast_layout(width: int) -> Layout:
         "stencil": (np.uint32 if width == 16 else np.uint64, 2 * width),
         "chooses": np.int8,
         "chains": np.bool_,
+        **dict.fromkeys(("rows", "columns", "targets"), np.int8),
         "fuse": np.int8,  # the kind that it leaves at its centre
         "tally": np.int8,  # counts the special that fires it; 0 for none
     }
     return Layout(f"SwapBlast{width}", fields, constant=True)
+
+
+def _extended_rules(width: int) -> dict[str, Any]:
+    return {
+        **dict.fromkeys(("square", "boosters", "collapses", "starts_cascade"), np.bool_),
+        **dict.fromkeys(("has_timers", "has_carpet", "has_stoppers", "has_successors"), np.bool_),
+        "flows": np.bool_,  # whether any chain is other than part of a column, from the top down
+        "spawns_in_order": np.bool_,  # whether spawners must take their turns one by one
+        **dict.fromkeys(("tile_points", "wave_bonus", "depth_bonus"), np.int32),
+        **dict.fromkeys(("layer_points", "special_points"), np.int32),
+        "special_at": np.int32,  # the least region that makes a special
+        "kernel_table": np.int64,  # its address, if the start cascades
+        "start_specials": SPAN,
+        "queues": (SPAN, width),
+        "spawn_count": np.int32,
+        "spawns": (SPAWN_RULE, MAX_SPAWN_RULES),
+        "flow": Planes(width, 3),  # 1 is down
+        **dict.fromkeys(("downward", "portal_entries", "portal_exits"), Planes(width)),
+        # By spot: its neighbours in its chain, or -1; how many cells follow it there; and the
+        # bottom left spot of its large block.
+        **dict.fromkeys(("next", "previous", "cells_after", "corner"), (np.int16, width * width)),
+    }
+
+
+def _extended_state(width: int) -> dict[str, Any]:
+    return {
+        "taps": Planes(width),  # the cells that can be tapped
+        **dict.fromkeys(("locked", "shelled", "iced", "carpet"), Planes(width)),
+        "timers": Planes(width, 6),
+        "queue_at": (np.int32, width),
+        # For each spawn rule: how often it has fired, and the first move on which it may again.
+        **dict.fromkeys(("fired", "reopens"), (np.int32, MAX_SPAWN_RULES)),
+    }
 
 
 @cache
@@ -134,8 +188,10 @@ def rules_layout(variant: Variant) -> Layout:
         "shown_planes": np.int32,
         "shown": (np.int8, variant.kinds + variant.pieces),
         "authored": state_layout(variant),
+        **(_extended_rules(variant.width) if variant.extended else {}),
     }
     statics = dict(zip(("laser_run", "bomb_run", "rainbow_run"), variant.runs, strict=True))
+    statics |= {"extended": variant.extended, "carpet_tally": COLOR_SLOTS + variant.kinds - 1}
     return Layout(f"SwapRules{tuple(variant)}", fields, constant=True, statics=statics)
 
 
@@ -159,6 +215,7 @@ def state_layout(variant: Variant) -> Layout:
         "ingredients_entered": np.int64,
         "next_ingredient": np.int64,  # the first move on which one may enter at random
         "last_random_spawn": np.int64,  # the move on which a tile last entered at random
+        **(_extended_state(variant.width) if variant.extended else {}),
     }
     return Layout(f"SwapState{tuple(variant)}", fields)
 
@@ -167,6 +224,14 @@ def state_layout(variant: Variant) -> Layout:
 def trimmed(rules: Ref, color: Plane) -> Plane:
     """The same colours. It shows the compiler that seven colours need only three digits."""
     return color & filled(color, 7) if rules.colors <= 7 else color
+
+
+@inline
+def visible_colors(rules: Ref, state: Ref) -> Plane:
+    """The colours that count: a tile under a shell has none."""
+    if rules.extended:
+        return state.color & ~state.shelled
+    return state.color
 
 
 @inline
@@ -217,6 +282,8 @@ def carry_rest(rules: Ref, state: Ref, step: Callable[..., Plane], first: Any, s
     """`carry`, for a caller that moves the colours itself."""
     if rules.has_kinds:
         state.kind = step(rules, state.kind, first, second)
+    if rules.extended and rules.has_timers:
+        state.timers = step(rules, state.timers, first, second)
     if rules.carries_layers:
         state.layers[BLOCK] = step(rules, state.layers[BLOCK], first, second)
     for at in range(rules.falling_count):
@@ -233,7 +300,17 @@ def put(rules: Ref, state: Ref, cell: Plane, code: int) -> None:
     state.color = assigned(state.color, cell, code & 15)
     state.kind = assigned(state.kind, cell, code >> KIND_SHIFT & 15)
     index, layers = code >> PIECE_SHIFT, code >> LAYERS_SHIFT & 15
+    if rules.extended:
+        state.timers &= ~cell
     if layers:
         state.layers[BLOCK] = assigned(state.layers[BLOCK], cell, layers)
         state.pieces[index] |= cell
+        if rules.extended and rules.pieces[index].declared:
+            layers = 1
         state.tally[rules.pieces[index].tally + 1] -= layers
+
+
+@inline
+def scripted(rules: Ref, span: Ref, index: int) -> int:
+    """A code from one of the level's lists."""
+    return int(view(rules.script, SCRIPT).codes[span.first + index])

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from tilelab._core.cells import around, cell_at, random_cell
+from tilelab._core import kernel_table
+from tilelab._core.cells import around, assigned, cell_at, random_cell
 from tilelab._core.jit import cold, entry, inline, noinline
-from tilelab._core.kernel_table import OUT_OF_MOVES, STUCK, WON
-from tilelab._core.planes import Plane, nonzero, nothing
+from tilelab._core.kernel_table import EXPLODED, KERNEL_TABLE, OUT_OF_MOVES, STUCK, WON
+from tilelab._core.planes import Plane, decrement, nonzero, nothing, width
 from tilelab._core.structs import Ref, copy, view
 from tilelab._swap.dealing import DEALT, FAILED, deal
 from tilelab._swap.log import (
@@ -14,6 +15,8 @@ from tilelab._swap.log import (
     RECOLOR,
     SHUFFLE,
     SPREAD,
+    TAP,
+    TICK,
     note,
     note_score,
     note_swap,
@@ -24,6 +27,8 @@ from tilelab._swap.moves import exchanged, find_moves
 from tilelab._swap.settling import refresh_fixed, settle
 from tilelab._swap.state import (
     COVER,
+    KIND_SHIFT,
+    RAINBOW,
     SPOT_BITS,
     SPOT_MASK,
     carry,
@@ -31,10 +36,16 @@ from tilelab._swap.state import (
     loose_plain_tiles,
     loose_tiles,
     put,
+    scripted,
     still_needed,
     trimmed,
+    visible_colors,
 )
+from tilelab._swap.taps import tapped
 from tilelab._swap.wave import run_wave
+
+#: In place of a move's code: resolve the groups that a game starts with.
+_OPENING = -1
 
 
 @cold
@@ -61,6 +72,8 @@ def _break_groups(rules: Ref, state: Ref, matched: Plane, log: Ref) -> None:
     # Only one colour can be drawn, so the groups can only be taken away, with their locks.
     state.color &= ~matched
     state.kind &= ~matched
+    if rules.extended:
+        state.timers &= ~matched
     for index in range(rules.piece_count):
         if rules.pieces[index].fixed:
             state.layers[COVER] &= ~(state.pieces[index] & matched)
@@ -71,7 +84,13 @@ def _break_groups(rules: Ref, state: Ref, matched: Plane, log: Ref) -> None:
 
 @noinline
 def _grow(rules: Ref, state: Ref, index: int, log: Ref) -> None:
-    cell = random_cell(state, around(state.pieces[index]) & loose_tiles(state))
+    roots = state.pieces[index]
+    if rules.extended:
+        for source in range(rules.piece_count):
+            if rules.pieces[index].sources >> source & 1:
+                roots |= state.pieces[source]
+        roots &= ~state.locked
+    cell = random_cell(state, around(roots) & loose_tiles(state))
     if cell:
         put(rules, state, cell, rules.pieces[index].code)
         refresh_fixed(rules, state)
@@ -98,7 +117,10 @@ def _cascade(
             damaged |= run_wave(rules, state, wave, matched, moved, to, log)
             moved = nothing(moved)
         settle(rules, state, log)
-        matched = in_groups(rules, state.color)
+        if rules.extended and rules.collapses:
+            matched = nothing(matched)
+        else:
+            matched = in_groups(rules, visible_colors(rules, state))
         if capped or not (matched or (rules.has_kinds and fuses(state))):
             state.combo, state.max_combo = wave, max(wave, state.max_combo)
             return matched, damaged
@@ -108,13 +130,20 @@ def _cascade(
 
 
 @inline
-def _swap_and_cascade(rules: Ref, state: Ref, move: int, log: Ref) -> tuple[Plane, int]:
-    source, to = move & SPOT_MASK, move >> SPOT_BITS
+def _move_and_cascade(rules: Ref, state: Ref, move: int, log: Ref) -> tuple[Plane, int]:
+    source, to = move & SPOT_MASK, move >> SPOT_BITS & SPOT_MASK
     moved = cell_at(state.fixed, source) | cell_at(state.fixed, to)
     state.color = trimmed(rules, state.color)
-    carry(rules, state, exchanged, moved, moved)
-    note_swap(log, source, to)
-    return _cascade(rules, state, in_groups(rules, state.color), moved, to, log)
+    if rules.extended and move == _OPENING:
+        matched, moved = in_groups(rules, visible_colors(rules, state)), nothing(moved)
+    elif rules.extended and source == to:
+        note(rules, state, log, TAP, moved)
+        matched, moved = tapped(rules, state, moved)
+    else:
+        carry(rules, state, exchanged, moved, moved)
+        note_swap(log, source, to)
+        matched = in_groups(rules, visible_colors(rules, state))
+    return _cascade(rules, state, matched, moved, to, log)
 
 
 @inline
@@ -132,7 +161,7 @@ def _simple_cascade(rules: Ref, state: Ref, move: int) -> tuple[Plane, int]:
 
     What remains makes no calls, so the board stays in registers.
     """
-    return _swap_and_cascade(rules, state, move, view(0, LOG))
+    return _move_and_cascade(rules, state, move, view(0, LOG))
 
 
 @inline
@@ -144,15 +173,28 @@ def _goals_met(rules: Ref, state: Ref) -> bool:
 
 
 @inline
+def _wins(rules: Ref, state: Ref, log: Ref) -> bool:
+    """End the game if its goals are met."""
+    if not (rules.goal_count and _goals_met(rules, state)):
+        return False
+    state.outcome = WON
+    bonus = rules.move_bonus * max(0, state.move_limit - state.moves_played)
+    state.score += bonus
+    note_score(log, bonus)
+    return True
+
+
+@inline
 def _end_turn(rules: Ref, state: Ref, damaged: int, log: Ref) -> None:
-    if rules.goal_count and _goals_met(rules, state):
-        state.outcome = WON
-        bonus = rules.move_bonus * max(0, state.move_limit - state.moves_played)
-        state.score += bonus
-        note_score(log, bonus)
-        return
+    if rules.extended and rules.has_timers:
+        timed = nonzero(state.timers)
+        state.timers = decrement(state.timers, timed)
+        note(rules, state, log, TICK, timed)
+        if timed & ~nonzero(state.timers):
+            state.outcome = EXPLODED
+            return
     for index in range(rules.piece_count):
-        if rules.pieces[index].spreads and not damaged >> index & 1 and state.pieces[index]:
+        if rules.pieces[index].spreads and not damaged >> index & 1:
             _grow(rules, state, index, log)
     if state.moves_played == state.move_limit:
         state.outcome = OUT_OF_MOVES
@@ -163,17 +205,29 @@ def _end_turn(rules: Ref, state: Ref, damaged: int, log: Ref) -> None:
 @entry
 def play(rules: Ref, state: Ref, move: int, log_address: int) -> int:
     log = view(log_address, LOG)
-    state.moves_played += 1
+    is_turn = move != _OPENING if rules.extended else True
+    state.moves_played += is_turn
     state.extra_work = 0
-    if not log_address and _is_simple(rules):
+    if not rules.extended and not log_address and _is_simple(rules):
         matched, damaged = _simple_cascade(rules, state, move)
     else:
-        matched, damaged = _swap_and_cascade(rules, state, move, log)
+        matched, damaged = _move_and_cascade(rules, state, move, log)
     note_wave(log, 0)
     if matched:
         _break_groups(rules, state, matched, log)
-    _end_turn(rules, state, damaged, log)
+    if not _wins(rules, state, log) and is_turn:
+        _end_turn(rules, state, damaged, log)
     return 0
+
+
+@inline
+def _place_start_specials(rules: Ref, state: Ref) -> None:
+    for index in range(rules.start_specials.length):
+        kind = scripted(rules, rules.start_specials, index) >> KIND_SHIFT
+        cell = random_cell(state, loose_plain_tiles(state) & ~nonzero(state.timers))
+        state.kind = assigned(state.kind, cell, kind)
+        if rules.boosters or kind == RAINBOW:
+            state.color &= ~cell
 
 
 @entry
@@ -183,6 +237,14 @@ def start(rules: Ref, state: Ref, seed: np.uint64) -> int:
     refresh_fixed(rules, state)
     if rules.random and deal(rules, state, rules.random, False, True) == FAILED:
         return 1
+    if rules.extended:
+        _place_start_specials(rules, state)
+        if rules.starts_cascade and in_groups(rules, visible_colors(rules, state)):
+            # By address, so that the waves are not compiled a second time.
+            kernel_table.play(view(rules.kernel_table, KERNEL_TABLE), state, _OPENING, 0)
+            state.combo = state.max_combo = state.capped = 0
+            if state.outcome == WON:
+                return 0
     if not find_moves(rules, state):
         _shuffle(rules, state, view(0, LOG))
     return 0
@@ -192,4 +254,7 @@ def start(rules: Ref, state: Ref, seed: np.uint64) -> int:
 def resample_hidden(rules: Ref, state: Ref, seed: np.uint64) -> int:
     state.rng = seed
     state.script_at = rules.script_length
+    if rules.extended:
+        for column in range(width(state.fixed)):
+            state.queue_at[column] = rules.queues[column].length
     return 0

@@ -1,52 +1,18 @@
 """One wave, from its matches to its score."""
 
-from tilelab._core.cells import around, equal_to
+from tilelab._core.cells import equal_to, flood
 from tilelab._core.jit import inline
-from tilelab._core.planes import Plane, count, decrement, filled, nonzero, nothing
+from tilelab._core.planes import Plane, count, nonzero, nothing
 from tilelab._core.structs import Ref, present
 from tilelab._swap.blasts import fire
-from tilelab._swap.log import BURN, CLEAR, DAMAGE, PLACE, note, note_layer, note_score
-from tilelab._swap.matching import note_groups
-from tilelab._swap.settling import refresh_fixed
+from tilelab._swap.damage import damage, place_successors
+from tilelab._swap.log import BURN, CARPET, CLEAR, PLACE, note, note_score
+from tilelab._swap.matching import joins, note_groups
 from tilelab._swap.specials import new_specials
-from tilelab._swap.state import (
-    BLOCK,
-    COLOR_SLOTS,
-    FLOOR,
-    RAINBOW,
-    SCORE,
-    fuses,
-    loose_specials,
-    loose_tiles,
-)
+from tilelab._swap.state import COLOR_SLOTS, RAINBOW, SCORE, fuses, loose_specials, loose_tiles
 
-
-@inline
-def _damage(rules: Ref, state: Ref, hit: Plane, beside: Plane, log: Ref) -> int:
-    """Take a layer from each piece that is hurt, and return a bit for each such piece."""
-    damaged, blocks, freed = 0, nothing(hit), nothing(hit)
-    for index in range(rules.piece_count):
-        piece = rules.pieces[index]
-        hurt = (hit & filled(hit, piece.by_hit)) | (beside & filled(hit, piece.by_beside))
-        hurt &= state.pieces[index] & ~(state.fixed & filled(hit, piece.slot == FLOOR))
-        if not (piece.slot == FLOOR or hurt):  # floors are hit too often for a branch to pay
-            continue
-        damaged |= 1 << index
-        layers = decrement(state.layers[piece.slot], hurt)
-        gone = hurt & ~nonzero(layers)
-        state.layers[piece.slot] = layers
-        state.pieces[index] ^= gone
-        state.tally[piece.tally] += count(hurt)
-        state.tally[piece.tally + 1] += count(hurt)
-        freed |= gone
-        if piece.slot == BLOCK:
-            blocks |= hurt
-        else:
-            note_layer(rules, state, log, index, hurt)
-    if freed & state.fixed:
-        refresh_fixed(rules, state)
-    note(rules, state, log, DAMAGE, blocks)
-    return damaged
+#: The options of version 2 could make a score of any size.
+_HIGHEST_SCORE = 2**53
 
 
 @inline
@@ -58,6 +24,26 @@ def _count_colors(rules: Ref, state: Ref, cleared: Plane) -> None:
 
 
 @inline
+def _lay_carpet(rules: Ref, state: Ref, before: Plane, log: Ref) -> None:
+    """Of the cells that this wave painted, only the open ones keep their carpet."""
+    laid = state.carpet & ~before & ~state.fixed
+    state.carpet = before | laid
+    state.tally[rules.carpet_tally] += count(laid)
+    note(rules, state, log, CARPET, laid)
+
+
+@inline
+def _add_points(rules: Ref, state: Ref, wave: int, tiles: int, depths: int, made: Plane) -> None:
+    if not rules.extended:
+        state.score += 10 * wave * (tiles + depths)
+        return
+    each = rules.tile_points * (1 + rules.wave_bonus * (wave - 1))
+    tiles += rules.depth_bonus * depths
+    points = each * tiles if float(each) * tiles < _HIGHEST_SCORE else _HIGHEST_SCORE
+    state.score = min(state.score + points + rules.special_points * count(made), _HIGHEST_SCORE)
+
+
+@inline
 def run_wave(
     rules: Ref, state: Ref, wave: int, matched: Plane, moved: Plane, to: int, log: Ref
 ) -> int:
@@ -66,7 +52,12 @@ def run_wave(
         note_groups(rules, state, matched, log)
     hit = splashing = matched
     made = new_fuses = nothing(state.kind)
-    depths = damaged = 0
+    depths, damaged, score = 0, 0, state.score
+    if rules.extended:
+        carpet = state.carpet
+        if rules.has_carpet and matched & carpet:
+            joined_up, joined_right = joins(rules, state)
+            state.carpet |= flood(matched & carpet, joined_up, joined_right)
     if rules.has_kinds:
         if (loose_specials(state) & (matched | moved)) | fuses(state):
             hit, splashing, new_fuses, depths = fire(rules, state, matched, moved, to, log)
@@ -76,22 +67,29 @@ def run_wave(
     cleared = hit
     if rules.has_kinds or rules.piece_count:  # else only matches hit, and all of them are loose
         cleared &= loose_tiles(state)
+    if rules.extended and rules.has_carpet:
+        _lay_carpet(rules, state, carpet, log)
     if rules.takes_damage:
-        damaged = _damage(rules, state, hit, around(splashing), log)
+        damaged = damage(rules, state, hit, splashing, cleared, log)
     if rules.has_color_goals:
         _count_colors(rules, state, cleared)
     note(rules, state, log, CLEAR, cleared)
     if rules.has_kinds:
         note(rules, state, log, BURN, fuses(state))
-        # A new special other than a rainbow keeps the colour of the tile that it replaces.
-        state.color &= ~cleared | (nonzero(made) & ~equal_to(made, RAINBOW))
+        if rules.extended and rules.boosters:
+            state.color &= ~cleared
+        else:  # a new special other than a rainbow keeps the colour of the tile that it replaces
+            state.color &= ~cleared | (nonzero(made) & ~equal_to(made, RAINBOW))
         state.kind = (state.kind & ~(cleared | fuses(state))) | made | new_fuses
         note(rules, state, log, PLACE, nonzero(made | new_fuses))
     else:
         state.color &= ~cleared
+    if rules.extended and rules.has_timers:
+        state.timers &= ~cleared
+    if rules.extended and rules.has_successors and damaged:
+        place_successors(rules, state, log)
 
-    points = 10 * wave * (count(cleared) + depths)
     state.cleared += count(cleared)
-    state.score += points
-    note_score(log, points)
+    _add_points(rules, state, wave, count(cleared), depths, nonzero(made))
+    note_score(log, state.score - score)
     return damaged
