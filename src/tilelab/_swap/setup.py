@@ -15,7 +15,7 @@ from tilelab._core.planes import write_grid
 from tilelab._core.structs import Struct
 from tilelab._level.cells import HOLE, RANDOM, name_order
 from tilelab._level.model import Level, resolved
-from tilelab._level.pieces import MAX_DECLARED, PIECES, Piece, Slot
+from tilelab._level.pieces import MAX_DECLARED, MAX_SPAWN_RULES, PIECES, Piece, Slot
 from tilelab._level.specials import COMBINATIONS, ONE_COLOR, SPECIALS_OF, THRESHOLDS, square
 from tilelab._swap import state
 from tilelab._swap.extended import write_extended
@@ -97,7 +97,7 @@ class Setup:
         laser, bomb, rainbow = THRESHOLDS["line"].values()
         extended = self._spec.version > 1
         sizes = self.notation.width, len(KINDS), len(BLASTS), len(PIECES) + MAX_DECLARED * extended
-        self.variant = state.Variant(*sizes, (laser, bomb, rainbow), extended)
+        self.variant = state.Variant(*sizes, (laser, bomb, rainbow), extended, MAX_SPAWN_RULES)
         self.rules = Struct(state.rules_layout(self.variant))
         self.targets = list(self._targets())
         self._write_options()

@@ -17,7 +17,6 @@ from tilelab._core.jit import inline
 from tilelab._core.kernel_table import HEAD_FIELDS
 from tilelab._core.planes import Plane, Planes, filled, nonzero
 from tilelab._core.structs import Layout, Ref, view
-from tilelab._level.pieces import MAX_SPAWN_RULES
 
 #: Colours are numbered from 1; 0 is no colour.
 COLOR_SLOTS = 10
@@ -30,6 +29,8 @@ FLOOR, BLOCK, COVER = range(3)
 #: A tally is what a goal counts: the score, or from 1 the cleared tiles of a colour. Each piece
 #: and each goal for specials has a tally after those.
 SCORE = 0
+#: The options of version 2 could otherwise make a score of any size.
+HIGHEST_SCORE = 2**53
 
 #: A move's code is `from | to << SPOT_BITS`. A tap has its cell as both.
 SPOT_BITS = 10
@@ -95,6 +96,7 @@ class Variant(NamedTuple):
     #: Under the line rule, the runs that make a laser, a bomb and a rainbow.
     runs: tuple[int, int, int]
     extended: bool
+    spawn_rules: int
 
     @property
     def tallies(self) -> int:
@@ -115,7 +117,8 @@ def blast_layout(width: int) -> Layout:
     return Layout(f"SwapBlast{width}", fields, constant=True)
 
 
-def _extended_rules(width: int) -> dict[str, Any]:
+def _extended_rules(variant: Variant) -> dict[str, Any]:
+    width = variant.width
     return {
         **dict.fromkeys(("square", "boosters", "collapses", "starts_cascade"), np.bool_),
         **dict.fromkeys(("has_timers", "has_carpet", "has_stoppers", "has_successors"), np.bool_),
@@ -128,7 +131,7 @@ def _extended_rules(width: int) -> dict[str, Any]:
         "start_specials": SPAN,
         "queues": (SPAN, width),
         "spawn_count": np.int32,
-        "spawns": (SPAWN_RULE, MAX_SPAWN_RULES),
+        "spawns": (SPAWN_RULE, variant.spawn_rules),
         "flow": Planes(width, 3),  # 1 is down
         **dict.fromkeys(("downward", "portal_entries", "portal_exits"), Planes(width)),
         # By spot: its neighbours in its chain, or -1; how many cells follow it there; and the
@@ -137,14 +140,15 @@ def _extended_rules(width: int) -> dict[str, Any]:
     }
 
 
-def _extended_state(width: int) -> dict[str, Any]:
+def _extended_state(variant: Variant) -> dict[str, Any]:
+    width = variant.width
     return {
         "taps": Planes(width),  # the cells that can be tapped
         **dict.fromkeys(("locked", "shelled", "iced", "carpet"), Planes(width)),
         "timers": Planes(width, 6),
         "queue_at": (np.int32, width),
         # For each spawn rule: how often it has fired, and the first move on which it may again.
-        **dict.fromkeys(("fired", "reopens"), (np.int32, MAX_SPAWN_RULES)),
+        **dict.fromkeys(("fired", "reopens"), (np.int32, variant.spawn_rules)),
     }
 
 
@@ -188,7 +192,7 @@ def rules_layout(variant: Variant) -> Layout:
         "shown_planes": np.int32,
         "shown": (np.int8, variant.kinds + variant.pieces),
         "authored": state_layout(variant),
-        **(_extended_rules(variant.width) if variant.extended else {}),
+        **(_extended_rules(variant) if variant.extended else {}),
     }
     statics = dict(zip(("laser_run", "bomb_run", "rainbow_run"), variant.runs, strict=True))
     statics |= {"extended": variant.extended, "carpet_tally": COLOR_SLOTS + variant.kinds - 1}
@@ -215,7 +219,7 @@ def state_layout(variant: Variant) -> Layout:
         "ingredients_entered": np.int64,
         "next_ingredient": np.int64,  # the first move on which one may enter at random
         "last_random_spawn": np.int64,  # the move on which a tile last entered at random
-        **(_extended_state(variant.width) if variant.extended else {}),
+        **(_extended_state(variant) if variant.extended else {}),
     }
     return Layout(f"SwapState{tuple(variant)}", fields)
 

@@ -27,6 +27,7 @@ from tilelab._swap.moves import exchanged, find_moves
 from tilelab._swap.settling import refresh_fixed, settle
 from tilelab._swap.state import (
     COVER,
+    HIGHEST_SCORE,
     KIND_SHIFT,
     RAINBOW,
     SPOT_BITS,
@@ -179,6 +180,8 @@ def _wins(rules: Ref, state: Ref, log: Ref) -> bool:
         return False
     state.outcome = WON
     bonus = rules.move_bonus * max(0, state.move_limit - state.moves_played)
+    if rules.extended:
+        bonus = min(bonus, HIGHEST_SCORE - state.score)
     state.score += bonus
     note_score(log, bonus)
     return True

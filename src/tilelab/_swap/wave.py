@@ -9,10 +9,15 @@ from tilelab._swap.damage import damage, place_successors
 from tilelab._swap.log import BURN, CARPET, CLEAR, PLACE, note, note_score
 from tilelab._swap.matching import joins, note_groups
 from tilelab._swap.specials import new_specials
-from tilelab._swap.state import COLOR_SLOTS, RAINBOW, SCORE, fuses, loose_specials, loose_tiles
-
-#: The options of version 2 could make a score of any size.
-_HIGHEST_SCORE = 2**53
+from tilelab._swap.state import (
+    COLOR_SLOTS,
+    HIGHEST_SCORE,
+    RAINBOW,
+    SCORE,
+    fuses,
+    loose_specials,
+    loose_tiles,
+)
 
 
 @inline
@@ -39,8 +44,8 @@ def _add_points(rules: Ref, state: Ref, wave: int, tiles: int, depths: int, made
         return
     each = rules.tile_points * (1 + rules.wave_bonus * (wave - 1))
     tiles += rules.depth_bonus * depths
-    points = each * tiles if float(each) * tiles < _HIGHEST_SCORE else _HIGHEST_SCORE
-    state.score = min(state.score + points + rules.special_points * count(made), _HIGHEST_SCORE)
+    points = each * tiles if float(each) * tiles < HIGHEST_SCORE else HIGHEST_SCORE
+    state.score = min(state.score + points + rules.special_points * count(made), HIGHEST_SCORE)
 
 
 @inline
