@@ -13,6 +13,19 @@ import harness
 TILELAB = (sys.executable, "-m", "tilelab")
 EXAMPLE = Path(__file__).parent.parent / "examples" / "board.txt"
 UNSOLVABLE = "1 2 3 4\n4 3 2 1\n5 6 6 5\n"
+EVERYTHING = """
+rules = "modern"
+options = { start = "cascade" }
+move_limit = 10
+goals = { pieces = { jar = "all" }, carpet = "all" }
+start_specials = ["propeller"]
+portals = [[[4, 0], [0, 4]]]
+spawns = [{ timer = 9, percent = 5 }]
+pieces = { jar = { becomes = "*b" }, frost = { kind = "ice" } }
+board = ["1 1 1 ? ?", "? ? ? ? ?", "? ? jar ? ?", "? ? ? ? ?", "? ? ? ? ?"]
+covers = [". . . . .", ". . . . .", ". . . . .", ". frost . . .", ". . . . ."]
+carpet = ["10000", "00000", "00000", "00000", "00000"]
+"""
 
 
 def measure(command, cache):
@@ -47,6 +60,8 @@ def start_up(folder, cache):
     bot = ("--bot", "greedy", "--seed", 1)
     region = ("play", "--rules", "region", "--size", "8x8", "--colors", 5, *bot)
     classic = ("play", "--rules", "classic", *bot)
+    (folder / "everything.toml").write_text(EVERYTHING)
+    everything = ("play", folder / "everything.toml", *bot)
     import_wall, import_cpu, _ = typical((sys.executable, "-c", "import numba"), cache, 7)
     for arguments in link, region:
         measure((*TILELAB, *arguments), cache)
@@ -56,6 +71,7 @@ def start_up(folder, cache):
         ("the same, of an unsolvable board", stuck, None, 3, 40),
         ("first-ever region game by a bot", region, None, 3, 60),
         ("first-ever classic game by a bot", classic, None, 3, 90),
+        ("the same, with all of version 2", everything, None, 3, 60),
         ("link solve, cached", link, cache, 5, 5),
         ("region game by a bot, cached", region, cache, 5, 5),
         ("--help", ("--help",), cache, 7, 1),

@@ -17,6 +17,25 @@ def plain(rules, side, colors):
     return tilelab.Level(rules=rules, size=(side, side), colors=colors, move_limit=200)
 
 
+# Twelve blocks, nine covers and eighteen floors. The endless blocks stay for the whole game.
+PIECES = {
+    "pieces": {
+        "well": {"endless": True},
+        "frost": {"kind": "ice", "layers": 3},
+        "moss": {"kind": "floor", "layers": 3},
+    },
+    "board": [["well" if r in (3, 8) and c % 3 != 1 else "?" for c in range(9)] for r in range(9)],
+    "covers": [["frost" if r == 5 else "."] * 9 for r in range(9)],
+    "floors": [["moss" if r in (6, 7) else "."] * 9 for r in range(9)],
+}
+# The left third drains into the right third.
+PORTALS = {
+    "portals": [[[7, c], [0, 6 + c]] for c in range(3)],
+    "carpet": [[int(r == 4 and 3 <= c <= 5) for c in range(9)] for r in range(9)],
+    "spawns": [{"cell": "*b", "percent": 2, "max": 2}, {"cell": "*p", "percent": 2, "gap": 3}],
+}
+MODERN = plain("modern", 9, 5)
+
 # name, level, the yardstick's colours, the target ratio, whether the peer can play it
 WORKLOADS = [
     ("line 9×9×5", plain("line", 9, 5), 5, 0.9, True),
@@ -27,6 +46,10 @@ WORKLOADS = [
     ("region 8×8×5", plain("region", 8, 5), 5, 0.12, False),
     ("classic 9×9×6", plain("classic", 9, 6), 6, 0.4, True),
     (f"{BLOCKERS} 9×9×6", tilelab.load(BLOCKERS), 6, 0.10, False),
+    ("modern 9×9×5", MODERN, 6, 0.25, False),
+    ("collapse 9×9×4", plain("collapse", 9, 4), 6, 0.25, False),
+    ("modern, three pieces", MODERN.replace(**PIECES), 6, 0.12, False),
+    ("and portals, carpet, spawn rules", MODERN.replace(**PIECES, **PORTALS), 6, 0.04, False),
 ]
 
 
