@@ -66,8 +66,8 @@ MEMBERS = {
     "Event": "amount cells kind name path tiles to to_dict wave",
     "Fault": "move reason",
     "Finding": "cells kind message remedy to_dict",
-    "Game": """board cleared copy goals jelly legal_moves level locks max_combo moves_left outcome
-        play record score seed turns undo""",
+    "Game": """board carpet cleared copy covers floors goals jelly legal_moves level locks max_combo
+        moves_left outcome play record score seed timers turns undo""",
     "Goal": "color done met name needed",
     "Goals": "bombs chocolate colors crates ingredients jelly lasers locks rainbows score",
     "Group": "cells color size",

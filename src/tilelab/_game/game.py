@@ -13,9 +13,14 @@ from tilelab._engine.base import Engine
 from tilelab._engine.results import OUTCOMES, Event, Goal, Outcome
 from tilelab._errors import IllegalMoveError, LevelError, TilelabError
 from tilelab._game.families import engine_for
+from tilelab._level.cells import EMPTY
 from tilelab._level.model import MAX_SEED, Level, Move, resolved
+from tilelab._level.pieces import Slot
 from tilelab._messages import Message, message_of
 from tilelab._text import printable
+
+#: The grids of a position that only a version 2 level has.
+VERSION_2_GRIDS = "covers", "floors", "carpet", "timers"
 
 
 def seed_for(level: Level, seed: int | None) -> int:
@@ -115,7 +120,7 @@ class Game:
 
     @property
     def outcome(self) -> Outcome:
-        """`playing`, `won`, `out_of_moves` or `stuck`."""
+        """`playing`, `won`, `out_of_moves`, `stuck`, or `exploded` if a timer ran out."""
         return OUTCOMES[int(self._state["outcome"])]
 
     @property
@@ -157,12 +162,40 @@ class Game:
         return self._engine.layers(self._state, "locks")
 
     @property
+    def covers(self) -> list[list[str]]:
+        """The declared covers: `name:layers`, or `.` for none."""
+        return self._declared("cover")
+
+    @property
+    def floors(self) -> list[list[str]]:
+        """The declared floors: `name:layers`, or `.` for none."""
+        return self._declared("floor")
+
+    def _declared(self, slot: Slot) -> list[list[str]]:
+        rows, cols = self.level.shape
+        grid = [[EMPTY] * cols for _ in range(rows)]
+        for (row, col), (piece, layers) in self._engine.placed(self._state, slot).items():
+            if piece.declared:
+                grid[row][col] = piece.spelled(layers)
+        return grid
+
+    @property
+    def carpet(self) -> list[list[int]]:
+        """1 where carpet lies."""
+        return self._engine.carpet(self._state)
+
+    @property
+    def timers(self) -> list[list[int]]:
+        """The timer of each tile, or 0."""
+        return self._engine.timers(self._state)
+
+    @property
     def turns(self) -> tuple[Turn, ...]:
         """The turns played so far."""
         return tuple(self._turns)
 
     def legal_moves(self) -> list[Move]:
-        """Sorted by first cell, then second. A game that has ended has none."""
+        """Sorted by first cell, with a tap before its swaps. A game that has ended has none."""
         with self._lock:
             return self._engine.legal_moves(self._state) if self.outcome == "playing" else []
 
@@ -232,16 +265,21 @@ class Game:
         """The board with row and column numbers, any layers, and how the game stands."""
         game, spec = self.copy(), resolved(self.level)  # another thread may play on
         lines = _table(game.board)
-        for name in dict.fromkeys(piece.spelling for piece in spec.pieces if piece.slot != "block"):
-            if any(map(any, layers := game._engine.layers(game._state, name))):
-                lines += [f"{name}:", *_table([[str(n or ".") for n in row] for row in layers])]
+        built_in = (p.spelling for p in spec.pieces if p.slot != "block" and not p.declared)
+        grids: dict[str, Any] = {name: game._engine.layers(game._state, name) for name in built_in}
+        grids |= {name: getattr(game, name) for name in VERSION_2_GRIDS}
+        for name, grid in (grids | {"flow": self.level.flow or ()}).items():
+            texts = [[str(value or EMPTY) for value in row] for row in grid]
+            if any(text != EMPTY for row in texts for text in row):
+                lines += [f"{name}:", *_table(texts)]
+        lines += [f"portal from {entry} to {to}" for entry, to in self.level.portals]
         facts = [game.outcome.replace("_", " ")]
         facts.append(f"score {game.score}" if spec.traits.has_score else f"{game.cleared} cleared")
         if game.moves_left is not None:
             facts.append(f"{game.moves_left} moves left")
         for goal in game.goals:
-            label = goal.name if goal.color is None else f"colour {printable(goal.color)}"
-            facts.append(f"{label} {min(goal.done, goal.needed)}/{goal.needed}")
+            label = (goal.piece or goal.name) if goal.color is None else f"colour {goal.color}"
+            facts.append(f"{printable(label)} {min(goal.done, goal.needed)}/{goal.needed}")
         return "\n".join([*lines, ", ".join(facts)])
 
     def __repr__(self) -> str:

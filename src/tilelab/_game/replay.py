@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from tilelab._errors import IllegalMoveError
-from tilelab._game.game import Game
+from tilelab._game.game import VERSION_2_GRIDS, Game
 from tilelab._level import Level
 from tilelab._messages import message_of
 
@@ -31,6 +31,7 @@ class Replay:
     def to_dict(self) -> dict[str, Any]:
         """The result as JSON data."""
         game = self.game
+        grids = VERSION_2_GRIDS if game.level.version > 1 else ()
         return {
             "valid": self.valid,
             "fault": self.fault and asdict(self.fault),
@@ -42,6 +43,7 @@ class Replay:
             "board": game.board,
             "jelly": game.jelly,
             "locks": game.locks,
+            **{name: getattr(game, name) for name in grids},
         }
 
 
