@@ -40,7 +40,7 @@ class Display:
     def __init__(self, game: Game, delay: float) -> None:
         self.game = game
         self._view = view_of(game.level, shapes=True)
-        self._traits = resolved(game.level).traits
+        self._spec = resolved(game.level)
         self._delay = delay
         self._live: Live | None = None
         # A drawing that does not fit the terminal cannot be replaced where it stands.
@@ -63,11 +63,14 @@ class Display:
         show(self._drawing(scene or scene_of(self.game), self._view.standing(self.game)))
 
     def preview(self, move: Move) -> Scene:
-        """The position with a legal move marked, and a link's path drawn."""
+        """The position with a legal move marked: its cells, a tapped group, or a link's path."""
         scene = replace(scene_of(self.game), lit=frozenset(cells_of(move)))
-        if "neighbors" in self._traits.move_forms or move == "shuffle":
+        if "neighbors" in self._spec.move_forms or move == "shuffle":
             return scene
-        return next(scenes_of(scene, self.game.copy().play(move).events))
+        events = [event for event in self.game.copy().play(move).events if event.kind != "tap"]
+        # Where a special's blast will land is for chance to say.
+        is_plain = events and events[0].kind in ("match", "link")
+        return next(scenes_of(scene, events)) if is_plain else scene
 
     @contextmanager
     def in_place(self) -> Iterator[None]:
@@ -96,7 +99,7 @@ class Display:
     def play(self, move: Move) -> str:
         """Play a move, animated where it can be, and return a line that says what it did."""
         game = self.game
-        if self._traits.has_paths and not self.animated and move != "shuffle":
+        if self._spec.traits.has_paths and not self.animated and move != "shuffle":
             self.show(self.preview(move))
         before, standing = scene_of(game), self._view.standing(game)
         turn = game.play(move)
@@ -104,13 +107,16 @@ class Display:
         if not self.animated:
             return text
         scenes = list(islice(scenes_of(before, turn.events), _MOST_SCENES))
-        if "neighbors" in self._traits.move_forms:
+        if any(event.kind == "swap" for event in turn.events[:1]):
             scenes.insert(0, replace(before, lit=frozenset(cells_of(move))))
         with self.in_place():
             for scene in scenes:
                 note = f"Move {len(game.turns)}: {move_text(move)}"
                 if scene.wave > 1:
                     note += f"   combo x{scene.wave}, score {scene.score - before.score:+,}"
+                if scene.flights:
+                    targets = " ".join(move_text(target) for _, target in scene.flights[:3])
+                    note += f"   propeller to {targets}" + " ..." * (len(scene.flights) > 3)
                 drawing = self._drawing(scene, standing, note)
                 self._hold(drawing, _HIGHLIGHT if scene.lit else 1)
             self._hold(self._drawing(scene_of(game), self._view.standing(game), text), 1)

@@ -66,6 +66,7 @@ def ending_of(game: Game) -> str:
         "playing": "Still playing after",
         "won": "Won in",
         "stuck": "Stuck: no move is left after",
+        "exploded": "Exploded: a timer ran out after",
     }.get(game.outcome, f"{game.outcome.replace('_', ' ').capitalize()} after")
     score = f", score {game.score:,}" if resolved(game.level).traits.has_score else ""
     return f"{ending} {played}{score}."

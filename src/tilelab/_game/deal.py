@@ -7,8 +7,9 @@ import numpy as np
 
 from tilelab._core.rng import derive
 from tilelab._errors import TilelabError
-from tilelab._game.families import engine_class
+from tilelab._game.families import engine_class, engine_for
 from tilelab._game.game import Game, seed_for
+from tilelab._game.listing import never_shuffled
 from tilelab._level import Level
 from tilelab._level.cells import EMPTY, HOLE, RANDOM
 from tilelab._level.model import resolved
@@ -56,6 +57,18 @@ def deal_pack(
         yield _deal_one(level, own_seed, difficulty, progress)
 
 
+def _has_opening(level: Level) -> bool:
+    spec = resolved(level)
+    return bool(level.start_specials) or (spec.traits.has_pieces and spec.settings.start == "cascade")
+
+
+def _before_opening(level: Level, seed: int) -> list[list[str]]:
+    """The deal without starting specials or a first cascade: the dealt level still brings them."""
+    engine = engine_for(never_shuffled(level).replace(start_specials=None))
+    engine.rules["starts_cascade"] = False
+    return engine.board(engine.start(seed))
+
+
 def _deal_one(
     level: Level, seed: int, difficulty: Difficulty | None, progress: Callable[[str], None]
 ) -> Level:
@@ -70,7 +83,7 @@ def _deal_one(
     if spec.traits.refills and game.outcome == "stuck":
         raise TilelabError("no deal of this board has a legal move: make room for a match")
     return level.replace(
-        board=game.board,
+        board=_before_opening(level, seed) if _has_opening(level) else game.board,
         size=None,
         # Without this, refills would draw only from the colours that happened to be dealt.
         colors=level.colors or len(spec.drawn_colors),

@@ -1,6 +1,6 @@
 """The picture of each occupant and layer. Colours differ in shape too.
 
-A piece with no artwork under its name is drawn from its slot, its tint and its initials.
+A declared piece, or one with no artwork under its name, is drawn from its kind, tint and initials.
 Everything is drawn in a unit square, several times too large, and shrunk to smooth its edges.
 """
 
@@ -11,7 +11,9 @@ from math import cos, pi, sin
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from tilelab._level.cells import SwapCell
-from tilelab._level.pieces import Placed
+from tilelab._level.chains import STEPS
+from tilelab._level.pieces import Piece, Placed
+from tilelab._render.looks import PieceLook
 
 Point = tuple[float, float]
 Color = tuple[int, ...]
@@ -21,6 +23,7 @@ WHITE, DARK, GLOW = (255, 255, 255), (30, 30, 40), (255, 214, 64)
 RED, YELLOW, BLUE, GREEN = (239, 83, 80), (250, 200, 50), (66, 153, 245), (76, 187, 96)
 PURPLE, ORANGE, CYAN, MAGENTA = (146, 112, 250), (255, 143, 48), (48, 204, 204), (224, 104, 214)
 COLORS = RED, YELLOW, BLUE, GREEN, PURPLE, ORANGE, CYAN, MAGENTA, (176, 184, 196)
+_CARPET, _BOOSTER = (150, 44, 58), (96, 108, 150)
 _OVERSAMPLING = 4
 
 
@@ -64,9 +67,10 @@ def _shade(color: Color, amount: float) -> Color:
 
 
 class _Pen:
-    def __init__(self, pixels: int) -> None:
-        self._pixels, self._scale = pixels, pixels * _OVERSAMPLING
-        self._image = Image.new("RGBA", (self._scale, self._scale))
+    def __init__(self, pixels: int, rows: int = 1, cols: int = 1) -> None:
+        self.rows, self.cols = rows, cols
+        self._size, self._scale = (cols * pixels, rows * pixels), pixels * _OVERSAMPLING
+        self._image = Image.new("RGBA", (cols * self._scale, rows * self._scale))
         self._draw = ImageDraw.Draw(self._image)
 
     def _points(self, points: Sequence[Point]) -> list[Point]:
@@ -85,7 +89,7 @@ class _Pen:
         self._draw.rounded_rectangle(self._points([first, last]), radius * self._scale, color)
 
     def square(self, inset: float, color: Color, radius: float = 0.1) -> None:
-        self.box((inset, inset), (1 - inset, 1 - inset), color, radius)
+        self.box((inset, inset), (self.cols - inset, self.rows - inset), color, radius)
 
     def text(self, x: float, y: float, text: str, height: float, color: Color) -> None:
         self._draw.text(
@@ -108,7 +112,7 @@ class _Pen:
             self.polygon(corners, _shade(color, shade))
 
     def finish(self) -> Image.Image:
-        return self._image.resize((self._pixels, self._pixels), Image.Resampling.BOX)
+        return self._image.resize(self._size, Image.Resampling.BOX)
 
 
 def _draw_bomb(pen: _Pen, _: int) -> None:
@@ -123,6 +127,12 @@ def _draw_laser(pen: _Pen, _: int, vertical: bool = False) -> None:
         arrow = [(y, x) for x, y in arrow]
     pen.line(arrow, DARK, 0.06)
     pen.polygon(arrow, WHITE)
+
+
+def _draw_propeller(pen: _Pen, _: int) -> None:
+    for color, reach in ((DARK, 0.4), (WHITE, 0.34)):
+        pen.polygon(_around([reach, reach, reach / 4] * 3, turn=-1 / 18), color)
+    pen.disc(0.5, 0.5, 0.06, DARK)
 
 
 def _draw_rainbow(pen: _Pen, _: int) -> None:
@@ -189,6 +199,7 @@ _ARTWORK: dict[str, Callable[[_Pen, int], None]] = {
     "h": _draw_laser,
     "v": partial(_draw_laser, vertical=True),
     "b": _draw_bomb,
+    "p": _draw_propeller,
     "rainbow": _draw_rainbow,
     "fuse": _draw_fuse,
     "wall": _draw_wall,
@@ -201,36 +212,125 @@ _ARTWORK: dict[str, Callable[[_Pen, int], None]] = {
 _BADGE_COLORS = {"jelly": (250, 196, 232)}
 
 
-def _draw_piece(pen: _Pen, placed: Placed, initials: str) -> None:
+def _has_artwork(piece: Piece) -> bool:
+    return piece.name in _ARTWORK and not piece.declared
+
+
+def _draw_block(pen: _Pen, piece: Piece, tint: Color, label: str) -> None:
+    """Round if it falls, pointed if it leaves, lobed if it spreads, framed if it stops lasers."""
+    edge = WHITE if piece.stops_lasers else _shade(tint, -0.4)
+    if piece.spreads:
+        lobes = [0.4 + 0.08 * abs(cos(pi * step / 8)) for step in range(64)]
+        pen.polygon(_around(lobes), edge)
+        pen.polygon(_around([radius - 0.06 for radius in lobes]), tint)
+    else:
+        if piece.exits:
+            pen.polygon([(0.18, 0.76), (0.82, 0.76), (0.5, 1)], edge)
+        inset, corner = (0.08, 0.42) if piece.falls else (0.04, 0.08)
+        pen.square(inset, edge, corner)
+        if piece.stops_lasers:
+            pen.square(inset + 0.05, DARK, corner - 0.04)
+        pen.square(inset + 0.06 + 0.03 * piece.stops_lasers, tint, corner - 0.06)
+    x, y, scale = pen.cols / 2, pen.rows / 2, min(pen.rows, pen.cols) ** 0.7
+    if piece.endless:
+        for side in (-0.08, 0.08):
+            pen.disc(x + side * scale, y + 0.2 * scale, 0.1 * scale, DARK)
+            pen.disc(x + side * scale, y + 0.2 * scale, 0.05 * scale, tint)
+        y -= 0.12 * scale
+    pen.text(x, y, label, scale / max(2.3, len(label)), DARK)
+
+
+def _draw_cover(pen: _Pen, piece: Piece, tint: Color) -> None:
+    if piece.covering == "ice":
+        pen.square(0.02, tint, 0.04)
+        pen.square(0.06, (*tint, 110), 0.02)
+        for reach in (0.36, 0.54):
+            pen.line([(0.94, 1.06 - reach), (1.06 - reach, 0.94)], WHITE, 0.04)
+    elif piece.covering == "shell":
+        pen.disc(0.5, 0.5, 0.48, _shade(tint, -0.3))
+        pen.disc(0.5, 0.5, 0.42, (*tint, 205))
+        pen.line([(0.1, 0.5), (0.3, 0.62), (0.5, 0.46), (0.7, 0.62), (0.9, 0.5)], DARK, 0.035)
+    else:
+        for color, width in ((DARK, 0.13), (tint, 0.08)):
+            pen.line([(0.08, 0.08), (0.92, 0.92)], color, width)
+            pen.line([(0.08, 0.92), (0.92, 0.08)], color, width)
+        pen.line(_around([0.62] * 4, turn=1 / 8) * 2, tint, 0.07)
+
+
+def _draw_piece(pen: _Pen, placed: Placed, look: PieceLook) -> None:
     piece, layers = placed
-    tint = ImageColor.getrgb(piece.tint)
-    if piece.name in _ARTWORK:
+    tint = ImageColor.getrgb(look.tint)
+    if _has_artwork(piece):
         _ARTWORK[piece.name](pen, layers)
     elif piece.slot == "cover":
-        pen.line(_around([0.59] * 4, turn=1 / 8) * 2, tint, 0.12)
+        _draw_cover(pen, piece, tint)
     elif piece.slot == "floor":
         pen.square(0.02, tint)
         pen.square(0.07, _shade(tint, -0.5), 0.07)
     else:
-        corner = 0.4 if piece.falls else 0.08
-        pen.square(0.05, _shade(tint, -0.3), corner)
-        pen.square(0.11, _shade(tint, 0.2), corner - 0.05)
-        label = initials.capitalize() + str(layers) * (piece.max_layers > 1)
-        pen.text(0.5, 0.5, label, 1 / max(2, len(label)), DARK)
+        is_numbered = piece.max_layers > 1 and not piece.endless
+        _draw_block(pen, piece, tint, look.initials.capitalize() + str(layers) * is_numbered)
+    if look.color is not None:
+        x, y = pen.cols - 0.17, pen.rows - 0.17
+        pen.disc(x, y, 0.17, DARK)
+        corners = [(x + (a - 0.5) / 3, y + (b - 0.5) / 3) for a, b in _SHAPES[look.color]]
+        pen.polygon(corners, COLORS[look.color])
 
 
 @lru_cache(maxsize=256)
-def occupant_sprite(cell: SwapCell, number: int, initials: str, pixels: int) -> Image.Image:
-    """`number` is the look of the cell's colour and `initials` are its block's, if it has them."""
+def block_sprite(block: Placed, look: PieceLook, pixels: int) -> Image.Image:
+    """It covers all the cells of a large block."""
+    pen = _Pen(pixels, *block.piece.size)
+    _draw_piece(pen, block, look)
+    return pen.finish()
+
+
+@lru_cache(maxsize=256)
+def occupant_sprite(cell: SwapCell, number: int, pixels: int) -> Image.Image:
+    """Any occupant but a block. `number` is the look of the cell's colour, if it has one."""
     pen = _Pen(pixels)
     if cell.color is not None:
         pen.gem(_SHAPES[number], COLORS[number])
-    if cell.piece:
-        _draw_piece(pen, Placed(cell.piece, cell.layers), initials)
-    elif cell.occupant in _ARTWORK:
+    elif cell.special and cell.special.has_color:
+        pen.disc(0.5, 0.5, 0.44, GLOW)
+        pen.disc(0.5, 0.5, 0.39, _BOOSTER)
+    if cell.occupant in _ARTWORK:
         _ARTWORK[cell.occupant](pen, cell.layers)
     elif cell.special:
         pen.badge(0.5, 0.5, cell.special.spelling.format(""), WHITE)
+    return pen.finish()
+
+
+@lru_cache(maxsize=64)
+def timer_sprite(timer: int, pixels: int) -> Image.Image:
+    pen = _Pen(pixels)
+    pen.disc(0.24, 0.24, 0.24, RED if timer <= 3 else WHITE)
+    pen.disc(0.24, 0.24, 0.2, DARK)
+    pen.text(0.24, 0.24, str(timer), 0.3, WHITE)
+    return pen.finish()
+
+
+@lru_cache(maxsize=256)
+def flow_sprite(
+    arrow: str, has_arrow: bool, entry: int | None, exit_: int | None, pixels: int
+) -> Image.Image:
+    """A cell's arrow, and the portals that it leads into and out of, by their numbers from 0."""
+    pen, (down, right) = _Pen(pixels), STEPS[arrow]
+
+    def at(ahead: float, aside: float) -> Point:
+        return 0.5 + ahead * right + aside * down, 0.5 + ahead * down + aside * right
+
+    if has_arrow:
+        for color, width in ((DARK, 0.11), (WHITE, 0.05)):
+            pen.line([at(0.36, -0.12), at(0.46, 0), at(0.36, 0.12)], color, width)
+    for number, side in (entry, 1), (exit_, -1):
+        if number is not None:
+            color = _shade(COLORS[(number + 6) % len(COLORS)], 0.3)
+            pen.line([at(0.45 * side, -0.46), at(0.45 * side, 0.46)], color, 0.1)
+            if side > 0:
+                pen.disc(*at(0.34, 0), 0.16, color)
+            pen.disc(*at(0.34 * side, 0), 0.13, DARK if side > 0 else color)
+            pen.text(*at(0.34 * side, 0), str(number + 1), 0.24, WHITE if side > 0 else DARK)
     return pen.finish()
 
 
@@ -246,32 +346,36 @@ def link_sprite(label: str, number: int, pixels: int) -> Image.Image:
 
 
 @lru_cache(maxsize=64)
-def floor_sprite(floor: Placed | None, is_exit: bool, pixels: int) -> Image.Image:
+def floor_sprite(
+    floor: tuple[Placed, PieceLook] | None, has_carpet: bool, is_exit: bool, pixels: int
+) -> Image.Image:
     pen = _Pen(pixels)
     pen.square(0.02, FLOOR)
     if floor:
-        _draw_piece(pen, floor, "")
+        _draw_piece(pen, *floor)
+    if has_carpet:  # the rim of a floor still shows
+        pen.square(0.07 if floor else 0, _CARPET, 0)
+        for x, y in _around([0.52] * 4, turn=1 / 8):
+            pen.disc(x, y, 0.04, GLOW)
     if is_exit:
         pen.polygon([(0.3, 0.88), (0.7, 0.88), (0.5, 1)], (150, 236, 130))
     return pen.finish()
 
 
 @lru_cache(maxsize=256)
-def overlay_sprite(pieces: tuple[tuple[Placed, str], ...], lit: bool, pixels: int) -> Image.Image:
-    """What lies over an occupant: a highlight, a cover, and badges for the cover and the floor.
-
-    Each of `pieces` comes with its initials.
-    """
+def overlay_sprite(pieces: tuple[tuple[Placed, PieceLook], ...], lit: bool, pixels: int) -> Image.Image:
+    """What lies over an occupant: a highlight, a cover, and badges for the cover and the floor."""
     pen = _Pen(pixels)
     if lit:
         pen.square(0.01, GLOW)
         pen.square(0.08, (*WHITE, 80), 0.06)
-    for placed, initials in pieces:
+    for placed, look in pieces:
         piece, layers = placed
         if piece.slot == "cover":
-            _draw_piece(pen, placed, initials)
-        name = "" if piece.name in _ARTWORK else initials.capitalize()
+            _draw_piece(pen, placed, look)
+        name = "" if _has_artwork(piece) else look.initials.capitalize()
         if label := name + str(layers) * (layers > 1):
             x, y = (0.81, 0.19) if piece.slot == "cover" else (0.19, 0.81)
-            pen.badge(x, y, label, _BADGE_COLORS.get(piece.name) or ImageColor.getrgb(piece.tint))
+            own = _BADGE_COLORS.get(piece.name) if _has_artwork(piece) else None
+            pen.badge(x, y, label, own or ImageColor.getrgb(look.tint))
     return pen.finish()

@@ -23,6 +23,8 @@ _MAX_PIXELS = 70_000_000
 _PALETTE_SIZE, _PALETTE_SAMPLES = 127, 8
 #: How far moving tiles have come in the frames between two scenes: they gather speed.
 _GLIDE = (0.2, 0.55)
+#: The same for propellers.
+_FLIGHT = (0.15, 0.35, 0.55, 0.75, 0.9)
 # In milliseconds.
 _GLIDING, _CHANGE, _HIGHLIGHT, _REST, _START, _END = 50, 90, 260, 300, 700, 2000
 
@@ -39,7 +41,7 @@ def _animated(game: Game, glide: tuple[float, ...]) -> Iterator[_Frame]:
     for number, turn in enumerate(game.turns, 1):
         before = scene_of(again)
         for scene in scenes_of(before, again.play(turn.move).events):
-            for travelled in glide if scene.origins else ():
+            for travelled in _FLIGHT if glide and scene.flights else glide if scene.motion else ():
                 yield _Frame(scene, number, _GLIDING, travelled)
             yield _Frame(scene, number, _HIGHLIGHT if scene.lit else _CHANGE)
 
@@ -78,7 +80,7 @@ def _palette(painter: Painter, frames: list[_Frame]) -> Image.Image:
     for number, frame in enumerate(chosen):
         sheet.paste(painter.paint(frame.scene, caption="Move"), (0, number * height))
     # A special may show in none of the samples.
-    side = painter.sprite(names[0]).width
+    side = min(painter.sprite(name).width for name in names)
     for number, name in enumerate(names):
         sprite = painter.sprite(name)
         row, col = divmod(number, width // side)

@@ -1,16 +1,20 @@
 """A position as a picture."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from itertools import product
 
 from PIL import Image, ImageDraw
 
 from tilelab._game.game import Game
 from tilelab._level.cells import EMPTY, HOLE
-from tilelab._level.model import Level, resolved
+from tilelab._level.model import Cell, Level, resolved
+from tilelab._level.pieces import Placed
+from tilelab._level.specials import NO_COLOR, PROPELLER
 from tilelab._render import artwork
-from tilelab._render.looks import color_numbers, initials
-from tilelab._render.scene import Scene, read_occupant, scene_of
+from tilelab._render.looks import color_numbers, piece_looks
+from tilelab._render.routes import Routes, point_on
+from tilelab._render.scene import Scene, large_blocks, marked_exits, read_occupant, scene_of
 
 _CELL_PIXELS, _LEAST_CELL_PIXELS = 40, 20
 #: Cells shrink until the board's longer side fits this.
@@ -25,8 +29,8 @@ class Painter:
         spec = resolved(level)
         self._level, self._traits = level, spec.traits
         self._numbers = color_numbers(level)
-        self._initials = {piece.name: initials(piece, spec.pieces) for piece in spec.pieces}
-        self._exits = spec.exits if level.exits else set()
+        self._looks = piece_looks(level, ascii_only=True)
+        self._exits = marked_exits(level)
         rows, cols = level.shape
         self._cell = min(_CELL_PIXELS, max(_LEAST_CELL_PIXELS, _BOARD_PIXELS // max(rows, cols)))
         # A link's path runs through the margin.
@@ -35,14 +39,20 @@ class Painter:
         width, height = (side + 2 * self._margin for side in self._board_size)
         self.size = width, height + (_CAPTION_PIXELS if captioned else 0)
 
+    @cached_property
+    def _routes(self) -> Routes:
+        return Routes(self._level)
+
     def sprite(self, name: str) -> Image.Image:
         occupant = read_occupant(name, self._level)
         number = 0 if occupant.color is None else self._numbers[occupant.color]
         if self._traits.has_kinds and occupant.color is not None:
             fits = len(name) <= 4 and name.isascii() and name.isprintable()
             return artwork.link_sprite(name if fits else f"#{number + 1}", number, self._cell)
-        letters = self._initials.get(occupant.occupant, "")
-        return artwork.occupant_sprite(occupant, number, letters, self._cell)
+        if piece := occupant.piece:
+            block = Placed(piece, occupant.layers)
+            return artwork.block_sprite(block, self._looks[piece], self._cell)
+        return artwork.occupant_sprite(occupant, number, self._cell)
 
     def _paste(self, image: Image.Image, sprite: Image.Image, row: float, col: float) -> None:
         image.paste(sprite, (round(col * self._cell), round(row * self._cell)), sprite)
@@ -55,19 +65,43 @@ class Painter:
             if scene.board[row][col] != HOLE or self._traits.blocked_cell == "wall"
         ]
         for at in cells:
-            floor = artwork.floor_sprite(scene.floors.get(at), at in self._exits, self._cell)
-            self._paste(image, floor, *at)
-        for row, col in cells:
-            if (name := scene.board[row][col]) != EMPTY:
-                from_row, from_col = scene.origins.get((row, col), (row, col))
-                y = from_row + (row - from_row) * travelled
-                x = from_col + (col - from_col) * travelled
-                self._paste(image, self.sprite(name), y, x)
-        for at in {*scene.covers, *scene.floors, *scene.lit}.intersection(cells):
-            placed = (slot[at] for slot in (scene.covers, scene.floors) if at in slot)
-            pieces = tuple((each, self._initials[each.piece.name]) for each in placed)
-            self._paste(image, artwork.overlay_sprite(pieces, at in scene.lit, self._cell), *at)
+            floor = (placed, self._looks[placed.piece]) if (placed := scene.floors.get(at)) else None
+            sprite = artwork.floor_sprite(floor, at in scene.carpet, at in self._exits, self._cell)
+            self._paste(image, sprite, *at)
+        routes = self._routes.of(scene.motion) if travelled < 1 else {}
+        points = {at: point_on(routes[at], travelled) if routes.get(at) else at for at in cells}
+        corners = large_blocks(self._level, scene)
+        for at, point in points.items():
+            name = scene.board[at[0]][at[1]]
+            if name != EMPTY and point and corners.get(at, at) == at:
+                self._paste(image, self.sprite(name), *point)
+        lit = scene.lit if travelled == 1 else frozenset()
+        for at in {*scene.covers, *scene.floors, *lit}.intersection(cells):
+            layers = (slot[at] for slot in (scene.covers, scene.floors) if at in slot)
+            pieces = tuple((each, self._looks[each.piece]) for each in layers)
+            self._paste(image, artwork.overlay_sprite(pieces, at in lit, self._cell), *at)
+        self._draw_flow(image)
+        for at, timer in scene.timers.items():
+            if point := points[at]:
+                self._paste(image, artwork.timer_sprite(timer, self._cell), *point)
+        for origin, target in scene.flights:
+            self._draw_flight(image, origin, target, travelled)
         return image
+
+    def _draw_flow(self, image: Image.Image) -> None:
+        level = self._level
+        entries = {entry: number for number, (entry, _) in enumerate(level.portals)}
+        exits = {to: number for number, (_, to) in enumerate(level.portals)}
+        for at, arrow in resolved(level).flow.items() if level.flow or level.portals else ():
+            marks = bool(level.flow), entries.get(at), exits.get(at)
+            self._paste(image, artwork.flow_sprite(arrow, *marks, self._cell), *at)
+
+    def _draw_flight(self, image: Image.Image, origin: Cell, to: Cell, travelled: float) -> None:
+        row, col = (a + (b - a) * travelled for a, b in zip(origin, to, strict=True))
+        trail = [((x + 0.5) * self._cell, (y + 0.5) * self._cell) for y, x in (origin, (row, col))]
+        ImageDraw.Draw(image).line(trail, artwork.WHITE, self._cell // 16)
+        sprite = self.sprite(PROPELLER.spelling.format(NO_COLOR))
+        self._paste(image, sprite.rotate(200 * travelled, Image.Resampling.BICUBIC), row, col)
 
     def _draw_path(self, draw: ImageDraw.ImageDraw, scene: Scene) -> None:
         def middle(index: int, side: int) -> int:
@@ -81,7 +115,7 @@ class Painter:
             draw.circle(end, self._cell // 8, artwork.ORANGE)
 
     def paint(self, scene: Scene, *, travelled: float = 1.0, caption: str = "") -> Image.Image:
-        """`travelled` is how far, from 0 to 1, the occupants that are moving have come."""
+        """`travelled` is how far, from 0 to 1, moving occupants and propellers have come."""
         image = Image.new("RGB", self.size, artwork.BACKGROUND)
         image.paste(self._board(scene, travelled), (self._margin, self._margin))
         draw = ImageDraw.Draw(image)

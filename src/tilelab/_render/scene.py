@@ -1,8 +1,8 @@
 """What is to be drawn: a position, and the moments of a turn as its events tell them."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 
 from tilelab._engine.results import Event
 from tilelab._game.game import Game, position_of
@@ -11,8 +11,8 @@ from tilelab._level.model import Cell, Level, Move, resolved
 from tilelab._level.pieces import Placed
 from tilelab._level.specials import FUSES
 
-_HIGHLIGHTS = {"match", "fire", "link", "collect"}
-_FALLS = {"fall", "slide", "spawn"}
+_HIGHLIGHTS = {"tap", "match", "fly", "fire", "link", "collect"}
+_FALLS = {"fall", "slide", "spawn", "timer"}
 
 
 @dataclass(frozen=True)
@@ -23,12 +23,16 @@ class Scene:
     floors: Mapping[Cell, Placed] = field(default_factory=dict)
     covers: Mapping[Cell, Placed] = field(default_factory=dict)
     score: int = 0
+    carpet: frozenset[Cell] = frozenset()
+    timers: Mapping[Cell, int] = field(default_factory=dict)
     #: Cells to draw attention to.
     lit: frozenset[Cell] = frozenset()
     #: The corners of a link.
     path: tuple[Cell, ...] = ()
-    #: For each occupant that has just moved, where it came from.
-    origins: Mapping[Cell, Cell] = field(default_factory=dict)
+    #: The events that have just moved occupants, or brought them in.
+    motion: tuple[Event, ...] = ()
+    #: Each propeller's origin and target.
+    flights: tuple[tuple[Cell, ...], ...] = ()
     wave: int = 0
 
 
@@ -44,15 +48,43 @@ def read_occupant(name: str, level: Level) -> SwapCell:
     return spec.read(name)
 
 
+def _by_cell(grid: list[list[int]]) -> dict[Cell, int]:
+    return {(r, c): n for r, row in enumerate(grid) for c, n in enumerate(row) if n}
+
+
 def scene_of(game: Game) -> Scene:
     engine, state = position_of(game)
     floors, covers = engine.placed(state, "floor"), engine.placed(state, "cover")
-    return Scene(game.board, floors, covers, game.score)
+    carpet, timers = frozenset(_by_cell(game.carpet)), _by_cell(game.timers)
+    return Scene(game.board, floors, covers, game.score, carpet, timers)
 
 
 def scene_as_written(level: Level) -> Scene:
     spec = resolved(level)
-    return Scene(spec.cells, spec.placed("floor"), spec.placed("cover"))
+    floors, covers = spec.placed("floor"), spec.placed("cover")
+    return Scene(spec.cells, floors, covers, carpet=frozenset(spec.carpet), timers=spec.timers)
+
+
+def marked_exits(level: Level) -> set[Cell]:
+    """The exits, where they are not simply along the bottom and something may use them."""
+    spec = resolved(level)
+    if level.flow or level.portals:
+        blocks = (spec.read(name).piece for name in spec.entering.union(chain(*spec.cells)))
+        if any(block and block.exits for block in blocks):
+            return spec.exits
+    return spec.exits if level.exits else set()
+
+
+def large_blocks(level: Level, scene: Scene) -> dict[Cell, Cell]:
+    """For each cell of a large block that still stands, the block's top left cell."""
+    spec = resolved(level)
+    return {
+        (top + down, left + across): (top, left)
+        for (top, left), piece in (spec.rectangles if spec.declared else ())
+        if spec.read(scene.board[top][left]).piece == piece
+        for down in range(piece.size[0])
+        for across in range(piece.size[1])
+    }
 
 
 def cells_of(move: Move) -> tuple[Cell, ...]:
@@ -83,32 +115,45 @@ def _take_layer(cell: Cell, kind: str, *slots: dict[Cell, Placed]) -> None:
             return
 
 
-def _after(scene: Scene, events: Iterable[Event]) -> Scene:
+def _follow_timers(timers: dict[Cell, int], event: Event) -> None:
+    if event.to:
+        moves = zip(event.cells, event.to, strict=True)
+        timers.update({to: timers.pop(cell) for cell, to in moves if cell in timers})
+    elif event.kind == "timer":
+        timers.update(dict.fromkeys(event.cells, event.amount))
+    elif event.kind in ("tick", "clear", "spread"):
+        for cell in timers.keys() & event.cells:
+            if (left := timers.pop(cell) - 1) and event.kind == "tick":
+                timers[cell] = left
+
+
+def _after(scene: Scene, events: Sequence[Event]) -> Scene:
     """The scene once `events` have happened."""
     board = [list(row) for row in scene.board]
     floors, covers = dict(scene.floors), dict(scene.covers)
-    origins: dict[Cell, Cell] = {}
+    carpet, timers = scene.carpet, dict(scene.timers)
     score, wave = scene.score, scene.wave
     for event in events:
         wave = event.wave
         if event.to:
-            moved = [(board[r][c], origins.pop((r, c), (r, c))) for r, c in event.cells]
+            moved = [board[row][col] for row, col in event.cells]
             for row, col in event.cells:
                 board[row][col] = EMPTY
-            for (row, col), (name, origin) in zip(event.to, moved, strict=True):
-                board[row][col], origins[row, col] = name, origin
+            for (row, col), name in zip(event.to, moved, strict=True):
+                board[row][col] = name
         elif event.tiles:
             for (row, col), name in zip(event.cells, event.tiles, strict=True):
                 board[row][col] = name
         else:
             for cell in event.cells:
                 _take_layer(cell, event.kind, covers, floors)
-        if event.kind == "spawn":
-            columns = [col for _, col in event.cells]
-            origins.update({(r, c): (r - columns.count(c), c) for r, c in event.cells})
+        _follow_timers(timers, event)
+        if event.kind == "carpet":
+            carpet = carpet.union(event.cells)
         elif event.kind == "score":
             score += event.amount
-    return Scene(board, floors, covers, score, origins=origins, wave=wave)
+    motion = tuple(event for event in events if event.to or event.kind == "spawn")
+    return Scene(board, floors, covers, score, carpet, timers, motion=motion, wave=wave)
 
 
 def _phase(event: Event) -> tuple[int, str]:
@@ -132,7 +177,8 @@ def scenes_of(before: Scene, events: Sequence[Event]) -> Iterator[Scene]:
             if together[0].kind != "collect":
                 lit = lit.union(cleared.get(wave, ()))
             path = next((event.path for event in together if event.kind == "link"), ())
-            yield replace(scene, lit=lit, path=path, origins={}, wave=wave)
+            flights = tuple(event.path for event in together if event.kind == "fly")
+            yield replace(scene, lit=lit, path=path, motion=(), flights=flights, wave=wave)
         scene = _after(scene, together)
         if phase != "highlight" or any(event.tiles for event in together):
             yield scene

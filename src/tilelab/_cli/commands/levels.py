@@ -10,7 +10,8 @@ from tilelab._level.model import Level, resolved
 def _aim(level: Level) -> str:
     if level.goals is None:
         return "best score" if resolved(level).traits.has_score else "clear the board"
-    goals = ", ".join(level.to_dict()["goals"])
+    names = level.to_dict()["goals"]
+    goals = ", ".join(", ".join(names[name]) if name == "pieces" else name for name in names)
     return f"{goals} in {level.move_limit} moves" if level.move_limit else goals
 
 

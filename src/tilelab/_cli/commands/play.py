@@ -57,8 +57,12 @@ _MOST_MOVES = 10_000
 
 
 def how_to_move(game: Game) -> str:
-    forms = resolved(game.level).traits.move_forms
-    return ", or ".join(f"the {text}" for form, text in _EXAMPLES.items() if form in forms)
+    spec = resolved(game.level)
+    examples = dict(_EXAMPLES)
+    if spec.traits.has_pieces:
+        tapped = "a special" + " or a tile in a group" * ("neighbors" not in spec.move_forms)
+        examples["cell"] = f"row and column of {tapped} to tap, as in 3 4"
+    return ", or ".join(f"the {text}" for form, text in examples.items() if form in spec.move_forms)
 
 
 def _only_move_of(cell: Cell, game: Game) -> Move:
@@ -69,9 +73,15 @@ def _only_move_of(cell: Cell, game: Game) -> Move:
     return moves[0]
 
 
+def _tap_or_only_swap(cell: Cell, game: Game) -> Move:
+    """A cell that is in no swap is left for the game to refuse as a tap."""
+    moves = [move for move in game.legal_moves() if cell in cells_of(move)]
+    return cell if cell in moves or not moves else _only_move_of(cell, game)
+
+
 def read_move(line: str, game: Game) -> Move:
     """Raises `IllegalMoveError` unless `line` spells a move. The game judges if it is legal."""
-    forms = resolved(game.level).traits.move_forms
+    forms = resolved(game.level).move_forms
     takes_two = "neighbors" in forms or "pair" in forms
     text = unicodedata.normalize("NFKC", line).lower().strip()
     # A dash between two cells only parts them; at the start of a number it is a sign.
@@ -86,7 +96,8 @@ def read_move(line: str, game: Game) -> Move:
         numbers = [int(word) for word in digits]
         match numbers:
             case [row, col] if "cell" in forms and not direction:
-                return row, col
+                is_tap = "tap" in words or not takes_two
+                return (row, col) if is_tap else _tap_or_only_swap((row, col), game)
             case [row, col] if "neighbors" in forms and direction:
                 down, right = _STEPS[direction]
                 return (row, col), (row + down, col + right)
