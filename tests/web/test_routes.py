@@ -7,7 +7,8 @@ import pytest
 
 POSITION = (
     "family outcome score cleared max_combo moves_played moves_left shuffles_left "
-    "goals goals.name goals.done goals.needed goals.color board jelly locks"
+    "goals goals.name goals.done goals.needed goals.color goals.piece board jelly locks "
+    "covers floors carpet timers"
 )
 TURN = "cleared score waves capped"
 FINDING = "kind message remedy cell cells"
@@ -28,7 +29,7 @@ ROUTES = {
     "replay": (
         "level!",
         "valid fault fault.move fault.reason outcome score cleared max_combo board jelly locks "
-        + under("turns", TURN),
+        "covers floors carpet timers " + under("turns", TURN),
     ),
     "hint": ("level!", "move"),
     "winnable": ("level!", "moves_played"),

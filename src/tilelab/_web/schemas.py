@@ -22,7 +22,7 @@ LevelData = Annotated[
     ),
 ]
 MoveData = Annotated[
-    Any, Field(description='Swap and link: [[r, c], [r, c]]. Tap: [r, c]. Link also: "shuffle".')
+    Any, Field(description='A swap or a link: [[r, c], [r, c]]. A tap: [r, c]. Or "shuffle".')
 ]
 
 

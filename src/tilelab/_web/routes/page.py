@@ -16,8 +16,8 @@ from tilelab._level.cells import EMPTY, HOLE, RANDOM
 from tilelab._level.model import resolved
 from tilelab._level.options import OPTION_MODELS, PRESETS, settings_of
 from tilelab._level.pieces import PIECES
-from tilelab._level.specials import FUSES, SPECIALS
-from tilelab._render.looks import color_numbers, initials
+from tilelab._level.specials import FUSES, NO_COLOR, SPECIALS
+from tilelab._render.looks import color_numbers, initials, piece_looks
 from tilelab._search.bot_names import BOTS
 from tilelab._web.schemas import LevelRequest, with_codes
 
@@ -28,7 +28,7 @@ router = APIRouter(include_in_schema=False)
 class Meaning:
     """What the text of a cell stands for, so that the page parses no cell."""
 
-    #: plain, empty, random, hole, wall, fuse, or the name of a special or a block.
+    #: plain, empty, random, hole, wall, fuse, piece, or the name of a special or a built-in block.
     occupant: str
     color: str | None = None
     #: Which picture the page gives this colour or kind.
@@ -36,6 +36,19 @@ class Meaning:
     layers: int | None = None
     #: Which of a link level's `alike` lists has it.
     alike: int | None = None
+
+
+@dataclass
+class DeclaredBlock(Meaning):
+    #: As the catalog has it for a built-in piece.
+    piece: dict[str, Any] | None = None
+
+
+@dataclass
+class Converted(Meaning):
+    """With boosters, only a rainbow gives a special a colour. No level may write one."""
+
+    unwritable: bool = True
 
 
 def legend_of(level: Level) -> dict[str, Meaning]:
@@ -52,12 +65,23 @@ def legend_of(level: Level) -> dict[str, Meaning]:
     legend |= {
         row.spelling: Meaning(occupant=row.name) for row in spec.specials if not row.has_color
     }
-    for piece in sorted(spec.pieces, key=lambda piece: piece.max_layers):
-        for layers in range(1, piece.max_layers + 1) if piece.slot == "block" else ():
+    has_boosters = spec.traits.has_pieces and spec.settings.boosters
+    for row in spec.specials if has_boosters else ():
+        legend[row.spelling.format(NO_COLOR)] = Meaning(occupant=row.name)
+    looks = piece_looks(level)
+    blocks = (piece for piece in spec.pieces if piece.slot == "block")
+    for piece in sorted(blocks, key=lambda piece: piece.max_layers):
+        for layers in range(1, piece.max_layers + 1):
             shown = layers if piece.max_layers > 1 else None
             legend[piece.spelled(layers)] = Meaning(occupant=piece.name, layers=shown)
+            if piece.declared:
+                keys = "name", "slot", "falls", "declared"
+                drawn = {key: getattr(piece, key) for key in keys} | looks[piece]._asdict()
+                legend[piece.spelled(layers)] = DeclaredBlock("piece", layers=layers, piece=drawn)
+        if piece.declared:
+            legend[piece.name] = legend[piece.spelled(piece.layers)]
     for name, row in product(faces, spec.specials):
-        meaning = Meaning(occupant=row.name, color=name, face=faces[name])
+        meaning = (Converted if has_boosters else Meaning)(row.name, name, faces[name])
         legend.setdefault(row.spelling.format(name), meaning)
     for text in FUSES if spec.specials else ():
         legend.setdefault(text, Meaning(occupant="fuse"))

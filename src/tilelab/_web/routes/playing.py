@@ -15,7 +15,7 @@ from pydantic import BaseModel, Field
 from tilelab._engine.budget import Budget
 from tilelab._engine.results import Goal, Outcome, Status, plain
 from tilelab._errors import IllegalMoveError, LevelError
-from tilelab._game.game import Game, position_of
+from tilelab._game.game import VERSION_2_GRIDS, Game, position_of
 from tilelab._game.listing import list_moves
 from tilelab._game.replay import Fault, Replay
 from tilelab._level import Level
@@ -42,6 +42,10 @@ class Standing(Answer):
     board: list[list[str]]
     jelly: list[list[int]]
     locks: list[list[int]]
+    covers: list[list[str]] = Field(default=[], description="Version 2 only: the declared ones.")
+    floors: list[list[str]] = Field(default=[], description="Version 2 only: the declared ones.")
+    carpet: list[list[int]] = Field(default=[], description="Version 2 only.")
+    timers: list[list[int]] = Field(default=[], description="Version 2 only.")
 
 
 class Position(Standing):
@@ -58,6 +62,7 @@ class Position(Standing):
         engine, state = position_of(game)
         can_shuffle = "shuffle" in resolved(game.level).traits.move_forms
         own = "outcome", "score", "cleared", "max_combo", "moves_left", "goals", "board"
+        newer = VERSION_2_GRIDS if game.level.version > 1 else ()
         grids: dict[str, Any] = {
             p.spelling: engine.layers(state, p.spelling) for p in PIECES if p.slot != "block"
         }
@@ -65,7 +70,7 @@ class Position(Standing):
             family=game.level.family,
             moves_played=len(game.turns),
             shuffles_left=(engine.shuffles_left(state) or 0) if can_shuffle else None,
-            **{key: getattr(game, key) for key in own} | grids,
+            **{key: getattr(game, key) for key in (*own, *newer)} | grids,
         )
 
 
@@ -108,26 +113,26 @@ class Replayed(Standing):
     turns: list[TurnFigures]
 
 
-@router.post("/position")
+@router.post("/position", response_model_exclude_unset=True)
 def position(asked: LevelRequest) -> Position:
     """How the game stands after the level's moves."""
     return Position.of(_game_of(asked.level))
 
 
-@router.post("/play")
+@router.post("/play", response_model_exclude_unset=True)
 def play(asked: PlayRequest) -> Played:
     """Play one more move. To go on from there, append it to the level's moves."""
     game = _game_of(asked.level)
-    read, reason = _well_formed([asked.move], game.level.family)
+    read, reason = _well_formed([asked.move], game.level)
     try:
         turn = game.play(read[0]) if read else None
     except IllegalMoveError as error:
         turn, reason = None, message_of(error)
     if turn is None:
-        return Played(legal=False, reason=reason, position=Position.of(game))
+        return Played(legal=False, reason=reason, turn=None, events=[], position=Position.of(game))
     events = [e.to_dict() for e in turn.events] if turn.waves <= limits.NARRATED_WAVES else []
     figures = TurnFigures(**turn.to_dict())
-    return Played(legal=True, turn=figures, events=events, position=Position.of(game))
+    return Played(legal=True, reason=None, turn=figures, events=events, position=Position.of(game))
 
 
 @router.post("/moves", response_model_exclude_none=True)
@@ -138,7 +143,7 @@ def moves(asked: LevelRequest) -> LegalMoves:
     return LegalMoves(**listed, board=game.board)
 
 
-@router.post("/replay")
+@router.post("/replay", response_model_exclude_unset=True)
 @job
 def replay(asked: LevelRequest, _: Event) -> Replayed:
     """Verify a record, as `tilelab replay --json` does."""
@@ -241,7 +246,7 @@ def _latest(level_json: str) -> list[tuple[Game, tuple[Move, ...]]]:
     return [(game, ())]
 
 
-def _well_formed(given: list[Any], family: Family) -> tuple[tuple[Move, ...], str | None]:
+def _well_formed(given: list[Any], level: Level) -> tuple[tuple[Move, ...], str | None]:
     """The moves up to the first malformed one, and what is wrong with that.
 
     Only moves that have been read can be compared with remembered ones, as true equals 1.
@@ -249,7 +254,7 @@ def _well_formed(given: list[Any], family: Family) -> tuple[tuple[Move, ...], st
     moves = []
     try:
         for move in given:
-            moves.append(read_move(move, family))
+            moves.append(read_move(move, level.family, level.version))
     except ValueError as error:
         return tuple(moves), message_of(error)
     return tuple(moves), None
@@ -264,7 +269,7 @@ def _advance(record: dict[str, Any]) -> tuple[Game, str | None]:
     latest = _latest(json.dumps({**record, "moves": None}))
     known, played = latest[0]
     game = known.copy()
-    moves, reason = _well_formed(given, game.level.family)
+    moves, reason = _well_formed(given, game.level)
     shared = next(
         (n for n, (old, new) in enumerate(zip(played, moves, strict=False)) if old != new),
         min(len(played), len(moves)),

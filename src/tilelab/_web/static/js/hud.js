@@ -1,28 +1,32 @@
 // The panel that says how a game stands: its name, moves, score and goals.
 
-import { picture, pieceArt, use } from "./art/pieces.js";
+import { badge, picture, pieceArt, use } from "./art/pieces.js";
 import { h, icon, show } from "./dom.js";
-import { catalog, describe, titleOf } from "./levels.js";
+import { catalog, describe, shortfalls, titleOf } from "./levels.js";
 import { spell, t } from "./words.js";
 
 const FEW_MOVES = 3;
 
+/** `color` is the piece's name, for the goal `pieces`. */
 export function goalPicture(look, name, color) {
+  if (name === "pieces" && look.legend.get(color)?.piece) return look.draw(color);
+  if (name === "propellers") return picture(badge("✢", 50, 50));
   if (name === "colors") return look.draw(color);
   if (name === "score") return picture(use("star", { fill: "#ffb81f", color: "#ffb81f" }));
   const row = [...catalog.pieces, ...catalog.specials].find(({ goal }) => goal === name);
+  if (!row) return picture(badge([...(color ?? name)][0].toUpperCase(), 50, 50));
   if (row.slot === "floor") return h("span", { class: "under" }, picture(pieceArt(row)));
   if (row.slot === "cover") return picture(pieceArt(row));
   return look.draw(look.spelling({ occupant: row.name }));
 }
 
-function goalItem(look, { name, color, done, needed }) {
-  const label = t(`goal.${name}`, { color }, name);
+function goalItem(look, { name, color, piece, done, needed }) {
+  const label = t(`goal.${name}`, { color, piece }, name);
   const met = done >= needed;
   return h(
     "li",
     { class: met ? "goal met" : "goal", title: label },
-    h("span", { class: "swatch" }, goalPicture(look, name, color)),
+    h("span", { class: "swatch" }, goalPicture(look, name, color ?? piece)),
     h("span", { class: "name" }, label),
     h(
       "b",
@@ -51,6 +55,7 @@ export class Hud {
       this.element,
       h("h1", {}, titleOf(level)),
       h("p", { class: "about" }, describe(level, family)),
+      shortfalls(level) && h("p", { class: "about warning shortfalls" }, shortfalls(level)),
       h(
         "div",
         { class: "figures" },

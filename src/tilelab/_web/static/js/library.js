@@ -43,8 +43,10 @@ function plan({ level, legend }) {
     const occupant = legend[level.board?.[row][col]]?.occupant;
     if (occupant === "hole" || occupant === "empty") return null;
     const layer = layerPieces().findLast(({ spelling }) => level[spelling]?.[row][col]);
+    const declared = legend[level.board?.[row][col]]?.piece;
     const piece = pieceNamed(occupant) ?? layer;
-    const fill = PLAN_COLORS[piece?.name ?? occupant] ?? piece?.tint ?? "currentColor";
+    const fill =
+      declared?.tint ?? PLAN_COLORS[piece?.name ?? occupant] ?? piece?.tint ?? "currentColor";
     return s("rect", { x: col + 0.07, y: row + 0.07, width: 0.86, height: 0.86, rx: 0.2, fill });
   });
   return s(

@@ -11,6 +11,7 @@ import { recall, remember } from "./storage.js";
 import { Table } from "./table.js";
 import { t } from "./words.js";
 
+const SPECIALS = ["h", "v", "b", "p", "rainbow"];
 const areNeighbours = (a, b) => Math.abs(a[0] - b[0]) + Math.abs(a[1] - b[1]) === 1;
 
 export class Play {
@@ -115,8 +116,9 @@ export class Play {
     const family = table.position.family;
     this.#mayDrag = false;
     if (table.animator.moving || (table.busy && family !== "link")) return;
-    this.#mayDrag = family === "swap";
-    if (family === "swap") return this.#choose(piece && cell);
+    const swaps = family === "swap" && optionsOf(table.level).move !== "tap";
+    this.#mayDrag = swaps;
+    if (swaps) return this.#choose(piece && cell);
     table.inTurn(() => {
       if (family === "link") return this.#chooseLink(piece?.at);
       return piece?.at && this.#attempt(piece.at, () => table.animator.shake([cell]));
@@ -126,10 +128,21 @@ export class Play {
   #choose(cell) {
     const first = this.#selected;
     if (first && cell && areNeighbours(first, cell)) this.#swap(first, cell);
+    else if (sameCell(first, cell) && this.#isBooster(cell)) this.#tap(cell);
     else
       this.#select(
         sameCell(first, cell) || this.#table.position.outcome !== "playing" ? null : cell,
       );
+  }
+
+  #isBooster(cell) {
+    const { level, look, board } = this.#table;
+    return optionsOf(level).boosters && SPECIALS.includes(look.occupant(board.cell(cell).text));
+  }
+
+  #tap(cell) {
+    this.#mayDrag = false;
+    this.#table.inTurn(() => this.#attempt(cell, () => this.#table.animator.shake([cell])));
   }
 
   #drag(cell, from) {

@@ -108,7 +108,7 @@ export class Table {
     this.stopPointing();
     this.board.mark(
       "hinted",
-      events.find(({ kind }) => kind === "swap" || kind === "clear")?.cells,
+      events.find(({ kind }) => ["swap", "tap", "clear"].includes(kind))?.cells,
     );
     const path = events.find(({ kind }) => kind === "link")?.path;
     if (path) this.animator.effects.line(path, "link advice");

@@ -5,6 +5,7 @@ import { catalog, pieceNamed } from "../levels.js";
 import { t } from "../words.js";
 import { GEMS, gemColor, gemSheet } from "./gems.js";
 
+const BOOSTER = "#606c96";
 let motifs = [];
 /** The names that pieces.svg has artwork for. */
 let drawn = new Set();
@@ -45,8 +46,8 @@ function lettering(text, color) {
 }
 
 /** A piece's own artwork, or else a shape for its slot in its tint, with its initials. */
-export function pieceArt({ name, slot, tint, falls, initials }) {
-  if (drawn.has(name)) return use(name);
+export function pieceArt({ name, slot, tint, falls, initials, declared }) {
+  if (drawn.has(name) && !declared) return use(name);
   const letters = initials.replace(/^./u, (first) => first.toUpperCase());
   const box = { x: 7, y: 7, width: 86, height: 86, rx: falls ? 43 : 12, fill: tint, stroke: tint };
   const opacity = { block: 0.85, floor: 0.55, cover: 0.15 }[slot];
@@ -56,7 +57,8 @@ export function pieceArt({ name, slot, tint, falls, initials }) {
 }
 
 /** A piece with `n` layers, in words. One that the page has no words for goes by its name. */
-export function describePiece({ name, slot, spelling }, n) {
+export function describePiece({ name, slot, spelling, declared }, n) {
+  if (declared) return t("cell.piece", { name, n });
   return t(`cell.${slot === "block" ? name : spelling}`, { n }, "") || t("cell.piece", { name, n });
 }
 
@@ -106,23 +108,28 @@ function tapTile({ face }) {
   ];
 }
 
-const gem = ({ face }, attributes) => use(`gem-${face}`, attributes);
+/** A booster has no colour, and gets a disc in place of a gem. */
+const gem = ({ face }, attributes) =>
+  face == null
+    ? s("circle", { cx: 50, cy: 50, r: 40, fill: BOOSTER, ...attributes })
+    : use(`gem-${face}`, attributes);
 export const gemPicture = (face) => picture(gem({ face }));
 const PLAIN = { swap: gem, tap: tapTile, link: linkTile };
 const OTHERS = {
   h: (meaning) => [gem(meaning), use("laser")],
   v: (meaning) => [gem(meaning), use("laser", { transform: "rotate(90 50 50)" })],
   b: (meaning) => [
-    use("bomb", { color: gemColor(meaning.face) }),
+    use("bomb", { color: meaning.face == null ? BOOSTER : gemColor(meaning.face) }),
     gem(meaning, { transform: scaled(0.6, 48, 55) }),
   ],
+  p: (meaning) => [gem(meaning), badge("✢", 50, 50)],
   crate: ({ layers }) => [use("crate"), layers > 1 && [use("straps"), badge(layers, 50, 50)]],
 };
 
 /** An occupant that is not in `OTHERS`. */
 function other(meaning) {
   const { occupant, layers, face } = meaning;
-  const piece = pieceNamed(occupant);
+  const piece = meaning.piece ?? pieceNamed(occupant);
   if (piece) return [pieceArt(piece), layers > 1 && badge(layers)];
   const mark = drawn.has(occupant) ? use(occupant) : badge(occupant[0].toUpperCase(), 50, 50);
   return [face != null && gem(meaning), mark];
@@ -169,9 +176,9 @@ export class Look {
 
   describe(text) {
     const { occupant, color, layers } = this.legend.get(text) ?? { occupant: "plain", color: text };
-    const piece = pieceNamed(occupant);
+    const piece = this.legend.get(text)?.piece ?? pieceNamed(occupant);
     if (piece) return describePiece(piece, layers ?? 1);
     const title = catalog.specials.find(({ name }) => name === occupant)?.title;
-    return t(`cell.${occupant}`, { color }, color ? `${title} {color}` : title);
+    return t(`cell.${occupant}`, { color: color ?? "" }, color ? `${title} {color}` : title).trim();
   }
 }

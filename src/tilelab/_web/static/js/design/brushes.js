@@ -4,7 +4,7 @@ import { badge, describePiece, picture, pieceArt, use } from "../art/pieces.js";
 import { h, icon, s, show } from "../dom.js";
 import { catalog, layerPieces } from "../levels.js";
 import { t } from "../words.js";
-import { gridOf, layerKeys } from "./draft.js";
+import { UNSHOWN_GRIDS, gridOf, layerKeys } from "./draft.js";
 
 const MARK_BRUSHES = [
   { layer: "spawners", art: "spawner", transform: "translate(-75 25) scale(2.5)" },
@@ -22,7 +22,7 @@ export class Brushes {
   offer(look) {
     this.#look = look;
     const usable = this.#brush?.text
-      ? look.legend.has(this.#brush.text)
+      ? look.legend.has(this.#brush.text) && !look.legend.get(this.#brush.text).unwritable
       : this.#brush && look.family === "swap";
     if (!look.colors.includes(this.#color)) this.#color = look.colors[0];
     if (!usable) this.#brush = { text: look.spelling({ occupant: "hole" }) ?? this.#color };
@@ -51,7 +51,8 @@ export class Brushes {
     const cells = (...occupants) =>
       [...look.legend]
         .filter(
-          ([, { occupant, color }]) =>
+          ([, { occupant, color, unwritable }]) =>
+            !unwritable &&
             occupants.includes(occupant) &&
             (occupant === "plain" || !color || color === this.#color),
         )
@@ -100,6 +101,10 @@ export class Brushes {
     }
     if (erasing || !(text || layer) || look.occupant(level.board[row][col]) === "hole") {
       for (const name of layerKeys()) if (level[name]) level[name][row][col] = 0;
+    }
+    if (look.occupant(level.board[row][col]) === "hole") {
+      for (const [name, blank] of Object.entries(UNSHOWN_GRIDS))
+        if (level[name]) level[name][row][col] = blank;
     }
   }
 }

@@ -4,6 +4,8 @@ import { layerPieces } from "../levels.js";
 import { recall, remember } from "../storage.js";
 
 export const layerKeys = () => [...layerPieces().map((row) => row.spelling), "spawners", "exits"];
+/** The grids that have no brush, each with its blank cell. They keep to the board's shape. */
+export const UNSHOWN_GRIDS = { covers: ".", floors: ".", carpet: 0, timers: 0, flow: "v" };
 /** The editor's own limit. The server says if a family's is lower. */
 export const LONGEST_SIDE = 62;
 const KEPT_STEPS = 200;

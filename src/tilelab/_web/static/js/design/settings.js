@@ -2,9 +2,9 @@
 
 import { field, h, iconButton, select, show } from "../dom.js";
 import { goalPicture } from "../hud.js";
-import { catalog, familyOf, optionsOf, rulesChoices, shapeOf } from "../levels.js";
+import { catalog, familyOf, optionsOf, rulesChoices, shapeOf, shortfalls } from "../levels.js";
 import { t } from "../words.js";
-import { LONGEST_SIDE, gridOf, layerKeys } from "./draft.js";
+import { LONGEST_SIDE, UNSHOWN_GRIDS, gridOf, layerKeys } from "./draft.js";
 
 /** Each goal but the colours, with the amount that it starts at. */
 const startingGoals = () =>
@@ -14,6 +14,8 @@ const startingGoals = () =>
     ...catalog.specials.map(({ goal, has_color }) => [goal, has_color ? 3 : 1]),
   ]);
 const COLOR_GOAL = 20;
+/** The goals that hold an amount for each of several names. */
+const TABLES = ["colors", "pieces"];
 
 /** What was typed: nothing, a number, or a word for the server to judge. */
 function typed(text) {
@@ -29,13 +31,13 @@ function setIn(table, key, value) {
 
 function setGoal(level, name, color, amount) {
   const goals = (level.goals ??= {});
-  if (name !== "colors") return setIn(goals, name, amount);
-  setIn((goals.colors ??= {}), color, amount);
-  if (!Object.keys(goals.colors).length) delete goals.colors;
+  if (!TABLES.includes(name)) return setIn(goals, name, amount);
+  setIn((goals[name] ??= {}), color, amount);
+  if (!Object.keys(goals[name]).length) delete goals[name];
 }
 
 function goalsOf({ goals = {} }) {
-  const each = (name) => (name === "colors" ? Object.keys(goals.colors) : [null]);
+  const each = (name) => (TABLES.includes(name) ? Object.keys(goals[name]) : [null]);
   return Object.keys(goals).flatMap((name) => each(name).map((color) => [name, color]));
 }
 
@@ -54,7 +56,8 @@ export class Settings {
   /** The controls are rebuilt only if others are needed, so that typing keeps its place. */
   show(look) {
     const { level } = this.#draft;
-    const layout = JSON.stringify([level.rules, goalsOf(level), look.family, look.colors]);
+    const notes = [level.version, shortfalls(level)];
+    const layout = JSON.stringify([level.rules, goalsOf(level), look.family, look.colors, notes]);
     this.#look = look;
     if (layout !== this.#layout) {
       const focused = this.element.contains(document.activeElement) && document.activeElement.name;
@@ -128,6 +131,9 @@ export class Settings {
     );
     show(
       this.element,
+      swap &&
+        level.version > 1 &&
+        h("p", { class: "warning shortfalls" }, `${shortfalls(level)} ${t("editAsText")}`),
       h("div", { class: "pair" }, field(t("name"), name), field(t("rules"), rules)),
       h(
         "div",
@@ -160,6 +166,9 @@ export class Settings {
       grid && gridOf(...shape, (row, col) => grid[row]?.[col] ?? blank);
     level.board = resized(level.board, this.#look.spelling({ occupant: "random" }));
     for (const name of layerKeys()) level[name] = resized(level[name], 0);
+    for (const [name, blank] of Object.entries(UNSHOWN_GRIDS))
+      level[name] = resized(level[name], blank);
+    level.queues &&= Array.from({ length: shape[1] }, (_, col) => level.queues[col] ?? []);
   }
 
   #option(rules, key) {
@@ -202,10 +211,10 @@ export class Settings {
   }
 
   #goals(level) {
-    const label = ([name, color]) => t(`goal.${name}`, { color }, name);
+    const label = ([name, color]) => t(`goal.${name}`, { color, piece: color }, name);
     const row = (goal) => {
       const [name, color] = goal;
-      const amount = ({ goals }) => (color === null ? goals[name] : goals.colors[color]);
+      const amount = ({ goals }) => (color === null ? goals[name] : goals[name][color]);
       const input = h("input", { name: `goal ${label(goal)}`, "aria-label": label(goal) });
       const read = (level) =>
         goalsOf(level).some((other) => `${other}` === `${goal}`)
