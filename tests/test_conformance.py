@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 import tilelab
+from tests import showcase
 from tests.following import Follower
 from tilelab import Game, IllegalMoveError, Level
 from tilelab._game.game import position_of
@@ -19,6 +20,10 @@ LEVELS = {
     "shuffling": Level(rules="line", size=(4, 4), colors=list("ABCDEF"), move_limit=20),
     "everything": tilelab.load("30-crown").replace(move_limit=15),
     "wide": Level(rules="classic", size=(5, 20), move_limit=8),
+    "pieces": showcase.PIECES,
+    "flow": showcase.FLOW,
+    "collapse": showcase.COLLAPSE,
+    "cascading": showcase.CASCADING,
     "samegame": Level(rules="samegame", size=(6, 6), colors=3),
     "popstar": Level(rules="popstar", size=(7, 5), colors=["🍎", "🍐", "萬"]),
     "link": Level(rules="link", size=(4, 6)),
@@ -35,7 +40,13 @@ def level(request):
 
 def view(game):
     facts = ("board", "jelly", "locks", "score", "cleared", "max_combo", "outcome", "goals")
+    facts += ("covers", "floors", "carpet", "timers")
     return [getattr(game, fact) for fact in facts], game.legal_moves(), str(game)
+
+
+def in_order(moves):
+    """A tap comes before the swaps from its cell."""
+    return sorted(moves, key=lambda move: move if isinstance(move[0], tuple) else (move,))
 
 
 def steps(game, seed=0):
@@ -45,6 +56,12 @@ def steps(game, seed=0):
         move = rng.choice(game.legal_moves())
         yield move
         game.play(move)
+
+
+def after(game, move):
+    twin = game.copy()
+    twin.play(move)
+    return twin
 
 
 def finished(level, seed=3):
@@ -63,8 +80,8 @@ def test_legal_moves_are_sorted_and_exactly_the_playable_ones(level):
     game = Game(level)
     for _ in zip(range(2), steps(game), strict=False):
         legal = game.legal_moves()
-        assert legal == sorted(set(legal))
-        tried = cells if level.family == "tap" else [(a, b) for a in cells for b in cells if a < b]
+        assert legal == in_order(set(legal))
+        tried = in_order([*cells, *((a, b) for a in cells for b in cells if a < b)])
         playable = []
         for move in tried:
             try:
@@ -76,8 +93,11 @@ def test_legal_moves_are_sorted_and_exactly_the_playable_ones(level):
         if level.family == "tap":  # any cell of a group plays it
             groups = (game.copy().play(move).events[0].cells for move in legal)
             assert playable == sorted(cell for group in groups for cell in group)
+        elif level.rules == "collapse":  # the other cells of a group do what a listed one does
+            boards = [{str(after(game, move)) for move in moves} for moves in (playable, legal)]
+            assert set(playable) >= set(legal) and boards[0] == boards[1]
         else:
-            assert playable == [move for move in legal if move[0] < move[1]]
+            assert playable == [m for m in legal if not isinstance(m[0], tuple) or m[0] < m[1]]
 
 
 @pytest.mark.parametrize("move", [None, 7, "up", (), (99, 99), ((0, 0), (99, 0)), [[0], [1]]])
@@ -148,7 +168,7 @@ def test_turns_add_up_and_their_events_rebuild_the_board(level):
         assert follower.sees(ahead)
         assert turn.cleared == sum(len(e.cells) for e in turn.events if e.kind == "clear")
         assert turn.waves == max(event.wave for event in turn.events)
-    assert game.score == sum(turn.score for turn in game.turns)
+    assert game.score == Game(level, 3).score + sum(turn.score for turn in game.turns)
     assert game.max_combo == max(turn.waves for turn in game.turns)
 
 
@@ -158,11 +178,11 @@ def test_the_kernels_list_and_pick_exactly_the_legal_moves(level):
         (engine, state), legal = position_of(game), game.legal_moves()
         codes = np.empty(engine.max_moves, np.int32)
         listed = codes[: engine.kernels["legal"](engine.rules, state, codes)].tolist()
-        assert sorted(map(engine.decode, listed)) == legal
+        assert in_order(map(engine.decode, listed)) == legal
         # Evenly spaced words must reach each move once, which is what makes the choice fair.
         words = [np.uint64((2 * n + 1) * 2**63 // len(legal)) for n in range(len(legal))]
         picked = [engine.kernels["random_move"](engine.rules, state, word) for word in words]
-        assert sorted(map(engine.decode, picked)) == legal
+        assert in_order(map(engine.decode, picked)) == legal
 
 
 def test_a_hint_is_legal_and_belongs_to_its_position(level):

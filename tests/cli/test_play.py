@@ -1,11 +1,10 @@
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import tilelab
+from tests.showcase import CASCADING, PIECES, TIMED
 from tilelab._cli.commands.play import read_move
-from tilelab._level.model import resolved
 
 SWAP = tilelab.Level(rules="line", size=(9, 9))
 TAP = tilelab.Level(rules="samegame", size=(9, 9))
@@ -41,10 +40,9 @@ def test_a_tap_is_one_cell(line):
 
 
 def test_a_level_may_take_both_taps_and_swaps():
-    game = tilelab.Game(SWAP.replace(seed=1))
-    spec = resolved(game.level)
-    spec.traits = replace(spec.traits, move_forms=("cell", "neighbors"))
+    game = tilelab.Game(PIECES)
     assert read_move("34", game) == read_move("3 4", game) == (3, 4)
+    assert read_move("tap 0 0", game) == (0, 0)
     assert read_move("3435", game) == read_move("3 4 right", game) == ((3, 4), (3, 5))
 
 
@@ -55,7 +53,7 @@ def test_what_is_no_move_is_never_guessed(line):
             read_move(line, tilelab.Game(level))
 
 
-@pytest.mark.parametrize("rules", ["classic", "link", "samegame"])
+@pytest.mark.parametrize("rules", ["classic", "modern", "collapse", "link", "samegame"])
 def test_a_piped_game_hints_undoes_saves_and_resumes(cli, rules):
     typed = "hint\np\np\nnonsense\n50 50 50 51\np\nundo\nmoves\nhelp\nsave\nquit\np\n"
     result = cli(f"play --rules {rules} --size 8x8 --seed 2", typed)
@@ -98,3 +96,21 @@ def test_a_terminal_gets_the_animation(cli, monkeypatch):
         monkeypatch.setenv(name, value)
     out = cli("play --rules line --bot random --max-moves 2 --delay 0.001 --seed 1").out
     assert out.count("Move 1") > 3 and "\x1b[2K" in out
+
+
+def test_a_timer_that_runs_out_is_said_to(cli):
+    tilelab.save(TIMED, "timed.toml")
+    out = cli("play timed.toml --out lost.toml", "0 0 0 1\nhint\n0 2\n").out
+    assert "Refused: type the row and column of a special or a tile in a group" in out
+    assert "Exploded: a timer ran out after 1 move" in out
+    assert "valid. Exploded" in cli("replay lost.toml").out
+
+
+@pytest.mark.parametrize(
+    "command", ["play --bot greedy", "play", "moves", "solve --nodes 9", "replay --gif a.gif", "new"]
+)
+def test_a_level_that_is_won_at_the_start_troubles_no_command(cli, command):
+    tilelab.save(CASCADING.replace(goals={"colors": {"1": 3}}), "won.toml")
+    result = cli(f"{command} won.toml", "hint\n")
+    assert result.status == 0
+    assert any(words in result.out for words in ("Won in 0", "0 legal", "solved in 0", "seed"))

@@ -57,7 +57,7 @@ def test_a_turns_last_scene_is_the_position(name):
         while game.outcome == "playing" and len(game.turns) < 4:
             before = scene_of(game)
             *_, last = scenes_of(before, game.play(game.legal_moves()[-1]).events)
-            assert replace(last, origins={}, wave=0) == scene_of(game), label
+            assert replace(last, motion=(), wave=0) == scene_of(game), label
             turns += 1
     assert turns > 10
 
