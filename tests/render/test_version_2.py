@@ -50,7 +50,7 @@ def test_the_legend_names_everything(encoding):
     for word in (
         *(name for name in PIECES.pieces if name.isascii()),
         *("propeller", "row laser", "large block", "shell", "ice", "carpet", "timer", "portal"),
-        *("tiles fall left", "mailbox 0/30", "crate and its layers", "exits: 0,5 5,1 5,2"),
+        *("tiles fall right", "mailbox 0/30", "crate and its layers", "exits: 0,4 5,1"),
     ):
         assert word in text
 
@@ -103,14 +103,14 @@ def test_large_blocks_side_by_side_are_told_apart():
 
 
 def test_a_fall_keeps_to_its_chain():
-    fall = Event("fall", 1, ((4, 0), (4, 4)), to=((1, 1), (3, 5)))
-    routes = Routes(FLOW).of([fall, Event("spawn", 1, ((5, 5), (5, 4)), tiles=("1", "2"))])
+    fall = Event("fall", 1, ((4, 0), (5, 4)), to=((1, 1), (4, 5)))
+    routes = Routes(FLOW).of([fall, Event("spawn", 1, ((0, 2), (1, 2)), tiles=("1", "2"))])
     assert [point_on(routes[1, 1], n / 3) for n in range(4)] == [(4, 0), (5, 0), (0, 1), (1, 1)]
     points = [point_on(routes[1, 1], n / 50) for n in range(51)]
     assert sum(dist(*pair) > 0.1 for pair in pairwise(points)) == 1
-    assert point_on(routes[3, 5], 0.5) == (4, 5)
-    assert [point_on(routes[5, 5], share) for share in (0.25, 0.75)] == [None, (5, 5.5)]
-    assert point_on(routes[5, 4], 0.5) == (5, 5)
+    assert point_on(routes[4, 5], 0.5) == (5, 5)
+    assert [point_on(routes[0, 2], share) for share in (0.25, 0.75)] == [None, (-0.5, 2)]
+    assert point_on(routes[1, 2], 0.5) == (0, 2)
 
 
 def test_a_propeller_is_seen_in_flight():

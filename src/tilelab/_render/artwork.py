@@ -33,6 +33,12 @@ def _around(radii: Sequence[float], turn: float = 0.0, middle: float = 0.5) -> l
     return [(0.5 + r * sin(a), middle - r * cos(a)) for r, a in zip(radii, angles, strict=True)]
 
 
+def _toward(arrow: str, ahead: float, aside: float) -> Point:
+    """The point that lies so far from the middle, along an arrow of `flow` and across it."""
+    down, right = STEPS[arrow]
+    return 0.5 + ahead * right + aside * down, 0.5 + ahead * down + aside * right
+
+
 def _heart() -> list[Point]:
     angles = [2 * pi * step / 60 for step in range(60)]
     return [
@@ -130,8 +136,9 @@ def _draw_laser(pen: _Pen, _: int, vertical: bool = False) -> None:
 
 
 def _draw_propeller(pen: _Pen, _: int) -> None:
-    for color, reach in ((DARK, 0.4), (WHITE, 0.34)):
-        pen.polygon(_around([reach, reach, reach / 4] * 3, turn=-1 / 18), color)
+    blades = _around([0.38, 0.25, 0.06] * 4, turn=1 / 16)
+    pen.line([*blades, blades[0]], DARK, 0.06)
+    pen.polygon(blades, WHITE)
     pen.disc(0.5, 0.5, 0.06, DARK)
 
 
@@ -243,7 +250,7 @@ def _draw_block(pen: _Pen, piece: Piece, tint: Color, label: str) -> None:
 def _draw_cover(pen: _Pen, piece: Piece, tint: Color) -> None:
     if piece.covering == "ice":
         pen.square(0.02, tint, 0.04)
-        pen.square(0.06, (*tint, 110), 0.02)
+        pen.square(0.06, (*tint, 80), 0.02)
         for reach in (0.36, 0.54):
             pen.line([(0.94, 1.06 - reach), (1.06 - reach, 0.94)], WHITE, 0.04)
     elif piece.covering == "shell":
@@ -315,11 +322,7 @@ def flow_sprite(
     arrow: str, has_arrow: bool, entry: int | None, exit_: int | None, pixels: int
 ) -> Image.Image:
     """A cell's arrow, and the portals that it leads into and out of, by their numbers from 0."""
-    pen, (down, right) = _Pen(pixels), STEPS[arrow]
-
-    def at(ahead: float, aside: float) -> Point:
-        return 0.5 + ahead * right + aside * down, 0.5 + ahead * down + aside * right
-
+    pen, at = _Pen(pixels), partial(_toward, arrow)
     if has_arrow:
         for color, width in ((DARK, 0.11), (WHITE, 0.05)):
             pen.line([at(0.36, -0.12), at(0.46, 0), at(0.36, 0.12)], color, width)
@@ -347,8 +350,9 @@ def link_sprite(label: str, number: int, pixels: int) -> Image.Image:
 
 @lru_cache(maxsize=64)
 def floor_sprite(
-    floor: tuple[Placed, PieceLook] | None, has_carpet: bool, is_exit: bool, pixels: int
+    floor: tuple[Placed, PieceLook] | None, has_carpet: bool, way_out: str | None, pixels: int
 ) -> Image.Image:
+    """`way_out` is the cell's arrow, if it is an exit."""
     pen = _Pen(pixels)
     pen.square(0.02, FLOOR)
     if floor:
@@ -357,8 +361,9 @@ def floor_sprite(
         pen.square(0.07 if floor else 0, _CARPET, 0)
         for x, y in _around([0.52] * 4, turn=1 / 8):
             pen.disc(x, y, 0.04, GLOW)
-    if is_exit:
-        pen.polygon([(0.3, 0.88), (0.7, 0.88), (0.5, 1)], (150, 236, 130))
+    if way_out:
+        at = partial(_toward, way_out)
+        pen.polygon([at(0.38, -0.2), at(0.38, 0.2), at(0.5, 0)], (150, 236, 130))
     return pen.finish()
 
 

@@ -30,7 +30,7 @@ class Painter:
         self._level, self._traits = level, spec.traits
         self._numbers = color_numbers(level)
         self._looks = piece_looks(level, ascii_only=True)
-        self._exits = marked_exits(level)
+        self._exits = {at: spec.flow.get(at) for at in marked_exits(level)}
         rows, cols = level.shape
         self._cell = min(_CELL_PIXELS, max(_LEAST_CELL_PIXELS, _BOARD_PIXELS // max(rows, cols)))
         # A link's path runs through the margin.
@@ -66,7 +66,7 @@ class Painter:
         ]
         for at in cells:
             floor = (placed, self._looks[placed.piece]) if (placed := scene.floors.get(at)) else None
-            sprite = artwork.floor_sprite(floor, at in scene.carpet, at in self._exits, self._cell)
+            sprite = artwork.floor_sprite(floor, at in scene.carpet, self._exits.get(at), self._cell)
             self._paste(image, sprite, *at)
         routes = self._routes.of(scene.motion) if travelled < 1 else {}
         points = {at: point_on(routes[at], travelled) if routes.get(at) else at for at in cells}
@@ -93,7 +93,7 @@ class Painter:
         entries = {entry: number for number, (entry, _) in enumerate(level.portals)}
         exits = {to: number for number, (_, to) in enumerate(level.portals)}
         for at, arrow in resolved(level).flow.items() if level.flow or level.portals else ():
-            marks = bool(level.flow), entries.get(at), exits.get(at)
+            marks = bool(level.flow) and at not in self._exits, entries.get(at), exits.get(at)
             self._paste(image, artwork.flow_sprite(arrow, *marks, self._cell), *at)
 
     def _draw_flight(self, image: Image.Image, origin: Cell, to: Cell, travelled: float) -> None:
