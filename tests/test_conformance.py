@@ -4,6 +4,7 @@ import copy
 import json
 import pickle
 import random
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -180,9 +181,13 @@ def test_the_kernels_list_and_pick_exactly_the_legal_moves(level):
         listed = codes[: engine.kernels["legal"](engine.rules, state, codes)].tolist()
         assert in_order(map(engine.decode, listed)) == legal
         # Evenly spaced words must reach each move once, which is what makes the choice fair.
-        words = [np.uint64((2 * n + 1) * 2**63 // len(legal)) for n in range(len(legal))]
-        picked = [engine.kernels["random_move"](engine.rules, state, word) for word in words]
+        # A collapse picks by rejection, so it is fair only over many words.
+        each = 400 if level.rules == "collapse" else 1
+        total = each * len(legal)
+        words = [np.uint64((2 * n + 1) * 2**63 // total) for n in range(total)]
+        picked = Counter(engine.kernels["random_move"](engine.rules, state, w) for w in words)
         assert in_order(map(engine.decode, picked)) == legal
+        assert all(abs(times - each) < each / 4 for times in picked.values())
 
 
 def test_a_hint_is_legal_and_belongs_to_its_position(level):

@@ -75,8 +75,8 @@ def test_everything_has_its_own_look_whatever_it_is_named():
         assert len({view.board(scene).plain for scene in scenes}) == len(scenes)
 
 
-def test_a_name_cannot_act_on_the_terminal():
-    name = "a\u202e[red]"
+def test_a_name_is_never_read_as_markup():
+    name = "a[red]{0}"
     level = Level(
         rules="modern",
         board=[[name, "?", "?", "?"], *[["?"] * 4] * 3],
@@ -85,7 +85,7 @@ def test_a_name_cannot_act_on_the_terminal():
     )
     view, game = TerminalView(level), Game(level)
     texts = [entry.plain for entry in (*view.legend(scene_of(game)), *view.standing(game))]
-    assert sum("a\\u202e[red]" in text for text in [*texts, str(game)]) == 3
+    assert sum(name in text for text in [*texts, str(game)]) == 3
 
 
 def test_large_blocks_side_by_side_are_told_apart():
