@@ -107,7 +107,8 @@ def test_a_timer_that_runs_out_is_said_to(cli):
 
 
 @pytest.mark.parametrize(
-    "command", ["play --bot greedy", "play", "moves", "solve --nodes 9", "replay --gif a.gif", "new"]
+    "command",
+    ["play --bot greedy", "play", "moves", "solve --nodes 9", "replay --gif a.gif", "new"],
 )
 def test_a_level_that_is_won_at_the_start_troubles_no_command(cli, command):
     tilelab.save(CASCADING.replace(goals={"colors": {"1": 3}}), "won.toml")

@@ -52,7 +52,10 @@ def _command(name: str, help: str, *params: Parameter) -> None:
 _FILES = Argument(["files"], nargs=-1, required=True, metavar="FILE...")
 _FILE = Argument(["file"], required=False)
 _RULES = (
-    _option("--rules NAME", "classic, line, region, region-specials, modern, collapse, link, samegame or popstar."),
+    _option(
+        "--rules NAME",
+        "classic, line, region, region-specials, modern, collapse, link, samegame or popstar.",
+    ),
     _repeatable("--set OPTION=VALUE", "Override a rule, as in gravity=down. Repeatable."),
 )
 _FOR_LEVELS = (

@@ -59,7 +59,9 @@ def deal_pack(
 
 def _has_opening(level: Level) -> bool:
     spec = resolved(level)
-    return bool(level.start_specials) or (spec.traits.has_pieces and spec.settings.start == "cascade")
+    return bool(level.start_specials) or (
+        spec.traits.has_pieces and spec.settings.start == "cascade"
+    )
 
 
 def _before_opening(level: Level, seed: int) -> list[list[str]]:

@@ -328,11 +328,11 @@ def flow_sprite(
             pen.line([at(0.36, -0.12), at(0.46, 0), at(0.36, 0.12)], color, width)
     for number, side in (entry, 1), (exit_, -1):
         if number is not None:
-            color = _shade(COLORS[(number + 6) % len(COLORS)], 0.3)
-            pen.line([at(0.45 * side, -0.46), at(0.45 * side, 0.46)], color, 0.1)
+            tint = _shade(COLORS[(number + 6) % len(COLORS)], 0.3)
+            pen.line([at(0.45 * side, -0.46), at(0.45 * side, 0.46)], tint, 0.1)
             if side > 0:
-                pen.disc(*at(0.34, 0), 0.16, color)
-            pen.disc(*at(0.34 * side, 0), 0.13, DARK if side > 0 else color)
+                pen.disc(*at(0.34, 0), 0.16, tint)
+            pen.disc(*at(0.34 * side, 0), 0.13, DARK if side > 0 else tint)
             pen.text(*at(0.34 * side, 0), str(number + 1), 0.24, WHITE if side > 0 else DARK)
     return pen.finish()
 
@@ -368,7 +368,9 @@ def floor_sprite(
 
 
 @lru_cache(maxsize=256)
-def overlay_sprite(pieces: tuple[tuple[Placed, PieceLook], ...], lit: bool, pixels: int) -> Image.Image:
+def overlay_sprite(
+    pieces: tuple[tuple[Placed, PieceLook], ...], lit: bool, pixels: int
+) -> Image.Image:
     """What lies over an occupant: a highlight, a cover, and badges for the cover and the floor."""
     pen = _Pen(pixels)
     if lit:

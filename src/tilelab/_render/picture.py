@@ -65,12 +65,18 @@ class Painter:
             if scene.board[row][col] != HOLE or self._traits.blocked_cell == "wall"
         ]
         for at in cells:
-            floor = (placed, self._looks[placed.piece]) if (placed := scene.floors.get(at)) else None
-            sprite = artwork.floor_sprite(floor, at in scene.carpet, self._exits.get(at), self._cell)
+            floor = (
+                (placed, self._looks[placed.piece]) if (placed := scene.floors.get(at)) else None
+            )
+            sprite = artwork.floor_sprite(
+                floor, at in scene.carpet, self._exits.get(at), self._cell
+            )
             self._paste(image, sprite, *at)
         routes = self._routes.of(scene.motion) if travelled < 1 else {}
         points = {at: point_on(routes[at], travelled) if routes.get(at) else at for at in cells}
         corners = large_blocks(self._level, scene)
+        for origin, _ in scene.flights:  # a propeller that has left is drawn in flight
+            points[origin] = None
         for at, point in points.items():
             name = scene.board[at[0]][at[1]]
             if name != EMPTY and point and corners.get(at, at) == at:

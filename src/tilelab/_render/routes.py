@@ -61,7 +61,9 @@ class Routes:
     def _entering(self, spawned: set[Cell]) -> Iterator[tuple[Cell, list[Leg]]]:
         """New occupants come in single file, through the first of the cells that they fill."""
         for cells in self._chains:
-            for run in (list(run) for is_new, run in groupby(cells, spawned.__contains__) if is_new):
+            for run in (
+                list(run) for is_new, run in groupby(cells, spawned.__contains__) if is_new
+            ):
                 door = self._ahead(run[0], -1)
                 for depth, cell in enumerate(run):
                     waiting = Leg(self._ahead(run[0], depth - len(run)), door, visible=False)

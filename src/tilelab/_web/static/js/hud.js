@@ -1,8 +1,8 @@
 // The panel that says how a game stands: its name, moves, score and goals.
 
-import { badge, picture, pieceArt, use } from "./art/pieces.js";
+import { emblem, picture, pieceArt, use } from "./art/pieces.js";
 import { h, icon, show } from "./dom.js";
-import { catalog, describe, shortfalls, titleOf } from "./levels.js";
+import { catalog, describe, optionsOf, shortfalls, titleOf } from "./levels.js";
 import { spell, t } from "./words.js";
 
 const FEW_MOVES = 3;
@@ -10,11 +10,11 @@ const FEW_MOVES = 3;
 /** `color` is the piece's name, for the goal `pieces`. */
 export function goalPicture(look, name, color) {
   if (name === "pieces" && look.legend.get(color)?.piece) return look.draw(color);
-  if (name === "propellers") return picture(badge("✢", 50, 50));
+  if (name === "propellers") return emblem("✢");
   if (name === "colors") return look.draw(color);
   if (name === "score") return picture(use("star", { fill: "#ffb81f", color: "#ffb81f" }));
   const row = [...catalog.pieces, ...catalog.specials].find(({ goal }) => goal === name);
-  if (!row) return picture(badge([...(color ?? name)][0].toUpperCase(), 50, 50));
+  if (!row) return emblem([...(color ?? name)][0].toUpperCase());
   if (row.slot === "floor") return h("span", { class: "under" }, picture(pieceArt(row)));
   if (row.slot === "cover") return picture(pieceArt(row));
   return look.draw(look.spelling({ occupant: row.name }));
@@ -50,12 +50,14 @@ export class Hud {
   show(level, look, position) {
     const { family, moves_left: left, goals } = position;
     const tiles = position.board.flat().filter((text) => look.occupant(text) === "plain").length;
+    const firesOnTwoClicks = optionsOf(level).boosters && optionsOf(level).move !== "tap";
     this.#score = position.score;
     show(
       this.element,
       h("h1", {}, titleOf(level)),
       h("p", { class: "about" }, describe(level, family)),
-      shortfalls(level) && h("p", { class: "about warning shortfalls" }, shortfalls(level)),
+      firesOnTwoClicks && h("p", { class: "about" }, t("about.boosters")),
+      shortfalls(level) && h("p", { class: "warning shortfalls" }, shortfalls(level)),
       h(
         "div",
         { class: "figures" },

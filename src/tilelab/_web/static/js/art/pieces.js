@@ -45,6 +45,9 @@ function lettering(text, color) {
   return s("text", { class: "lettering", x: 50, y: 48, "font-size": size, fill: color }, text);
 }
 
+/** A letter on a disc, for a goal that has no artwork. */
+export const emblem = (text) => picture(gem({}), lettering(text, "#fff"));
+
 /** A piece's own artwork, or else a shape for its slot in its tint, with its initials. */
 export function pieceArt({ name, slot, tint, falls, initials, declared }) {
   if (drawn.has(name) && !declared) return use(name);
@@ -122,7 +125,7 @@ const OTHERS = {
     use("bomb", { color: meaning.face == null ? BOOSTER : gemColor(meaning.face) }),
     gem(meaning, { transform: scaled(0.6, 48, 55) }),
   ],
-  p: (meaning) => [gem(meaning), badge("✢", 50, 50)],
+  p: (meaning) => [gem(meaning), lettering("✢", "#fff")],
   crate: ({ layers }) => [use("crate"), layers > 1 && [use("straps"), badge(layers, 50, 50)]],
 };
 

@@ -130,6 +130,7 @@ export class Report {
       t("goalMissed", { goal: t(`goal.${goal.name}`, goal), share: share(goal.failed) });
     const facts = [
       ...result.goals.filter(({ failed }) => failed && result.goals.length > 1).map(missed),
+      result.exploded > 0 && t("explodedShare", { share: share(result.exploded) }),
       result.stuck > 0 && t("stuckShare", { share: share(result.stuck) }),
       result.mean_score !== 0 && t("meanScore", { n: Math.round(result.mean_score) }),
     ];
