@@ -7,7 +7,7 @@ from tests.lab.levels import ALL
 from tilelab import Game, Level, LevelError, check, load
 from tilelab._formats import bundled
 from tilelab._lab.checks.reach import Reach
-from tilelab._lab.checks.swap import stray_colors
+from tilelab._lab.checks.spelling import stray_colors
 from tilelab._level.pieces import PIECES
 
 OPEN = ["? ? ? ? ? ?"] * 5

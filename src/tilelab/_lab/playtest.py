@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from tilelab._core.kernel_table import STUCK
+from tilelab._core.kernel_table import EXPLODED, STUCK
 from tilelab._engine.results import OUTCOMES, Goal
 from tilelab._errors import TilelabError
 from tilelab._game.game import seed_for
@@ -24,7 +24,10 @@ from tilelab._level.model import resolved
 from tilelab._level.values import as_integer
 from tilelab._search.bot_names import BOTS
 
-EXAMPLES = ("typical_loss", "nearest_loss", "typical_win", "fastest_win", "best_score", "stuck")
+EXAMPLES = (
+    *("typical_loss", "nearest_loss", "typical_win", "fastest_win", "best_score"),
+    *("stuck", "exploded"),
+)
 #: The outcomes of a game that was played to its end and not won.
 LOSSES = tuple(outcome for outcome in OUTCOMES if outcome not in ("playing", "won"))
 PERCENTILES = (5, 10, 25, 50, 75, 90, 95)
@@ -214,6 +217,7 @@ def _goals(goals: list[Goal], tally: Tally) -> list[dict[str, Any]]:
         {
             "name": goal.name,
             "color": goal.color,
+            **({} if goal.piece is None else {"piece": goal.piece}),
             "needed": goal.needed,
             "failed": times,
             "mean_short": total / times if times else None,
@@ -223,7 +227,7 @@ def _goals(goals: list[Goal], tally: Tally) -> list[dict[str, Any]]:
 
 
 def _examples(tally: Tally) -> dict[str, int]:
-    stuck = tally.outcomes.firsts[tally.outcomes.values == STUCK].tolist()
+    firsts = dict(zip(tally.outcomes.values.tolist(), tally.outcomes.firsts.tolist(), strict=True))
     # Without goals every game is a loss, and the typical one has the median score.
     losses = tally.distance if tally.distance.total or tally.wins else tally.scores
     found = (
@@ -232,7 +236,8 @@ def _examples(tally: Tally) -> dict[str, int]:
         tally.win_moves.example(50),
         tally.win_moves.example(0),
         tally.top_score.example(100),
-        stuck[0] if stuck else None,
+        firsts.get(STUCK),
+        firsts.get(EXPLODED),
     )
     return {name: game for name, game in zip(EXAMPLES, found, strict=True) if game is not None}
 

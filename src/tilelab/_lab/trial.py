@@ -52,14 +52,16 @@ def seeds_of(seed: int, game: int) -> tuple[int, int]:
 
 
 def _without_secrets(level: Level, move_limit: int | None) -> Level:
-    """The level without its seed, its solution or its order of refills.
+    """The level without its seed, its solution or its order of refills and queues.
 
     Refills that chance cannot bring stay, sorted and once each, since the engine must know of them.
     """
+    planned = set(level.refill).union(*level.queues or ())
     return level.replace(
         seed=None,
         moves=None,
-        refill=sorted(set(level.refill) - set(resolved(level).drawn_colors)) or None,
+        refill=sorted(planned - set(resolved(level).drawn_colors)) or None,
+        queues=None,
         meta={key: value for key, value in level.meta.items() if key != "solution"},
         move_limit=move_limit,
     )

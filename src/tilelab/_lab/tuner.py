@@ -22,15 +22,10 @@ MoveRange = tuple[int, int]
 _MOST_SHUFFLES = 20
 _MOVES_TO_TRY_FIRST = 25
 
-#: Round numbers, each about 1% above the last once they pass 100.
-_AMOUNTS = [
-    *range(1, 100),
-    *(
-        digits * 10**power
-        for power in range(7)
-        for digits in (*range(100, 200), *range(200, 500, 2), *range(500, 1000, 5))
-    ),
-]
+#: How many digits an amount that is tried may have, and a score where a level sets the points.
+_DIGITS, _SCORE_DIGITS = 9, 15
+#: Groups that wait for a tap start no cascade, so even two colours can be played.
+_FEWEST_TAPPED_COLORS = 2
 #: A confirmed win rate this near the target has reached it.
 TOLERANCE = 0.03
 #: Rates this close count as the same, and the search goes no further.
@@ -69,15 +64,23 @@ def _moves(level: Level, allowed: MoveRange) -> Knob:
     return Knob(range(least, most + 1), first - least, lambda n: level.replace(move_limit=n))
 
 
-def _amount_knob(own: int, level_at: Callable[[int], Level]) -> Knob:
-    amounts = sorted({*_AMOUNTS, own})
+def _amount_knob(own: int, level_at: Callable[[int], Level], digits: int = _DIGITS) -> Knob:
+    """The settings are round numbers, each about 1% above the last once they pass 100."""
+    leading = *range(100, 200), *range(200, 500, 2), *range(500, 1000, 5)
+    large = (n * 10**power for power in range(digits - 2) for n in leading)
+    amounts = sorted({*range(1, 100), *large, own})
     return Knob(amounts[::-1], len(amounts) - 1 - bisect_left(amounts, own), level_at)
 
 
 def _score(level: Level, _: MoveRange) -> Knob:
-    goals = _goals_of(level)
+    goals, spec = _goals_of(level), resolved(level)
+    options = spec.settings
+    if not (options.tile_points or options.layer_points or options.special_points):
+        raise NoSuchKnob(Message("score_decides_nothing"))
     return _amount_knob(
-        goals.get("score", 1000), lambda n: level.replace(goals=goals | {"score": n})
+        goals.get("score", 1000),
+        lambda n: level.replace(goals=goals | {"score": n}),
+        _SCORE_DIGITS if spec.version > 1 else _DIGITS,
     )
 
 
@@ -113,7 +116,8 @@ def _colors(level: Level, _: MoveRange) -> Knob:
         weights = level.weights and [*level.weights, *[max(level.weights)] * count][:count]
         return level.replace(colors=count if numbered else drawn[:count], weights=weights)
 
-    fewest = min(spec.traits.fewest_colors, len(drawn))
+    collapses = spec.traits.has_pieces and spec.settings.move == "tap"
+    fewest = min(_FEWEST_TAPPED_COLORS if collapses else spec.traits.fewest_colors, len(drawn))
     return Knob(range(most, fewest - 1, -1), most - len(drawn), level_at)
 
 

@@ -52,6 +52,8 @@ class Batch:
             spec["max_steps"] = task.max_steps or family.most_moves(engine.level) + SPARE_STEPS
             spec["unlisted_move"] = engine.unlisted_move
             spec["obs_layout"] = (family.rows, family.cols, task.colors, *engine.level.shape, 0)
+            sources = task.plane_sources(engine)
+            spec["rearranged"], spec["sources"][: len(sources)] = len(sources), sources
         self.lock = RLock()
         #: For each environment, if they are kept, the codes of the episode's moves. They begin with
         #: NO_MOVE once its chance has been redrawn, as they no longer replay.

@@ -8,6 +8,9 @@ from collections.abc import Mapping
 from math import isqrt
 from typing import Any, ClassVar
 
+import numpy as np
+
+from tilelab._core.structs import Struct
 from tilelab._engine.base import Engine
 from tilelab._errors import IllegalMoveError
 from tilelab._game.game import Game, Turn
@@ -16,7 +19,7 @@ from tilelab._level.model import Level, Move, resolved
 
 
 class Family(ABC):
-    """A family's moves, on planes of `rows` × `cols` cells."""
+    """A family's moves, on planes of `rows` × `cols` cells, for levels up to `version`."""
 
     name: ClassVar[families.Family]
     default_level: ClassVar[Mapping[str, Any]]
@@ -25,8 +28,8 @@ class Family(ABC):
     #: The counts after the goals. Each is a key of the observation.
     supplies: ClassVar[tuple[str, ...]] = ()
 
-    def __init__(self, rows: int, cols: int) -> None:
-        self.rows, self.cols = rows, cols
+    def __init__(self, rows: int, cols: int, version: int) -> None:
+        self.rows, self.cols, self.version = rows, cols, version
         #: The size of the action space: one for each cell, unless the family says otherwise.
         self.actions = rows * cols
 
@@ -42,6 +45,11 @@ class Family(ABC):
     @staticmethod
     def colors(engine: Engine) -> int:
         return len(resolved(engine.level).palette)
+
+    @staticmethod
+    def at_outset(engine: Engine, start: Struct) -> Struct:
+        """A state whose counts no game of the level starts above. `start` is one game's."""
+        return start
 
     @staticmethod
     @abstractmethod
@@ -66,11 +74,13 @@ class Swap(Family):
     name = "swap"
     default_level: ClassVar = {"rules": "classic", "size": (9, 9), "move_limit": 30}
 
-    def __init__(self, rows: int, cols: int) -> None:
-        super().__init__(rows, cols)
+    def __init__(self, rows: int, cols: int, version: int) -> None:
+        super().__init__(rows, cols, version)
         rightward = [((r, c), (r, c + 1)) for r in range(rows) for c in range(cols - 1)]
         forward = rightward + [((r, c), (r + 1, c)) for r in range(rows - 1) for c in range(cols)]
-        self._moves = forward + [(second, first) for first, second in forward]
+        self._moves: list[Move] = [*forward, *((second, first) for first, second in forward)]
+        if version > 1:
+            self._moves += [(r, c) for r in range(rows) for c in range(cols)]
         self._actions = {move: action for action, move in enumerate(self._moves)}
         self.actions = len(self._moves)
 
@@ -83,6 +93,11 @@ class Swap(Family):
         return tuple(engine.goal_names)
 
     @staticmethod
+    def at_outset(engine: Engine, start: Struct) -> Struct:
+        """Nothing done yet: a cascade at the start does more on some seeds than on others."""
+        return Struct(engine.layout)
+
+    @staticmethod
     def most_moves(level: Level) -> int:
         return level.move_limit or 0
 
@@ -90,6 +105,9 @@ class Swap(Family):
         return self._moves[action]
 
     def action(self, reader: Engine, move: Any) -> int:
+        is_sequence = isinstance(move, tuple | list | np.ndarray)
+        if self.version > 1 and is_sequence and all(map(np.isscalar, move)):
+            return self._actions[reader.read_cell(move)]
         first, second = reader.read_pair(move)
         if (first, second) not in self._actions:
             raise IllegalMoveError(f"{first} and {second} are not neighbours")
@@ -98,7 +116,12 @@ class Swap(Family):
     @staticmethod
     def as_listed(game: Game, turn: Turn) -> Move:
         move: Any = turn.move
-        return turn.move if move in game.legal_moves() else (move[1], move[0])
+        if move in (legal := game.legal_moves()):
+            return turn.move
+        if isinstance(move[0], tuple):
+            return move[1], move[0]
+        region = next(event.cells for event in turn.events if event.kind == "match")
+        return next(cell for cell in region if cell in legal)
 
 
 class Tap(Family):
@@ -127,8 +150,8 @@ class Link(Family):
     tile_noun = "kind"
     supplies = ("shuffles_left",)
 
-    def __init__(self, rows: int, cols: int) -> None:
-        super().__init__(rows, cols)
+    def __init__(self, rows: int, cols: int, version: int) -> None:
+        super().__init__(rows, cols, version)
         self.actions = self._pairs_before(rows * cols) + 1
 
     @staticmethod

@@ -22,6 +22,9 @@ DONE, NOT_READY = -1, -2
 NO_MOVE = -1
 #: The one action in a mask that must be acted on, though the game has no move.
 PASS = 0
+#: The source of a plane that a level does not draw.
+BLANK = -1
+_MOST_REARRANGED = 64
 #: What is rewarded.
 POINTS, TILES, GOALS, WIN = range(4)
 
@@ -32,6 +35,9 @@ LEVEL_SPEC = Layout(
         "max_steps": np.int64,
         "unlisted_move": np.int64,
         "obs_layout": OBS_LAYOUT,
+        # For a level that draws other planes than its batch shows: how many, and each one's source.
+        "rearranged": np.int64,
+        "sources": (np.int8, _MOST_REARRANGED),
     },
 )
 
@@ -128,6 +134,15 @@ def _write_mask(env: Ref, actions: Any, mask: Any) -> None:
 
 
 @inline
+def _rearrange(spec: Ref, drawn: Any, board: Any) -> None:
+    cells = spec.obs_layout.rows * spec.obs_layout.cols
+    for plane in range(spec.rearranged):
+        source = spec.sources[plane]
+        for cell in range(cells):
+            board[plane * cells + cell] = 0 if source == BLANK else drawn[source * cells + cell]
+
+
+@inline
 def _write_figures(task: Ref, state: Ref, obs_layout: Ref, figures: Any) -> None:
     """The moves left, and then the counts, each as a share of the most that any level has."""
     moves_left = state.move_limit - state.moves_played
@@ -200,7 +215,10 @@ def advance(
 
         _clear(scratch[0])
         family.observe(kernel_table, state, obs_layout, obs_buffer)
-        copy(row(boards, at, OBS_BUFFER), obs_buffer, boards.shape[1])
+        if spec.rearranged:
+            _rearrange(spec, scratch[0], boards[at])
+        else:
+            copy(row(boards, at, OBS_BUFFER), obs_buffer, boards.shape[1])
         _write_figures(task, state, obs_layout, figures[at])
         _write_mask(env, actions, masks[at])
 

@@ -22,6 +22,7 @@ from tilelab._game.game import Game
 from tilelab._level import Level
 from tilelab._level.families import TRAITS
 from tilelab._level.field_errors import short_repr
+from tilelab._level.model import resolved
 from tilelab._level.values import as_choice, as_whole
 from tilelab.envs import _stepping as stepping
 from tilelab.envs._families import Family
@@ -98,11 +99,12 @@ class Task:
         self.engines = engines[: len(levels)]
         self.fingerprints = [fingerprint(engine, at) for at, engine in enumerate(self.engines)]
         rows, cols = map(max, zip(*(engine.level.shape for engine in engines), strict=True))
-        self.family = family(rows, cols)
+        newest = max(engines, key=lambda engine: resolved(engine.level).version)
+        self.family = family(rows, cols, resolved(newest.level).version)
         if not self.family.actions:
             raise LevelError("level: a board of one cell has no moves")
         self.colors = max(map(family.colors, engines))
-        self.planes, self.goals = family.planes(engines[0]), family.goals(engines[0])
+        self.planes, self.goals = family.planes(newest), family.goals(newest)
         self.shape = self.colors + len(self.planes), rows, cols
 
         self.record = record = Struct(stepping.TASK)
@@ -136,7 +138,7 @@ class Task:
             if reward != "score" and TRAITS[family.name].refills and level.goals is None:
                 raise LevelError(f"it has no goals, so the reward {reward!r} would always be 0")
             engine = engine_for(level)
-            state = Struct(HEAD, engine.start(0).bytes)
+            state = Struct(HEAD, family.at_outset(engine, engine.start(0)).bytes)
         obs_layout, (rows, cols) = Struct(OBS_LAYOUT), level.shape
         obs_layout["rows"] = obs_layout["board_rows"] = rows
         obs_layout["cols"] = obs_layout["board_cols"] = cols
@@ -144,6 +146,18 @@ class Task:
         scratch = aligned_rows(1, (colors + len(family.planes(engine))) * rows * cols + MARGIN)
         stepping.write_counts(engine.kernel_table("observe"), state, obs_layout, scratch)
         return engine, obs_layout["counts"].copy()
+
+    def plane_sources(self, engine: Engine) -> list[int]:
+        """For each plane of an observation, which of those that an engine draws it shows.
+
+        It is empty if they are the same. A level of an older version lacks some planes.
+        """
+        drawn = list(self.family.planes(engine))
+        if drawn == list(self.planes):
+            return []
+        places = {name: self.colors + at for at, name in enumerate(drawn)}
+        places["flow"] = places["playable"]  # everything falls down, which is 1
+        return [*range(self.colors), *(places.get(name, stepping.BLANK) for name in self.planes)]
 
     def observation_space(self) -> spaces.Space[Any]:
         highest = np.array([1] * self.colors + list(self.planes.values()), np.uint8)
@@ -182,6 +196,11 @@ class Task:
         family, level = self.family, engine.level
         if level.family != family.name:
             raise LevelError(f"this is a {level.family} game, in a {family.name} environment")
+        if (version := resolved(level).version) > family.version:
+            raise LevelError(
+                f"a version {version} level does not fit an environment for version "
+                f"{family.version}: give the level as pad_to"
+            )
         (rows, cols), colors = level.shape, family.colors(engine)
         if rows > family.rows or cols > family.cols or colors > self.colors:
             raise LevelError(

@@ -5,12 +5,15 @@ Every set here errs on the large side, so what lies outside one is proved out of
 
 from collections import Counter
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import lru_cache
 from itertools import chain, pairwise, product
 
+from tilelab._lab.checks.supply import Supply
+from tilelab._level.chains import DOWN
 from tilelab._level.model import Cell, Level, resolved
 from tilelab._level.pieces import Piece
-from tilelab._level.specials import COMBINATIONS, FUSES, THRESHOLDS, Blast
+from tilelab._level.specials import COMBINATIONS, FUSES, PROPELLER, THRESHOLDS, Blast, square
 
 Cells = set[Cell]
 
@@ -36,8 +39,9 @@ def _closure(start: Iterable[Cell], steps: Callable[[Cell], Iterable[Cell]]) -> 
 
 
 @lru_cache(maxsize=64)
-def _offsets(blast: Blast, rows: int, cols: int) -> list[Cell]:
-    """Where a blast and its fuse hit, counted from its centre."""
+def _offsets(blast: Blast, radius: int, rows: int, cols: int) -> list[Cell]:
+    """Where a blast and its fuse hit, counted from its centre. `radius` is 0 if it has none."""
+    blast = replace(blast, area=square(radius)) if radius else blast
     blasts = [blast, FUSES[blast.fuse]] if blast.fuse else [blast]
     offsets = product(range(1 - rows, rows), range(1 - cols, cols))
     return [offset for offset in offsets if any(each.hits(*offset) for each in blasts)]
@@ -59,21 +63,26 @@ class Reach:
             self.layers |= {piece: {} for piece in spec.pieces if piece.slot == slot}
             for cell, (piece, layers) in spec.placed(slot).items():
                 self.layers[piece][cell] = layers
-        #: Everything that is written on the board or in the refill list.
-        self.supply = Counter([*self.cells.values(), *map(spec.read, level.refill)])
-        #: For each goal of specials, the names of those that it counts.
-        self.special_names = {
-            row.goal: [other.name for other in spec.specials if other.goal == row.goal]
-            for row in spec.specials
+        #: For each cell, all cells of the block that is written there.
+        self.bodies = {cell: {cell} for cell in self.playable}
+        for (top, left), piece in spec.rectangles:
+            body = set(product(range(top, top + piece.size[0]), range(left, left + piece.size[1])))
+            self.bodies |= dict.fromkeys(body, body)
+        self.supply = Supply(level)
+        self._tiles = self.holding("random", "plain", *(row.name for row in spec.specials))
+        blocks = spec.placed("block").items()
+        self._loose = self._tiles | {at for at, (p, _) in blocks if p.falls or p.becomes}
+        intact = {
+            piece: set(cells)
+            for piece, cells in self.layers.items()
+            if piece.locks or (piece.slot == "block" and not piece.falls)
         }
-        self._tiles = self.holding("random", "plain", *chain(*self.special_names.values()))
-        self._loose = self._tiles | self.holding(*(p.name for p in spec.pieces if p.falls))
-        intact = {p: set(at) for p, at in self.layers.items() if p.slot != "floor" and not p.falls}
         while True:
-            #: The cells of the blockers that nothing can break.
-            self.fixed: Cells = set().union(*intact.values())
-            self._survey()
-            left = {piece: cells - self.damaged(piece) for piece, cells in intact.items()}
+            self._survey(intact)
+            left = {
+                piece: cells if piece.endless else self.beyond(piece, self.damaged(piece)) & cells
+                for piece, cells in intact.items()
+            }
             if left == intact:
                 break
             intact = left
@@ -81,52 +90,84 @@ class Reach:
     def holding(self, *occupants: str) -> Cells:
         return {cell for cell, written in self.cells.items() if written.occupant in occupants}
 
-    def written(self, *occupants: str) -> int:
-        """How many of these the board and the refill list hold, counting every layer."""
-        supply = self.supply.items()
-        return sum(n * max(cell.layers, 1) for cell, n in supply if cell.occupant in occupants)
-
     def damaged(self, piece: Piece, *, by_blasts: bool = True) -> Cells:
-        """Where a piece can lose a layer."""
-        causes = self._causes if by_blasts else self._causes_by_matches
-        return set().union(*(causes[cause] for cause in piece.hurt_by))
+        """Where a piece can take damage."""
+        hit = self.hit if by_blasts else self.matched
+        if piece.slot == "floor":
+            return hit - self.fixed
+        causes = {
+            # A block is in no match, and has no colour for a rainbow to take.
+            "hit": hit if piece.slot == "cover" else self._blasted if by_blasts else set(),
+            "beside": _around(self._taken if by_blasts else self.matched),
+            "cleared": _around(hit & self._occupied),
+        }
+        cells: Cells = set().union(*(causes[cause] for cause in piece.hurt_by))
+        return cells - self._locked if piece.slot == "block" else cells
 
-    def _survey(self) -> None:
+    def beyond(self, piece: Piece, cells: Cells) -> Cells:
+        """The written cells of a piece from which it never comes to lie on one of `cells`."""
+
+        def places(at: Cell) -> Cells:
+            if piece.falls:
+                return self.travel({at})
+            return self.bodies[at] if piece.slot == "block" else {at}
+
+        return {at for at in self.layers[piece] if cells.isdisjoint(places(at))}
+
+    def _survey(self, intact: dict[Piece, Cells]) -> None:
         """Work out the sets for the blockers that are left."""
+        #: The cells of the blockers that nothing can break.
+        self.fixed: Cells = set().union(*intact.values())
+        self._locked = {at for piece in intact if piece.locks for at in intact[piece]}
+        shelled = {at for piece in intact if piece.covering == "shell" for at in intact[piece]}
         self._open = self.playable - self.fixed
         #: Where new tiles can come.
         self.fed = _closure(self.spawners & self._open, self._falls)
         self._occupied = _closure(self._loose & self._open, self._falls) | self.fed
-        self._tiled = self._occupied | self._tiles
+        self._tiled = self._occupied | (self._tiles - shelled)
         #: The cells that a match can hold.
-        self.matched = self._in_groups(self._options.min_match)
+        self.matched = self._in_groups(self._options.min_match) | self._squares()
         blasts = self._blasts()
-        taken = self._tiled if any(blast.color for blast in blasts) else self.matched
+        self._taken = self._tiled if any(blast.color for blast in blasts) else self.matched
+        self._blasted = self._in_areas(blasts)
         #: Those that a match or a blast can.
-        self.hit = taken | self._blasted(blasts)
-        self._causes = {"hit": self.hit, "beside": _around(taken)}
-        self._causes_by_matches = {"hit": self.matched, "beside": _around(self.matched)}
+        self.hit = self._taken | self._blasted
 
     def _falls(self, cell: Cell) -> list[Cell]:
         """Where an occupant can drop or slide in one step."""
         row, col = cell
+        flow = self.spec.flow
         steps = [(row + 1, col - 1), (row + 1, col + 1)] if self._options.slide else []
+        steps = [step for step in steps if flow[cell] == flow.get(step) == DOWN]
         return [step for step in (self._below.get(cell, cell), *steps) if step in self._open]
 
     def travel(self, start: Cells) -> Cells:
         """Where an occupant can get to by falls, slides and swaps."""
 
-        def steps(cell: Cell) -> list[Cell]:
-            return self._falls(cell) + [n for n in neighbours(cell) if n in self._occupied]
+        swappable = self._occupied if self._options.move == "swap" else set()
 
-        return _closure(start, steps)
+        def steps(cell: Cell) -> list[Cell]:
+            return self._falls(cell) + [n for n in neighbours(cell) if n in swappable]
+
+        return _closure(start & self._open, steps)
+
+    def _can_form(self, group: Cells) -> bool:
+        """One tile of a group must be able to move, unless the game may start with it."""
+        return self._options.start == "cascade" or not group.isdisjoint(self._open)
+
+    def _fitting(self, shape: list[Cell]) -> Cells:
+        """The cells that a group of this shape can hold."""
+        groups = ({(r + down, c + across) for down, across in shape} for r, c in self._tiled)
+        return set().union(*(g for g in groups if g <= self._tiled and self._can_form(g)))
 
     def _runs(self, size: int, down: int, across: int) -> Cells:
-        runs = ({(r + i * down, c + i * across) for i in range(size)} for r, c in self._tiled)
-        return set().union(*(run for run in runs if run <= self._tiled and run & self._open))
+        return self._fitting([(i * down, i * across) for i in range(size)])
+
+    def _squares(self) -> Cells:
+        return self._fitting([(0, 0), (0, 1), (1, 0), (1, 1)]) if self._options.square else set()
 
     def _in_groups(self, size: int) -> Cells:
-        """The cells that a group this large can hold. One of its tiles must be able to move."""
+        """The cells that a run or a region this large can hold."""
         if self._options.match == "line":
             return self._runs(size, 0, 1) | self._runs(size, 1, 0)
         found: Cells = set()
@@ -134,36 +175,48 @@ class Reach:
         while unseen:
             region = _closure([unseen.pop()], lambda c: self._tiled.intersection(neighbours(c)))
             unseen -= region
-            if len(region) >= size and region & self._open:
+            if len(region) >= size and self._can_form(region):
                 found |= region
         return found
 
     def can_make(self, goal: str) -> bool:
         """Whether play can make the specials that a goal counts."""
-        rows = self.spec.specials
-        has_color = any(row.has_color for row in rows if row.goal == goal)
-        rainbows = self.written(*(row.name for row in rows if row.blast.color))
-        if has_color and rainbows and self.written(*self.special_names[goal]):
-            return True  # swapping the two converts a whole colour
-        size = THRESHOLDS[self._options.match].get(goal)
-        if not (self._options.specials and size):
+        if goal != "rainbows" and self.supply.specials(goal) and self._most("rainbows"):
+            return True  # combining the two converts a whole colour
+        options = self._options
+        if not options.specials:
             return False
-        if (goal, self._options.match) == ("bombs", "line"):
-            return bool(self._runs(size, 0, 1) & self._runs(size, 1, 0))
+        if goal == PROPELLER.goal:
+            return bool(self._squares())
+        if options.match == "region":
+            size = getattr(options, f"{goal.removesuffix('s')}_at")
+            return bool(size and self._in_groups(size))
+        size = THRESHOLDS["line"][goal]
+        if goal == "bombs":
+            across, down = self._runs(size, 0, 1), self._runs(size, 1, 0)
+            return bool(across and down if options.square else across & down)  # a 2x2 may join them
         return bool(self._in_groups(size))
 
+    def _most(self, goal: str) -> int:
+        return 2 if self.can_make(goal) else int(min(self.supply.specials(goal), 2))
+
     def specials(self) -> Counter[str]:
-        """By goal, how many there can be; 2 stands for any number that play can make."""
-        names = self.special_names
-        return +Counter({g: 2 if self.can_make(g) else self.written(*names[g]) for g in names})
+        """By goal, how many there can be; 2 stands for any more than one."""
+        goals = dict.fromkeys(row.goal for row in self.spec.specials)
+        return +Counter({goal: self._most(goal) for goal in goals})
 
     def _blasts(self) -> list[Blast]:
         counts = self.specials()
         alone = [row.blast for row in self.spec.specials if row.goal in counts]
         return alone + [blast for pair, blast in COMBINATIONS.items() if Counter(pair) <= counts]
 
-    def _blasted(self, blasts: list[Blast]) -> Cells:
-        offsets = set().union(*(_offsets(blast, *self.level.shape) for blast in blasts))
+    def _in_areas(self, blasts: list[Blast]) -> Cells:
+        if any(blast.targets for blast in blasts):
+            return self.playable
+        offsets: Cells = set()
+        for blast in blasts:
+            radius = getattr(self._options, blast.radius) if blast.radius else 0
+            offsets.update(_offsets(blast, radius, *self.level.shape))
         centres = self._tiled if (0, 0) in offsets else set()
         return centres | {
             (row, col)

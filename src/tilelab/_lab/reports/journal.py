@@ -13,7 +13,7 @@ from typing import Any
 
 from tilelab._errors import TilelabError
 from tilelab._files import blamed_on
-from tilelab._lab.reports.wording import Result
+from tilelab._lab.reports.wording import Result, by_bot
 from tilelab._level import Level
 
 _KEY = re.compile("[0-9a-f]{32}-[0-9a-f]{8}")
@@ -63,7 +63,11 @@ class Journal:
         with self._path.open("rb") as stream:
             stream.seek(self._offsets[key])
             found, result = _entry_of(stream.readline())
-        return result if found == f"{key}-{_checksum(result)}" else None  # edited meanwhile
+        if found != f"{key}-{_checksum(result)}":  # edited meanwhile
+            return None
+        for own in by_bot(result):
+            own.setdefault("exploded", 0)  # a journal need not have the key where no game could
+        return result
 
     def add(self, key: str, result: Result) -> None:
         """Append a whole line, or on a full disk nothing."""

@@ -4,17 +4,18 @@ import csv
 import io
 from typing import Any
 
-from tilelab._lab.playtest import LOSSES, PERCENTILES
+from tilelab._lab.playtest import PERCENTILES
 from tilelab._lab.reports.wording import Result, by_bot
 
+#: A new column goes last, so that each keeps its place.
 COLUMNS = (
     *("source", "name", "bot", "seed", "games", "wins", "win_rate", "interval_low"),
     *("interval_high", "attempts_per_win", "move_limit", "mean_moves_left", "best_moves"),
-    *("near_miss_rate", "most_missed_goal", *LOSSES, "unfinished", "shuffled"),
+    *("near_miss_rate", "most_missed_goal", "out_of_moves", "stuck", "unfinished", "shuffled"),
     *("capped", "moves_played", "tiles_cleared", "mean_score"),
     *(f"score_p{n}" for n in PERCENTILES),
     *(f"win_score_p{n}" for n in PERCENTILES),
-    *("in_band", "error"),
+    *("in_band", "error", "exploded"),
 )
 HEADER = ",".join(COLUMNS) + "\r\n"
 
@@ -34,7 +35,8 @@ def _row(result: Result) -> dict[str, Any]:
         row["mean_moves_left"] = result["moves_left"] and result["moves_left"]["mean"]
         goal = max(result["goals"], key=lambda goal: goal["failed"], default=None)
         if goal and goal["failed"]:
-            row["most_missed_goal"] = ".".join(filter(None, (goal["name"], goal["color"])))
+            parts = goal["name"], goal["color"], goal.get("piece")
+            row["most_missed_goal"] = ".".join(filter(None, parts))
         for prefix in ("score", "win_score"):
             row |= {f"{prefix}_{key}": n for key, n in (result[f"{prefix}s"] or {}).items()}
     return row

@@ -65,9 +65,11 @@ def _endings(result: Result) -> Iterator[str]:
 def _missed(result: Result) -> Iterator[str]:
     for goal in sorted(result["goals"], key=lambda goal: -goal["failed"]):
         name = goal["name"] if goal["color"] is None else f"colour {goal['color']}"
+        name = goal.get("piece", name)
         if goal["failed"]:
             share = goal["failed"] / (result["games"] - result["wins"])
-            short = f"{goal['mean_short']:,.1f} of {goal['needed']:,}"
+            short = f"{goal['mean_short']:,.1f}"
+            short += f" of {goal['needed']:,}" if goal["needed"] else ""  # all that enter or grow
             often = "under 1%" if share < 0.01 else f"{share:.0%}"
             yield f"{name} in {often} of losses, by {short} on average"
 
