@@ -151,7 +151,7 @@ def asking_for_everything(given, all_pieces):
 
 @pytest.mark.parametrize("name", VECTORS)
 def test_what_a_game_achieves_is_never_called_impossible(name):
-    for number, case in enumerate(cases(name)[::4]):
+    for number, case in enumerate([case for _, case in cases(name)][::4]):
         start, chance = asking_for_everything(Level(**case["level"]), number % 2), random.Random(0)
         game = Game(start, 1)
         while game.outcome == "playing" and len(game.turns) < 30:

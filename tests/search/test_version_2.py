@@ -43,7 +43,7 @@ def check_proofs(given):
 
 @pytest.mark.parametrize("name", VECTORS)
 def test_proofs_agree_with_brute_force(name):
-    levels = sorted((Level(**case["level"]) for case in cases(name)), key=lambda one: one.shape)
+    levels = sorted((Level(**case["level"]) for _, case in cases(name)), key=lambda one: one.shape)
     for small in levels[:3]:
         check_proofs(small)
 

@@ -54,7 +54,9 @@ class _Stock:
         self._on_board = self._units(self._cells)
         is_block = piece.slot == "block"
         self.total = units_of(piece, reach.supply.total) if is_block else self._on_board
-        self._name = Message("pieces_named", name=piece.name) if piece.declared else term(piece.goal)
+        self._name = (
+            Message("pieces_named", name=piece.name) if piece.declared else term(piece.goal)
+        )
 
     def _units(self, cells: Cells) -> int:
         piece = self.piece
@@ -116,7 +118,9 @@ class _Stock:
     def ways_out(self) -> Iterator[Finding]:
         """The faults of a piece that leaves by an exit."""
         reach, piece, wanted = self._reach, self.piece, self._wanted
-        entries = [e for e in reach.supply.entries if e.cell.piece == piece and e.most and reach.fed]
+        entries = [
+            e for e in reach.supply.entries if e.cell.piece == piece and e.most and reach.fed
+        ]
         to_come, made = sum(e.most for e in entries), units_of(piece, reach.supply.made)
         words: dict[str, Any] = {"goal": self._name, "piece": term(piece.name), "article": "an"}
         words["cell"] = piece.name if piece.declared else piece.spelled()
