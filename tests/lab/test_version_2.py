@@ -13,6 +13,7 @@ from tilelab import Game, Level, check, playtest, replay, save, tune
 from tilelab._lab.checks.goals import goal_findings
 from tilelab._lab.checks.reach import Reach
 from tilelab._lab.checks.spelling import stray_colors
+from tilelab._lab.reports.journal import line_of
 from tilelab._level.model import resolved
 
 VECTORS = [f"swap2_{name}" for name in ("board", "collapse", "mixed", "pieces", "specials")]
@@ -233,3 +234,16 @@ def test_tune_follows_the_points_and_the_colors_of_the_rules():
     assert "nothing" in tune(level(options={"tile_points": 0}), 0.5, vary="score", games=9).note
     tapped = level(rules="collapse", move_limit=4, goals={"colors": {"1": 30}})
     assert tune(tapped, 0.99, vary="colors", games=200).changes["colors"][1] < 4
+
+
+def test_a_journal_with_no_count_of_explosions_resumes(cli):
+    line, out = (
+        "playtest 09-crates --json --games 9 --bot random,greedy --out r.jsonl",
+        Path("r.jsonl"),
+    )
+    (fresh,), stored = cli(line).objects, json.loads(out.read_bytes())
+    key = stored.pop("key").partition("-")[0]
+    for own in stored, *stored["others"]:
+        del own["exploded"]
+    out.write_bytes(line_of(key, stored))
+    assert cli(line).objects == [fresh]  # with its timings, so it was not played again
