@@ -119,7 +119,7 @@ def test_a_sound_level_has_no_finding(sound):
 
 @pytest.mark.parametrize(
     ("typed", "meant"),
-    [("vsae", "vase"), ("Vase", "vase"), ("vase2", "vase:2"), ("vse:3", "vase:3"), ("*B", "*b")],
+    [("vsae", "vase"), ("Vase", "vase"), ("vase2", "vase:2"), ("vse-3", "vase:3"), ("*B", "*b")],
 )
 def test_a_mistyped_piece_is_named(typed, meant):
     written = level({(0, col): typed for col in (0, 2, 4)}, pieces={"vase": {"falls": True}})
