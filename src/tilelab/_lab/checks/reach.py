@@ -65,8 +65,8 @@ class Reach:
                 self.layers[piece][cell] = layers
         #: For each cell, all cells of the block that is written there.
         self.bodies = {cell: {cell} for cell in self.playable}
-        for (top, left), piece in spec.rectangles:
-            body = set(product(range(top, top + piece.size[0]), range(left, left + piece.size[1])))
+        for (row, col), piece in spec.rectangles:
+            body = set(product(range(row, row + piece.size[0]), range(col, col + piece.size[1])))
             self.bodies |= dict.fromkeys(body, body)
         self.supply = Supply(level)
         self._tiles = self.holding("random", "plain", *(row.name for row in spec.specials))
