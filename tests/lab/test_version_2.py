@@ -187,7 +187,9 @@ def test_goal_figures_and_the_map_match_the_games():
         short = [g.goals[at].needed - g.goals[at].done for g in games if not g.goals[at].met]
         assert figures["failed"] == len(short) > 0
         assert figures["mean_short"] == pytest.approx(sum(short) / len(short))
-    assert result.uncleared[0][0] == sum(not game.carpet[0][0] for game in games)
+    events = [event for game in games for turn in game.turns for event in turn.events]
+    laid = sum(event.kind == "carpet" and (1, 2) in event.cells for event in events)
+    assert 0 < result.uncleared[1][2] == 30 - laid
 
 
 def first_move(game):
