@@ -12,7 +12,11 @@ from tilelab._level.sections import Schema, array, described, keys_of
 
 CELL = {"description": "[row, col], from 0, with row 0 on top.", **array({"type": "integer"}, 2, 2)}
 PAIR = array(CELL, 2, 2)
-MOVES = {"swap": {"anyOf": [PAIR, CELL]}, "tap": CELL, "link": {"anyOf": [PAIR, {"const": "shuffle"}]}}
+MOVES = {
+    "swap": {"anyOf": [PAIR, CELL]},
+    "tap": CELL,
+    "link": {"anyOf": [PAIR, {"const": "shuffle"}]},
+}
 
 
 def presets_of(family: Family) -> list[str]:
@@ -54,16 +58,18 @@ def level_schema() -> Schema:
     for family in TRAITS:
         keys["rules"]["description"] += f" {family.title()}: {', '.join(presets_of(family))}."
     own = {"description": "Where an editor finds this schema. tilelab ignores it."}
+    base = {"description": "A file that gives every key that this one lacks.", "type": "string"}
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "tilelab level",
         "description": "A tile-matching game: its board, rules and goals. With moves, a record. "
         f"Format versions 1 to {VERSION}.",
         "type": "object",
-        "properties": {"$schema": own | {"type": "string"}, **keys},
-        "required": ["rules"],
+        "properties": {"$schema": own | {"type": "string"}, "extends": base, **keys},
         "additionalProperties": False,
-        "anyOf": [{"required": ["board"]}, {"required": ["size"]}],
+        "anyOf": [
+            {"required": needed} for needed in (["rules", "board"], ["rules", "size"], ["extends"])
+        ],
         "allOf": [limits_of(family) for family in TRAITS],
     }
 

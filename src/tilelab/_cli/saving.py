@@ -119,7 +119,9 @@ def encoder_for(path: Path, origin: Entry, files: Sequence[str] = ()) -> Callabl
     if not (format == "toml" and source.suffix.lower() == ".toml" and source.is_file()):
         return lambda level: dumps(level, format).encode()
     text = source.read_bytes().decode(origin.encoding or "utf-8").rstrip("\x1a")
-    return lambda level: rewrite(text, level).encode()
+    # A level that is changed in place keeps its `extends`. A copy or a record stands alone.
+    folder = source.parent if real_path(source) == real_path(path) else None
+    return lambda level: rewrite(text, level, None if level.moves else folder).encode()
 
 
 @contextmanager

@@ -8,6 +8,7 @@ import sys
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any, NamedTuple
@@ -23,6 +24,7 @@ from tilelab._formats.drafts import (
     read_json_line,
     read_toml,
 )
+from tilelab._formats.extends import Base, Bases, inherited, writes
 from tilelab._formats.suspicious_boards import board_warnings
 from tilelab._formats.text import MAX_BYTES, MAX_MB, as_text, checked, lines_of, size_of
 from tilelab._level import Level
@@ -30,7 +32,7 @@ from tilelab._level.cells import plain_text
 from tilelab._level.field_errors import at, place_of, short_repr
 from tilelab._level.grid import with_walls
 from tilelab._level.options import PRESETS
-from tilelab._messages import Message, message_of
+from tilelab._messages import Message, has_code, message_of
 
 Source = str | os.PathLike[str] | IO[str] | IO[bytes]
 
@@ -41,7 +43,8 @@ _JSON_OBJECT = re.compile(r"""\s*+(?:\[\s*+)?\{\s*+(?:\}|//.*+\s*+"|["']?[^"'\n:
 _FENCE = re.compile(r"^```\w*+[ \t\r]*+$", re.MULTILINE)  # around text copied from Markdown
 _COMMENT = re.compile(r"^[ \t]*+(?://|#).*", re.MULTILINE)
 _TOML_KEY = re.compile(
-    r"""(?m)^[ \t]*+(?:(?:rules|version)[ \t]*+=|board[ \t]*+=[ \t]*+["']|size[ \t]*+=[ \t]*+\[)"""
+    r"(?m)^[ \t]*+(?:(?:rules|version|extends)[ \t]*+="
+    r"""|board[ \t]*+=[ \t]*+["']|size[ \t]*+=[ \t]*+\[)"""
 )
 
 
@@ -103,6 +106,15 @@ def _drafts(source: IO[str], suffix: str) -> Iterator[Reading]:
     yield from _whole_text(checked(text), suffix)
 
 
+def _base_drafts(path: Path, encoding: str | None) -> Iterator[Reading]:
+    with path.open("rb") as stream:
+        yield from _drafts(as_text(stream, encoding), path.suffix.lower())
+
+
+def bases_for(encoding: str | None) -> Bases:
+    return Bases(partial(_base_drafts, encoding=encoding))
+
+
 class Entry(NamedTuple):
     """One level of a source, or why it could not be read. Messages begin with file and line."""
 
@@ -124,6 +136,8 @@ class _Reader(NamedTuple):
     empty: str | int | None = None
     wall: str | int | None = None
     encoding: str | None = None
+    #: None for a text that is no file, and so may name none.
+    bases: Bases | None = None
 
     def path(self, path: Path) -> Iterator[Entry]:
         name = str(path)
@@ -153,8 +167,16 @@ class _Reader(NamedTuple):
         files = [file for file in named if file.name[0] != "." and file.is_file()]
         if not files:
             yield _failure(str(folder), None, "this folder holds no level files")
+        boardless: list[tuple[Path, Entry]] = []
         for file in files:
-            yield from self.path(file)
+            for entry in self.path(file):
+                if has_code(entry.error, "needs_board"):
+                    boardless.append((file.resolve(), entry))
+                else:
+                    yield entry
+        # A game's rules may lie beside the levels that extend them.
+        extended = self.bases.drafts if self.bases else {}
+        yield from (entry for file, entry in boardless if file not in extended)
 
     def stream(self, stream: IO[Any], name: str) -> Iterator[Entry]:
         found = False
@@ -179,14 +201,23 @@ class _Reader(NamedTuple):
             return _failure(name, draft.line, draft.problem)
         if draft.bare and self.rules is None:
             return _failure(name, draft.line, Message("needs_rules", choices=", ".join(PRESETS)))
-        draft = draft._replace(keys=self._overridden(draft.keys))
+        own, bases = draft, list[Base]()
         try:
+            if self.bases and "extends" in own.keys:
+                bases = self.bases.of(own.keys, Path(name).parent)
+                draft = own._replace(keys=inherited(own.keys, bases))
+            draft = draft._replace(keys=self._overridden(draft.keys))
             level = Level(**draft.keys)
         except LevelError as error:
             problem = message_of(error)
             if draft.typed and getattr(vars(error).get("problem"), "code", "") == "ragged":
                 problem = Message("ragged_text", problem=problem)
-            return _failure(name, draft.line_of(*place_of(error)), problem)
+            key, row = place_of(error)
+            base = next((base for base in bases if writes(base.draft.keys, key)), None)
+            if base and not writes(own.keys, key):
+                problem = _located(str(base.path), base.draft.line_of(key, row), problem)
+                key, row = "extends", None
+            return _failure(name, draft.line_of(key, row), problem)
         odd = [(draft.line_of("board", row), note) for row, note in board_warnings(level, draft)]
         notes = [_located(name, line, note) for line, note in [*draft.guesses, *odd]]
         return Entry(_where(name, draft.line), level, None, tuple(notes), draft.wrapper)
@@ -229,6 +260,7 @@ def read_entries(source: Source, *given: Any, **how: Any) -> Iterator[Entry]:
     The other arguments are those of `load`.
     """
     reader = _Reader(*given, **how)
+    reader = reader._replace(bases=bases_for(reader.encoding))
     if isinstance(source, str | os.PathLike):
         return reader.path(Path(source)) if source else iter([_failure("", None, "no file named")])
     if not hasattr(source, "read"):
@@ -236,7 +268,9 @@ def read_entries(source: Source, *given: Any, **how: Any) -> Iterator[Entry]:
     stream: IO[Any] = getattr(source, "buffer", source) if source is sys.stdin else source
     name = getattr(source, "name", "")
     name = "standard input" if name in ("<stdin>", 0) else name
-    return reader.stream(stream, name if isinstance(name, str) else "")
+    if not (name and isinstance(name, str)):
+        return reader._replace(bases=None).stream(stream, "")
+    return reader.stream(stream, name)
 
 
 def parse(text: str | bytes, *, name: str = "", **how: Any) -> Iterator[Entry]:

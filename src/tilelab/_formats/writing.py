@@ -11,6 +11,8 @@ from rich.cells import cell_len
 
 from tilelab._errors import LevelError
 from tilelab._files import write_atomically
+from tilelab._formats.extends import inherited
+from tilelab._formats.reading import bases_for
 from tilelab._formats.text import MAX_BYTES, MAX_MB
 from tilelab._level import Level
 from tilelab._level.field_errors import at
@@ -101,10 +103,10 @@ def dumps(level: Level, format: str = "toml") -> str:
         return _json(data) + "\n"
     if format == "json":
         return _json_object({key: _json_value(key, value) for key, value in data.items()})
-    meta = data.pop("meta", {})
+    tables = {key: data.pop(key) for key in ("pieces", "meta") if key in data}
     lines = [f"{key} = {toml_value(key, value)}" for key, value in data.items()]
-    if meta:
-        lines += ["", "[meta]", *(_toml_pair(key, value) for key, value in meta.items())]
+    for name, table in tables.items():
+        lines += ["", f"[{name}]", *(_toml_pair(key, value) for key, value in table.items())]
     return "\n".join(lines) + "\n"
 
 
@@ -156,8 +158,18 @@ def _update(table: MutableMapping[str, Any], old: Any, new: Any, *, top: bool = 
             table[key] = tomlkit.value(text)
 
 
-def rewrite(original: str, level: Level) -> str:
-    """The TOML text of another level, edited to describe `level`. Comments and layout stay."""
+def _describes(keys: dict[str, Any], level: Level) -> bool:
+    try:
+        return Level(**keys) == level
+    except LevelError:
+        return False
+
+
+def rewrite(original: str, level: Level, folder: Path | None = None) -> str:
+    """The TOML text of another level, edited to describe `level`. Comments and layout stay.
+
+    So does `extends`, if `folder` says where the text lies and the edit can be made without it.
+    """
     import tomlkit  # slow to load
 
     text = original.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
@@ -166,11 +178,15 @@ def rewrite(original: str, level: Level) -> str:
     except tomlkit.exceptions.TOMLKitError as error:
         raise LevelError(Message("bad_toml", error=str(error))) from None
     keys = document.unwrap()
+    bases = bases_for(None).of(keys, folder) if folder else []
     try:
         # The file may have been read with rules from outside, which must now go into it.
-        old = Level(**{**keys, "rules": level.rules}).to_dict() | {"rules": keys.get("rules")}
+        whole = inherited(keys, bases) if bases else keys
+        old = Level(**{**whole, "rules": level.rules}).to_dict() | {"rules": whole.get("rules")}
     except LevelError:
         old = keys
     _update(document, old, level.to_dict(), top=True)
+    if bases and not _describes(inherited(document.unwrap(), bases), level):
+        return rewrite(original, level)
     edited = tomlkit.dumps(document)
     return edited.replace("\n", "\r\n") if "\r\n" in original else edited

@@ -61,7 +61,7 @@ def _as_size(given: Any) -> tuple[int, ...]:
 
 
 def _as_cells(given: Any) -> tuple[str, ...]:
-    is_list = isinstance(given, list | tuple) or getattr(given, "shape", ())
+    is_list = isinstance(given, list | tuple) or getattr(given, "ndim", 0) > 0
     return each(given, as_name) if is_list else (as_name(given),)
 
 
@@ -167,13 +167,13 @@ DECLARATIONS = ValueType(
 
 def piece_of(name: str, table: Mapping[str, Any]) -> Piece:
     """The row of the table of pieces that a checked declaration stands for."""
-    given = {k: tuple(value) if isinstance(value, list) else value for k, value in table.items()}
+    given: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in table.items()}
     word = given.pop("kind", "block")
     kind = _KINDS[word]
     given.setdefault("hurt_by", kind.hurt_by)
     if kind.slot == "cover":
         given["covering"] = word
-    own = {"declared": True, "max_layers": MAX_LAYERS, "event": kind.event}
+    own: dict[str, Any] = {"declared": True, "max_layers": MAX_LAYERS, "event": kind.event}
     return Piece(name, kind.slot, kind.grid, "pieces", **own | given)
 
 

@@ -89,6 +89,8 @@ class Level:
         take("version")  # first, since a newer level may have newer keys
         if not _PLAIN_KEYS.issuperset(keys):
             keys.pop("$schema", None)  # for editors
+            if keys.pop("extends", None) is not None:
+                raise field_error("extends", Message("extends_needs_file"))
             _refuse_misplaced(keys)
             refuse_unknown(keys, KEYS)
         take("rules")

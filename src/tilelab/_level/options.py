@@ -1,4 +1,5 @@
 """Each family's options, and their presets."""
+# ruff: noqa: RUF009 (`key` makes a dataclass field)
 
 from dataclasses import dataclass
 from functools import cache

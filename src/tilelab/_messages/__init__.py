@@ -49,6 +49,13 @@ def message_of(error: BaseException) -> str:
     return next((part for part in error.args[:1] if isinstance(part, Message)), str(error))
 
 
+def has_code(message: object, code: str) -> bool:
+    """Whether a message has this code, or holds one that does."""
+    if not isinstance(message, Message):
+        return False
+    return message.code == code or any(has_code(part, code) for part in message.params.values())
+
+
 def term(word: str) -> str:
     """A word, such as a goal's name, as a message if the catalog has it."""
     return Message(f"term_{word}") if f"term_{word}" in catalog() else word

@@ -20,7 +20,7 @@ from tilelab._lab.playtest import playtest as run_playtest
 from tilelab._lab.tune import tune as tune_level
 from tilelab._lab.workers import processors
 from tilelab._level import Level
-from tilelab._messages import Message, message_of
+from tilelab._messages import Message, has_code, message_of
 from tilelab._web import limits
 from tilelab._web.guard import job
 from tilelab._web.schemas import Answer, BotRequest, LevelAnswer, LevelData, LevelRequest, Seconds
@@ -164,12 +164,6 @@ class Written(BaseModel):
     text: str
 
 
-def _has_code(message: object, code: str) -> bool:
-    if not isinstance(message, Message):
-        return False
-    return message.code == code or any(_has_code(part, code) for part in message.params.values())
-
-
 @files.post("/read", openapi_extra=_FILE_BODY)
 async def read(
     request: Request,
@@ -185,7 +179,7 @@ async def read(
     def first_entries(_: object) -> list[Entry]:
         reader = partial(parse, content, name=name, encoding=encoding)
         entries = list(islice(reader(), 2))
-        if rules and _has_code(entries[0].error, "needs_rules"):
+        if rules and has_code(entries[0].error, "needs_rules"):
             return list(islice(reader(rules=rules, empty=empty, wall=wall), 2))
         return entries
 
