@@ -13,8 +13,9 @@ from tests.formats.fuzzing import SAMPLES
 from tilelab import Level, LevelError, load, save
 from tilelab._formats import bundled
 from tilelab._formats.reading import parse
+from tilelab._level.goals import Goals, Ingredients
 from tilelab._level.model import KEYS
-from tilelab._level.options import OPTION_MODELS, PRESETS, Goals, Ingredients
+from tilelab._level.options import OPTION_MODELS, PRESETS
 
 ROOT = Path(__file__).parents[2]
 SCHEMA = json.loads((ROOT / "docs" / "level.schema.json").read_text("utf-8"))
