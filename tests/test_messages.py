@@ -44,6 +44,7 @@ def test_every_code_has_chinese_and_no_blank_that_the_english_lacks():
 
 def test_every_code_in_the_source_is_worded_and_given_its_parameters():
     used = [(code, call) for call in calls("Message") for code in literals(call.args[0])]
+    used += [(code, call) for call in calls("invalid") for code in literals(call.args[0])]
     used += [(code, call) for call in calls("finding") for code in literals(call.args[:2][-1])]
     assert len(used) > 50
     for code, call in used:
@@ -56,7 +57,7 @@ def test_every_worded_code_is_in_the_source():
     said = {node.value for node in NODES if isinstance(node, ast.Constant)}
     built = [
         "".join(part.value if isinstance(part, ast.Constant) else r"\w+" for part in code.values)
-        for code in (call.args[0] for call in calls("Message"))
+        for code in (call.args[0] for call in calls("Message") + calls("invalid"))
         if isinstance(code, ast.JoinedStr)
     ]
     unused = [code for code in catalog() if not {code, code.removesuffix("_remedy")} & said]

@@ -24,6 +24,8 @@ pieces.PIECES += (
     pieces.Piece("barrel", "block", "o{}", "barrels", max_layers=3, falls=True),
 )
 specials.SPECIALS += (specials.Special("f", "fish", "{}f", "fish", specials.Blast("fish"), 9),)
+specials.SPECIALS_OF[1] = specials.SPECIALS
+specials.SPECIALS_OF[2] += specials.SPECIALS[-1:]
 
 import pytest
 from tilelab import Level, LevelError
@@ -38,7 +40,7 @@ assert resolved(level).placed("cover")[0, 1].layers == 12
 assert resolved(level).read("2f").special.title == "fish"
 assert level.to_dict()["goals"] == goals and level.moss == ((1, 2),)
 assert next(parse(dumps(level))).level == pickle.loads(pickle.dumps(level)) == level
-assert [key.name for key in fields(level.goals)][9:] == ["rainbows", *goals]
+assert [key.name for key in fields(level.goals)][12:] == ["pieces", *goals]
 assert goals.keys() < LEVEL_KEYS["goals"].type.schema["properties"].keys()
 assert "'o1' to 'o3': barrel" in LEVEL_KEYS["board"].about
 for change, problem in [
