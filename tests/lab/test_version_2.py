@@ -71,7 +71,6 @@ FAULTS = [
         *("impossible_goal", True, "bomb_at"),
     ),
     (level(options={"tile_points": 0}, goals={"score": 1}), "impossible_goal", True, "scores"),
-    (level(pieces={"vase": {}}), "unused_piece", False, "'vase'"),
     (level(spawns=[{"cell": "*b"}]), "unused_rule", False, "spawns[0]"),
     (level(RUN), "match", True, "cascade"),
     (GIFT, "won_at_start", False, "200 of 200"),

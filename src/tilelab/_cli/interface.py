@@ -150,7 +150,7 @@ _command(
     _option(
         "--game WHICH",
         "The game to save: its number, typical-loss, nearest-loss, typical-win, "
-        "fastest-win, best-score or stuck.  [default: typical-loss]",
+        "fastest-win, best-score, stuck or exploded.  [default: typical-loss]",
     ),
     *_MEASURING,
     *_REPORTING,

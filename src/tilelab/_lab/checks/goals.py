@@ -32,8 +32,6 @@ def goal_findings(reach: Reach, goals: list[Goal]) -> Iterator[Finding]:
     for stock in stocks:
         if stock.piece.exits:
             yield from stock.ways_out()
-    if unused := [s.piece.name for s in stocks if s.piece.declared and not (s.total or s.has_goal)]:
-        yield finding("unused_piece", names=", ".join(map(repr, unused)))
 
 
 def _impossible(code: str, cells: Iterable[Cell] = (), remedy: str = "", **params: Any) -> Finding:
