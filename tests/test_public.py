@@ -68,7 +68,7 @@ MEMBERS = {
     "Finding": "cells kind message remedy to_dict",
     "Game": """board carpet cleared copy covers floors goals jelly legal_moves level locks max_combo
         moves_left outcome play record score seed timers turns undo""",
-    "Goal": "color done met name needed",
+    "Goal": "color done met name needed piece",
     "Goals": "bombs chocolate colors crates ingredients jelly lasers locks rainbows score",
     "Group": "cells color size",
     "Ingredients": "max_on_board min_gap total",
