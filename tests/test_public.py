@@ -69,8 +69,8 @@ MEMBERS = {
     "Game": """board carpet cleared copy covers floors goals jelly legal_moves level locks max_combo
         moves_left outcome play record score seed timers turns undo""",
     "Goal": "color done met name needed piece",
-    "Goals": """bombs carpet chocolate colors crates ingredients jelly lasers locks pieces propellers
-        rainbows score""",
+    "Goals": """bombs carpet chocolate colors crates ingredients jelly lasers locks pieces
+        propellers rainbows score""",
     "Group": "cells color size",
     "Ingredients": "max_on_board min_gap total",
     "Level": """board carpet colors covers empty exits family floors flow goals ingredients jelly
@@ -79,8 +79,8 @@ MEMBERS = {
     "Link": "count index move path turns",
     "LinkIndex": "board connect linked pairs remove shape tiles undo why_not",
     "Playtest": """attempts_per_win best_moves bot capped complete curve curve_exact examples
-        exploded games gaps goals interval max_moves mean_score move_limit moves_left moves_played name
-        near_miss_rate others out_of_moves record scores seconds seed shuffled shuffles stuck
+        exploded games gaps goals interval max_moves mean_score move_limit moves_left moves_played
+        name near_miss_rate others out_of_moves record scores seconds seed shuffled shuffles stuck
         tiles_cleared to_dict uncleared unfinished warnings win_rate win_scores wins""",
     "Replay": "fault game to_dict valid",
     "Solution": "furthest moves needs_shuffle nodes odd reason score seconds status to_dict",
