@@ -4,34 +4,35 @@ from typing import Any
 
 import numpy as np
 
-from tilelab._core.cells import around, cell_at, equal_to, first_spot
-from tilelab._core.jit import entry, inline, noinline
+from tilelab._core.cells import around, equal_to
+from tilelab._core.jit import entry, inline
 from tilelab._core.kernel_table import EXPLODED, WON
 from tilelab._core.planes import Plane, columns, count, depth, layer, lowest, nonzero, width, word
 from tilelab._core.rng import derive
 from tilelab._core.structs import Ref
-from tilelab._swap.state import FLOOR, LAYERS_SHIFT, RAINBOW, loose_specials, still_needed
+from tilelab._swap.remaining import (
+    BLOCK_TO_GROW,
+    CELL_TO_FALL,
+    LOST_GOAL,
+    layers_to_clear,
+    work_on_pieces,
+)
+from tilelab._swap.state import FLOOR, RAINBOW, loose_specials, still_needed
 
 # Values are in hundredths of the work of clearing one tile. A goal's `worth` is in the same unit.
+_TILE = 100
 _WIN = 1 << 40
 _MOVE_TO_SPARE = 1000
 _SPECIAL, _RAINBOW, _SPECIALS_SIDE_BY_SIDE = 350, 1000, 250
 _BLOCKER_LAYER = 120
-_CELL_TO_FALL = 500
-_BLOCK_TO_GROW, _LOST_GOAL = 2000, 1 << 30
-#: A declared goal counts whole pieces, so the layers that are left show the way to it.
-_GOAL_LAYER = 400
 #: For a timer with one move left. It falls to a third with each further move, up to a horizon.
-_TIMER, _TIMER_HORIZON = 24_000, 6
+_TIMER, _TIMER_HORIZON = 15_000, 6
 
 
 @inline
 def _way_to_fall(rules: Ref, blocks: Plane) -> int:
     """How many cells lie under these blocks."""
     cells = 0
-    while rules.extended and rules.flows and blocks:
-        spot = first_spot(blocks)
-        cells, blocks = cells + rules.cells_after[spot], blocks ^ cell_at(blocks, spot)
     while blocks:
         bottom = lowest(blocks)
         cells += count((bottom + columns(bottom)) & rules.playable)  # adding all ones takes 1 away
@@ -39,29 +40,11 @@ def _way_to_fall(rules: Ref, blocks: Plane) -> int:
     return cells
 
 
-@noinline
-def _layers_left(rules: Ref, state: Ref, index: int) -> int:
-    """Those of a piece that damage can take."""
-    piece, total = rules.pieces[index], 0
-    if piece.endless or not (piece.by_hit or piece.by_beside or piece.by_cleared):
-        return 0
-    layers = state.layers[piece.slot] & state.pieces[index]
-    for digit in range(depth(layers)):
-        total += count(layer(layers, digit)) << digit
-    return int(total // (piece.rows * piece.cols))
-
-
-@inline
-def _has_source(rules: Ref, state: Ref, piece: Ref) -> bool:
-    found = False
-    for index in range(rules.piece_count):
-        found |= bool(piece.sources >> index & 1) and bool(state.pieces[index])
-    return found
-
-
 @inline
 def _danger(state: Ref) -> int:
     """From the timers that would run out before the moves do."""
+    if state.outcome == EXPLODED:
+        return LOST_GOAL
     danger, each = 0, _TIMER
     for left in range(1, _TIMER_HORIZON + 1):
         if not state.move_limit or left < state.move_limit - state.moves_played:
@@ -72,26 +55,21 @@ def _danger(state: Ref) -> int:
 
 @inline
 def _further_work(rules: Ref, state: Ref, goal: Ref, needed: int) -> int:
-    """What a goal for a piece takes, besides damage."""
+    """What a version 1 goal for a piece takes, besides damage."""
     piece, cells = rules.pieces[goal.piece], state.pieces[goal.piece]
     if piece.exits:
-        return _CELL_TO_FALL * _way_to_fall(rules, cells)
-    if rules.extended and piece.declared and not (piece.spreads and goal.tally == piece.tally):
-        # One that enters or appears must not look like a loss, so each costs only its dents.
-        whole = (piece.code >> LAYERS_SHIFT & 15) * (count(cells) // (piece.rows * piece.cols))
-        left = _layers_left(rules, state, goal.piece)
-        return int(_GOAL_LAYER * (left - whole) if left else 0)
-    if rules.extended and piece.spreads and _has_source(rules, state, piece):
-        return int(_BLOCK_TO_GROW * max(0, needed - count(cells)) * (goal.tally == piece.tally))
+        return CELL_TO_FALL * _way_to_fall(rules, cells)
     if piece.spreads and goal.tally == piece.tally:
         # Enough must grow for a counted goal, and once the last one goes, none can.
-        return _BLOCK_TO_GROW * max(0, needed - count(cells)) + (0 if cells else _LOST_GOAL)
+        return BLOCK_TO_GROW * max(0, needed - count(cells)) + (0 if cells else LOST_GOAL)
     return 0
 
 
 @entry
 def value(rules: Ref, state: Ref) -> int:
     if rules.goal_count == 0:
+        if rules.extended and rules.has_timers and state.moves_played != state.move_limit:
+            return int(state.score - _danger(state) * rules.tile_points // _TILE)
         return int(state.score)
     if state.outcome == WON:
         return int(_WIN - _MOVE_TO_SPARE * state.moves_played)
@@ -99,6 +77,9 @@ def value(rules: Ref, state: Ref) -> int:
     for index in range(rules.goal_count):
         goal = rules.goals[index]
         needed = still_needed(state, goal)
+        if rules.extended and goal.piece >= 0:
+            work += work_on_pieces(rules, state, goal, needed)
+            continue
         work += goal.worth * needed
         if goal.piece >= 0 and needed:
             work += _further_work(rules, state, goal, needed)
@@ -106,11 +87,11 @@ def value(rules: Ref, state: Ref) -> int:
     for index in range(rules.piece_count):
         if rules.extended and rules.pieces[index].declared:
             if rules.pieces[index].slot != FLOOR:
-                promise -= _BLOCKER_LAYER * _layers_left(rules, state, index)
+                promise -= _BLOCKER_LAYER * layers_to_clear(rules, state, index)
         elif rules.pieces[index].fixed:
             promise += _BLOCKER_LAYER * state.tally[rules.pieces[index].tally + 1]
     if rules.extended and rules.has_timers:
-        promise -= _LOST_GOAL if state.outcome == EXPLODED else _danger(state)
+        promise -= _danger(state)
     if rules.has_kinds and state.moves_played != state.move_limit:
         special = loose_specials(state)
         promise += _SPECIAL * count(special & ~equal_to(state.kind, RAINBOW))
