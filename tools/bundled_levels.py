@@ -15,7 +15,11 @@ from tilelab._formats.writing import dumps
 ROOT = Path(__file__).parent.parent
 RECORDS = ROOT / "tests" / "records" / "bundled.jsonl"
 PAGE = ROOT / "docs" / "bundled-levels.md"
-GAMES = {"random": 10_000, "greedy": 10_000, "expert": 200}
+#: By the version of the levels. Each version has a table.
+GAMES = {
+    1: {"random": 10_000, "greedy": 10_000, "expert": 200},
+    2: {"random": 1_000, "greedy": 1_000, "expert": 40},
+}
 
 
 def winning_record(name):
@@ -31,20 +35,23 @@ def winning_record(name):
 def goals_text(level):
     goals = level.to_dict()["goals"]
     colors = [f"colour {color} ×{n}" for color, n in goals.pop("colors", {}).items()]
-    others = [f"{key} {n}" for key, n in goals.items()]
+    pieces = goals.pop("pieces", {})
+    others = [f"{key} {n}" for key, n in (*pieces.items(), *goals.items())]
     return ", ".join(colors + others)
 
 
-def baselines():
-    """The lines of a Markdown table of the swap levels."""
-    bots = [f"{bot}, {games:,} games" for bot, games in GAMES.items()]
+def baselines(version):
+    """The lines of a Markdown table of one version's swap levels."""
+    games = GAMES[version]
+    bots = [f"{bot}, {n:,} games" for bot, n in games.items()]
     yield ["level", "rules", "colours", "moves", "goals", *bots]
     yield ["---", "---", "--:", "--:", "---", *["--:"] * len(bots)]
     rates = []
     for name in bundled.names():
-        if (level := tilelab.load(name)).family != "swap":
+        level = tilelab.load(name)
+        if level.family != "swap" or level.version != version:
             continue
-        results = [tilelab.playtest(level, bot=bot, games=games) for bot, games in GAMES.items()]
+        results = [tilelab.playtest(level, bot=bot, games=n) for bot, n in games.items()]
         rates.append([100 * result.win_rate for result in results])
         cells = [
             f"{100 * r.win_rate:.1f} ({100 * r.interval[0]:.1f}–{100 * r.interval[1]:.1f})"
@@ -56,13 +63,15 @@ def baselines():
 
 
 def publish_baselines():
-    table = []
-    for cells in baselines():
-        table.append(f"| {' | '.join(map(str, cells))} |")
-        print(table[-1], flush=True)
+    lines = []
+    for version in GAMES:
+        for cells in baselines(version):
+            lines.append(f"| {' | '.join(map(str, cells))} |")
+            print(lines[-1], flush=True)
+        lines.append("")
     before, heading, section = PAGE.read_text(encoding="utf-8").partition("## Baselines")
-    prose = section.partition("\n|")[0]  # the table ends the page
-    PAGE.write_text(before + heading + "\n".join([prose, *table, ""]), encoding="utf-8")
+    prose = section.partition("\n|")[0]  # the tables end the page
+    PAGE.write_text(before + heading + "\n".join([prose, *lines]), encoding="utf-8")
 
 
 if __name__ == "__main__":
