@@ -147,9 +147,7 @@ class Setup:
         if is_all := wanted == "all":
             layers = [n for own, n in self._placed[piece.slot].values() if own is piece]
             wanted = len(layers) // prod(piece.size) if piece.declared else sum(layers)
-        work = piece.work
-        if piece.declared:
-            work = _EXIT_WORK if piece.exits else work * (1 if piece.endless else piece.layers)
+        work = _EXIT_WORK if piece.exits else piece.work
         return Target(piece.goal, None, tally + is_all, wanted, work, piece, is_all)
 
     def _carpet_target(self, wanted: Any) -> Target:
