@@ -1,56 +1,66 @@
-"""The kernels against tests/naive/swap.py, on random levels."""
+"""The kernels against the naive twin, on random levels. Each makes its own draws from one seed."""
 
 import random
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.following import Follower
-from tests.naive.swap import Swap, colour_of, special_of
+from tests.naive.swap import Swap
+from tests.naive.swap.board import neighbors
 from tests.swap.levels import random_level, with_specials
-from tilelab import Game, Level
+from tests.swap.levels2 import random_level_2
+from tilelab import Game, IllegalMoveError, Level, LevelError
 
 seeds = st.integers(0, 2**32)
 sides = st.integers(1, 8)
+edges = st.sampled_from([(16, 4), (4, 16), (17, 4), (4, 17), (32, 3), (3, 32)])
 
 
-def spawned(turn):
-    """The turn's new tiles, in the order in which a script would give them."""
-    for event in turn.events:
-        if event.kind == "spawn":
-            new = dict(zip(event.cells, event.tiles, strict=True))
-            yield from (new[cell] for cell in sorted(new, key=lambda c: (c[1], -c[0])))
+def assert_alike(game, twin):
+    for name, grid in twin.grids().items():
+        assert getattr(game, name) == grid, name
+    assert (game.score, game.cleared) == (twin.done["score"], twin.done["tiles"])
+    assert game.outcome == twin.outcome
+    assert game.legal_moves() == twin.legal_moves()
+    if twin.moves:
+        assert (game.outcome == "won") == (bool(game.goals) and all(g.met for g in game.goals))
 
 
-def follow_chance(twin, turn):
-    """Check that what the engine left to chance was allowed, and give the twin the same."""
-    chance = {event.kind: event for event in turn.events}
-
-    def recolor(event):
-        new = dict(zip(event.cells, event.tiles, strict=True))
-        for cell, tile in new.items():
-            assert colour_of(twin.at[cell])
-            assert special_of(twin.at[cell]) == special_of(tile)
-        twin.at.update(new)
-
-    assert ("recolor" in chance) == bool(twin.groups())
-    if "recolor" in chance:
-        recolor(chance["recolor"])
-    prey = twin.prey() if twin.chocolate_spreads else set()
-    assert ("spread" in chance) == bool(prey)
-    if prey:
-        (cell,) = chance["spread"].cells
-        assert cell in prey
-        twin.at[cell] = "~"
-    if "shuffle" in chance:
-        assert twin.outcome == "playing"
-        assert not twin.legal_moves()
-        assert set(chance["shuffle"].cells) == set(filter(twin.loose_plain, twin.at))
-        recolor(chance["shuffle"])
-    assert not twin.groups()
+def choose_move(rng, game, twin):
+    """A legal move, which need not be listed. The illegal ones that come up must be refused."""
+    cell = rng.choice(list(twin.at))
+    for move in (cell, (cell, rng.choice(neighbors(cell)))):
+        if twin.is_legal(move):
+            return move
+        with pytest.raises(IllegalMoveError):
+            game.play(move)
+    return rng.choice(twin.legal_moves())
 
 
-def compare(seed, rows, cols, moves):
+def compare(level, seed, moves):
+    rng, twin = random.Random(seed), Swap(level, seed)
+    level = Level(**level)
+    if not twin.start():
+        with pytest.raises(LevelError):
+            Game(level, seed)
+        return
+    game = Game(level, seed)
+    follower = Follower(game)
+    assert_alike(game, twin)
+    while twin.outcome == "playing" and twin.moves < moves:
+        move = choose_move(rng, game, twin)
+        turn = game.play(move)
+        assert turn.to_dict() == twin.play(move)
+        assert_alike(game, twin)
+        # Events come from a second run of the move, with the log on.
+        for event in turn.events:
+            follower.apply(event)
+        assert follower.sees(game)
+
+
+def compare_version_1(seed, rows, cols, moves):
     rng = random.Random(seed)
     level = random_level(rng, rows, cols)
     level["board"] = with_specials(rng, Game(Level(**level), seed).board, rng.choice([0, 0.1, 0.5]))
@@ -58,39 +68,28 @@ def compare(seed, rows, cols, moves):
     level["refill"] = [rng.choice([t] * 9 + [t + "h", t + "b", "*", "$"]) for t in tiles]
     if rng.random() < 0.3:
         level["ingredients"] = {"total": 5, "max_on_board": 2, "min_gap": 1}
-    game = Game(Level(**level), seed)
-    twin, follower = Swap({**level, "board": game.board, "refill": []}), Follower(game)
-    refills = []
-    for _ in range(moves):
-        legal = twin.legal_moves() if twin.outcome == "playing" else []
-        assert game.legal_moves() == legal
-        if not legal:
-            break
-        move = rng.choice(legal)[:: rng.choice([1, -1])]
-        turn = game.play(move)
-        twin.script.extend(spawned(turn))
-        refills.extend(spawned(turn))
-        assert turn.to_dict() == twin.play(move)
-        assert not twin.script
-        follow_chance(twin, turn)
-        assert game.board == twin.grid(twin.at, "#")
-        assert (game.jelly, game.locks) == (twin.grid(twin.jelly, 0), twin.grid(twin.locks, 0))
-        stuck = twin.outcome == "playing" and not twin.legal_moves()
-        assert game.outcome == ("stuck" if stuck else twin.outcome)
-        assert (game.outcome == "won") == (bool(game.goals) and all(g.met for g in game.goals))
-        for event in turn.events:
-            follower.apply(event)
-        assert follower.sees(game)
-    assert refills[: len(tiles)] == level["refill"][: len(refills)]
+    compare(level, seed, moves)
+
+
+@settings(max_examples=300)
+@given(seeds, sides, sides)
+def test_small_levels(seed, rows, cols):
+    compare_version_1(seed, rows, cols, moves=6)
+
+
+@settings(max_examples=24)
+@given(seeds, edges)
+def test_levels_that_reach_the_edge_of_a_plane(seed, shape):
+    compare_version_1(seed, *shape, moves=3)
 
 
 @settings(max_examples=400)
 @given(seeds, sides, sides)
-def test_small_levels(seed, rows, cols):
-    compare(seed, rows, cols, moves=6)
+def test_small_version_2_levels(seed, rows, cols):
+    compare(random_level_2(random.Random(seed), rows, cols), seed, moves=8)
 
 
-@settings(max_examples=24)
-@given(seeds, st.sampled_from([(16, 4), (4, 16), (17, 4), (4, 17), (32, 3), (3, 32)]))
-def test_levels_that_reach_the_edge_of_a_plane(seed, shape):
-    compare(seed, *shape, moves=3)
+@settings(max_examples=40)
+@given(seeds, edges)
+def test_version_2_levels_that_reach_the_edge_of_a_plane(seed, shape):
+    compare(random_level_2(random.Random(seed), *shape), seed, moves=4)

@@ -72,23 +72,22 @@ def test_boards_are_dealt_as_documented(seed, rules, min_match):
     board = [random.choices(["?", "#", "x1"], [12, 1, 1], k=cols) for _ in range(rows)]
     board[0][:2] = "1", "?"
     keys = {"rules": rules, "board": board, "options": {"min_match": min_match, "shuffle": False}}
-    twin = Swap(keys)
-    free = [cell for cell, text in twin.at.items() if text == "?"]
-    naive.Dealer(twin, naive.words(seed), free, naive.shares(weights), finite=False).deal()
-    level = Level(**keys, colors=len(weights), weights=weights)
-    assert Game(level, seed).board == twin.grid(twin.at, "#")
+    keys |= {"colors": len(weights), "weights": weights}
+    twin = Swap(keys, seed)
+    assert twin.start()
+    assert Game(Level(**keys), seed).board == twin.grid(twin.at, "#")
 
 
 @pytest.mark.parametrize("rules", ["line", "region"])
 @pytest.mark.parametrize("seed", range(10))
 def test_a_dead_board_is_shuffled_as_documented(rules, seed):
     rows = ["1234", "5678", "9123", "4567"] if seed % 2 else ["123", "456", "178", "921"]
-    keys = {"rules": rules, "board": list(map(list, rows))}
-    twin, stream = Swap(keys), naive.words(seed)
+    keys = {"rules": rules, "board": list(map(list, rows)), "colors": 9}
+    twin = Swap(keys, seed)
     assert not twin.legal_moves()
-    bags = (Counter(twin.at.values()), True), (naive.shares([1] * 9), False)
-    assert any(naive.Dealer(twin, stream, list(twin.at), *bag).deal() for bag in bags)
-    assert Game(Level(**keys, colors=9), seed).board == twin.grid(twin.at, "#")
+    twin.start()
+    assert twin.legal_moves()
+    assert Game(Level(**keys), seed).board == twin.grid(twin.at, "#")
 
 
 @pytest.mark.parametrize("authored", [False, True])

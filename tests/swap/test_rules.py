@@ -141,7 +141,7 @@ def test_any_holes_come_to_rest_with_no_fall_slide_or_group_left(seed):
     while game.outcome == "playing" and len(game.turns) < 15:
         game.play(rng.choice(game.legal_moves()))
         twin = Swap({**level, "board": game.board})
-        twin._settle()
+        twin.settling.settle()
         assert twin.grid(twin.at, "#") == game.board
         assert not twin.groups()
     assert game.turns
