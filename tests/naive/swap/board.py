@@ -178,7 +178,9 @@ class Board:
         return self.movable(cell) and cell not in self.covers
 
     def color(self, cell):
-        return None if self.cover_kind(cell) == "shell" else color_of(self.at.get(cell, "#"))
+        if cell in self.at and not (cell in self.covers and self.cover_kind(cell) == "shell"):
+            return color_of(self.at[cell])
+        return None
 
     def loose_special(self, cell):
         return cell in self.at and not self.locked(cell) and special_of(self.at[cell])

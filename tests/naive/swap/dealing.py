@@ -14,6 +14,9 @@ class Dealer:
         self.game, self.chance, self.free = game, game.chance, set(free)
         self.bag, self.finite = dict(sorted(bag.items())), finite
         self.taps = game.options["move"] == "tap"
+        self.playable = set(game.cells(game.playable))
+        self.unshelled = {cell for cell in self.free if game.cover_kind(cell) != "shell"}
+        self.kept_colors = {cell: game.color(cell) for cell in game.at.keys() - self.free}
 
     def is_blank(self, cell):
         return self.game.at[cell][0] == "?"
@@ -45,13 +48,12 @@ class Dealer:
 
     def plant(self):
         game, color, random_cell = self.game, self.pick(()), self.chance.random_cell
-        usable = {cell for cell in self.free if game.cover_kind(cell) != "shell"}
-        usable.update(game.of_color(color))
-        movers = set(filter(game.playable, usable))
+        usable = self.unshelled | {cell for cell, kept in self.kept_colors.items() if kept == color}
+        movers = usable & self.playable
         if self.taps:
             first, gap, mover = random_cell(movers), None, None
         else:
-            gaps = [cell for cell in game.cells(game.playable) if movers & {*neighbors(cell)}]
+            gaps = self.playable & {other for cell in movers for other in neighbors(cell)}
             first = gap = random_cell(gaps)
             mover = gap and random_cell(movers & {*neighbors(gap)})
             axis = self.chance.below(2)

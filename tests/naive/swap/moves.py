@@ -5,12 +5,11 @@ from tests.naive.swap.board import KINDS, is_tile, neighbors, special_of
 
 def _run(game, cell, down, across):
     """The longest line of one colour through a cell."""
-    run = {cell}
+    run, color = {cell}, game.color(cell)
     for sign in (1, -1):
         other = cell
-        while game.color(other) == game.color(cell):
+        while game.color(other := (other[0] + sign * down, other[1] + sign * across)) == color:
             run.add(other)
-            other = other[0] + sign * down, other[1] + sign * across
     return run
 
 
@@ -23,10 +22,10 @@ def _squares(game, cell):
 
 
 def _region(game, cell):
-    region, waiting = {cell}, [cell]
+    region, waiting, color = {cell}, [cell], game.color(cell)
     while waiting:
         for other in neighbors(waiting.pop()):
-            if other not in region and game.color(other) == game.color(cell):
+            if other not in region and game.color(other) == color:
                 region.add(other)
                 waiting.append(other)
     return region
@@ -47,6 +46,8 @@ def shapes(game, cell):
 def groups(game):
     merged = []
     for cell in game.at:
+        if game.options["match"] == "region" and any(cell in group for group in merged):
+            continue
         for shape in shapes(game, cell):
             joined = shape.union(*(group for group in merged if group & shape))
             merged = [group for group in merged if not group & shape] + [joined]
@@ -111,8 +112,8 @@ def is_legal(game, move):
 
 def _is_listed(game, move):
     if not is_tap(move):
-        return move[0] < move[1] or all(game.loose_special(c) not in (None, "*") for c in move)
-    if game.loose_special(move):
+        return move[0] < move[1] or all(game.at.get(cell, "#")[-1] in "hvbp" for cell in move)
+    if game.loose_special(move) or not is_legal(game, move):
         return True
     (region,) = shapes(game, move)
     return special_for(game, region) or move == min(filter(game.playable, region))
@@ -120,4 +121,4 @@ def _is_listed(game, move):
 
 def legal_moves(game):
     moves = [move for a in game.at for move in (a, *((a, b) for b in neighbors(a)))]
-    return [move for move in moves if is_legal(game, move) and _is_listed(game, move)]
+    return [move for move in moves if _is_listed(game, move) and is_legal(game, move)]
