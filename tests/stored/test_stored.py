@@ -32,7 +32,7 @@ def holds(actual, expected):
 
 
 def test_the_current_version_has_samples():
-    assert FOLDERS[-1].name == f"v{tilelab.Level(rules='line', size=(3, 3)).version}"
+    assert FOLDERS[-1].name == f"v{tilelab.Level(rules='modern', size=(3, 3)).version}"
 
 
 @pytest.mark.parametrize(("folder", "sample"), samples("files.jsonl"))
