@@ -1,47 +1,38 @@
-"""A client that knows no rule: it follows a game's grids through events alone."""
-
-GRIDS = ("board", "jelly", "locks", "covers", "floors", "carpet", "timers")
-
-
-def peeled(text):
-    name, layers = text.rsplit(":", 1)
-    return "." if layers == "1" else f"{name}:{int(layers) - 1}"
+"""A client that knows no rule: it follows a board through events alone."""
 
 
 class Follower:
     def __init__(self, game):
-        self.grids, self.score = {name: getattr(game, name) for name in GRIDS}, game.score
-
-    def _write(self, name, cells, values):
-        for (row, col), value in zip(cells, values, strict=True):
-            self.grids[name][row][col] = value
-
-    def _read(self, name, cells):
-        return [self.grids[name][row][col] for row, col in cells]
+        self.board, self.jelly, self.locks = game.board, game.jelly, game.locks
+        self.covers, self.floors = game.covers, game.floors
+        self.carpet, self.timers = game.carpet, game.timers
+        self.score = game.score
 
     def apply(self, event):
-        cells = event.cells
+        tiles, cells = event.tiles, event.cells
         if event.to:
-            for name, blank in ("board", "."), ("timers", 0):
-                moved = self._read(name, cells)
-                self._write(name, cells, [blank] * len(cells))
-                self._write(name, event.to, moved)
-        if event.tiles:
-            self._write("board", cells, event.tiles)
-        changes = {
-            "jelly": ("jelly", lambda layers: layers - 1),
-            "unlock": ("locks", lambda layers: layers - 1),
-            "cover": ("covers", peeled),
-            "floor": ("floors", peeled),
-            "carpet": ("carpet", lambda _: 1),
-            "timer": ("timers", lambda _: event.amount),
-            "tick": ("timers", lambda timer: timer - 1),
-            "clear": ("timers", lambda _: 0),
-            "spread": ("timers", lambda _: 0),
-        }
-        if event.kind in changes:
-            name, change = changes[event.kind]
-            self._write(name, cells, list(map(change, self._read(name, cells))))
+            tiles, cells = [self.board[row][col] for row, col in cells], event.to
+            timers = [self.timers[row][col] for row, col in event.cells]
+            for row, col in event.cells:
+                self.board[row][col], self.timers[row][col] = ".", 0
+            for (row, col), timer in zip(cells, timers, strict=True):
+                self.timers[row][col] = timer
+        for (row, col), tile in zip(cells, tiles, strict=bool(tiles)):
+            self.board[row][col] = tile
+        if event.kind in ("jelly", "unlock"):
+            for row, col in cells:
+                (self.jelly if event.kind == "jelly" else self.locks)[row][col] -= 1
+        for row, col in cells:
+            if event.kind in ("cover", "floor"):
+                grid = self.covers if event.kind == "cover" else self.floors
+                left = int(grid[row][col][-1]) - 1
+                grid[row][col] = f"{event.name}:{left}" if left else "."
+            elif event.kind == "carpet":
+                self.carpet[row][col] = 1
+            elif event.kind == "tick":
+                self.timers[row][col] -= 1
+            elif event.kind in ("timer", "clear", "spread"):
+                self.timers[row][col] = event.amount
         if event.kind == "score":
             self.score += event.amount
 
