@@ -258,3 +258,21 @@ class _Maker:
 def random_level_2(rng, rows, cols):
     """A valid level, though one with few colours may be impossible to deal."""
     return _Maker(rng, rows, cols).level()
+
+
+def scarce_level(rng):
+    """A small level with so few moves that deals and shuffles must plant them."""
+    rules = rng.choice(["modern", "collapse", "region"])
+    rows, cols = rng.randint(3, 4), rng.randint(3, 5)
+
+    def grid(values, odds):
+        return [rng.choices(values, odds, k=cols) for _ in range(rows)]
+
+    return {
+        "rules": rules,
+        "colors": 9,
+        "options": {"specials": False, "min_match": rng.choice([3, 4, 4, 5]), "start": "cascade"},
+        "pieces": {kind: {"kind": kind} for kind in ("lock", "shell", "ice")},
+        "board": grid(["?"], [1]) if rng.random() < 0.7 else grid("123456789", [1] * 9),
+        "covers": grid([".", "lock", "shell", "ice"], [15, 1, 1, 1]),
+    }

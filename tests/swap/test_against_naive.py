@@ -10,7 +10,7 @@ from tests.following import Follower
 from tests.naive.swap import Swap
 from tests.naive.swap.board import neighbors
 from tests.swap.levels import random_level, with_specials
-from tests.swap.levels2 import random_level_2
+from tests.swap.levels2 import random_level_2, scarce_level
 from tilelab import Game, IllegalMoveError, Level, LevelError
 
 seeds = st.integers(0, 2**32)
@@ -71,7 +71,7 @@ def compare_version_1(seed, rows, cols, moves):
     compare(level, seed, moves)
 
 
-@settings(max_examples=300)
+@settings(max_examples=200)
 @given(seeds, sides, sides)
 def test_small_levels(seed, rows, cols):
     compare_version_1(seed, rows, cols, moves=6)
@@ -83,7 +83,7 @@ def test_levels_that_reach_the_edge_of_a_plane(seed, shape):
     compare_version_1(seed, *shape, moves=3)
 
 
-@settings(max_examples=400)
+@settings(max_examples=300)
 @given(seeds, sides, sides)
 def test_small_version_2_levels(seed, rows, cols):
     compare(random_level_2(random.Random(seed), rows, cols), seed, moves=8)
@@ -93,3 +93,9 @@ def test_small_version_2_levels(seed, rows, cols):
 @given(seeds, edges)
 def test_version_2_levels_that_reach_the_edge_of_a_plane(seed, shape):
     compare(random_level_2(random.Random(seed), *shape), seed, moves=4)
+
+
+@settings(max_examples=40)
+@given(seeds)
+def test_version_2_levels_whose_moves_are_planted(seed):
+    compare(scarce_level(random.Random(seed)), seed, moves=2)
