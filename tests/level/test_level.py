@@ -1,13 +1,12 @@
 import copy
 import pickle
-from pathlib import Path
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.cases import cases
+from tests.cases import LEVEL_FILES, cases
 from tilelab import Level, LevelError
 from tilelab._level.model import KEYS, resolved
 
@@ -197,9 +196,9 @@ def test_a_board_replaces_a_size():
     assert Level(rules="link", size=[4, 4]).replace(board="11").shape == (1, 2)
 
 
-@pytest.mark.parametrize("file", sorted(Path(__file__).parents[1].glob("vectors/*.jsonl")))
+@pytest.mark.parametrize("file", LEVEL_FILES)
 def test_the_vectors_load(file):
-    for label, case in cases(file.stem):
+    for label, case in cases(file):
         level = Level(**case["level"])
         assert Level(**level.to_dict()) == level, label
 

@@ -8,7 +8,7 @@ from typing import Literal, get_args, get_origin, get_type_hints
 import pytest
 from jsonschema import Draft202012Validator
 
-from tests.cases import cases
+from tests.cases import LEVEL_FILES, cases
 from tests.formats.fuzzing import SAMPLES
 from tilelab import Level, LevelError, load, save
 from tilelab._formats import bundled
@@ -51,7 +51,7 @@ def test_the_bundled_levels_fit():
         VALIDATOR.validate(tomllib.loads(bundled.path(name).read_text("utf-8")))
 
 
-@pytest.mark.parametrize("file", sorted(path.stem for path in ROOT.glob("tests/vectors/*.jsonl")))
+@pytest.mark.parametrize("file", LEVEL_FILES)
 def test_the_vectors_fit(file):
     for _, case in cases(file):
         VALIDATOR.validate(case["level"])
