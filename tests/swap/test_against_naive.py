@@ -95,6 +95,23 @@ def test_version_2_levels_that_reach_the_edge_of_a_plane(seed, shape):
     compare(random_level_2(random.Random(seed), *shape), seed, moves=4)
 
 
+def test_paint_from_a_group_does_not_make_a_combination_carpet():
+    board = [["4", "3", "1", "1", "2b", "1h"], ["2", "4", "3", "2", "4", "3"]]
+    carpet = [[0, 0, 1, 0, 0, 0], [0] * 6]
+    game = Game(Level(board, rules="line", carpet=carpet, refill=[1, 2, 3, 4, 5] * 3))
+    events = game.play(((0, 4), (0, 5))).events
+    assert next(event for event in events if event.kind == "carpet").cells == ((0, 3), (0, 4))
+
+
+def test_a_capped_turn_leaves_a_shelled_tile_its_colour():
+    level = {"rules": "region", "colors": 2, "options": {"max_waves": 1, "start": "cascade"}}
+    level |= {"board": [["1"] * 5] * 5, "pieces": {"wax": {"kind": "shell", "hurt_by": []}}}
+    level |= {"covers": [["."] * 5] * 4 + [["wax", "wax", ".", "wax", "wax"]]}
+    for seed in range(12):
+        last_row = Game(Level(**level), seed).board[4]
+        assert last_row[:2] + last_row[3:] == ["1"] * 4
+
+
 @settings(max_examples=40)
 @given(seeds)
 def test_version_2_levels_whose_moves_are_planted(seed):

@@ -102,10 +102,11 @@ def _take(rules: Ref, queue: Ref) -> int:
 
 @noinline
 def fire(
-    rules: Ref, state: Ref, matched: Plane, moved: Plane, to: int, log: Ref
+    rules: Ref, state: Ref, matched: Plane, moved: Plane, to: int, on_carpet: bool, log: Ref
 ) -> tuple[Plane, Plane, Plane, int]:
     """Run a wave's blasts. `moved` is empty after wave 1. Changes the kinds of converted tiles,
-    and adds the cells that it paints to the carpet.
+    and adds the cells that it paints to the carpet. `on_carpet` is whether a moved cell had carpet
+    before this wave painted any.
 
     Returns the cells hit; those that damage their neighbours; the kinds of the new fuses; and the
     sum of the depths of the tiles that will be cleared.
@@ -123,7 +124,7 @@ def fire(
                 _convert(rules, state, number_at(state.kind, partner), color, log)
         if rules.extended:
             load = number_at(state.kind, moved & ~equal_to(state.kind, PROPELLER))
-            if moved & state.carpet:
+            if on_carpet:
                 state.carpet |= moved
 
     hit, splashing = matched | spent, matched

@@ -65,8 +65,8 @@ def _shuffle(rules: Ref, state: Ref, log: Ref) -> None:
 
 @cold
 def _break_groups(rules: Ref, state: Ref, matched: Plane, log: Ref) -> None:
-    """Recolour the groups of a capped turn; failing that, every tile."""
-    for free in (matched, nonzero(state.color)):
+    """Recolour the groups of a capped turn; failing that, every tile that shows a colour."""
+    for free in (matched, nonzero(visible_colors(rules, state))):
         if deal(rules, state, free, False, False) == DEALT:
             note(rules, state, log, RECOLOR, free)
             return

@@ -58,14 +58,18 @@ def run_wave(
     hit = splashing = matched
     made = new_fuses = nothing(state.kind)
     depths, damaged, score = 0, 0, state.score
+    on_carpet = False
     if rules.extended:
         carpet = state.carpet
+        on_carpet = bool(moved & carpet)
         if rules.has_carpet and matched & carpet:
             joined_up, joined_right = joins(rules, state)
             state.carpet |= flood(matched & carpet, joined_up, joined_right)
     if rules.has_kinds:
         if (loose_specials(state) & (matched | moved)) | fuses(state):
-            hit, splashing, new_fuses, depths = fire(rules, state, matched, moved, to, log)
+            hit, splashing, new_fuses, depths = fire(
+                rules, state, matched, moved, to, on_carpet, log
+            )
         if rules.specials:
             made = new_specials(rules, state, matched, moved)
 
