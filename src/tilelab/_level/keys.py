@@ -22,7 +22,7 @@ from tilelab._level.pieces import PIECES, Slot
 from tilelab._level.resolved import Resolved
 from tilelab._level.sections import NAME, Key, Schema, ValueType, array, simple, table_of, whole
 from tilelab._level.spawns import MAX_TIMER, SPAWN_RULES
-from tilelab._level.specials import SPECIALS
+from tilelab._level.specials import SPECIALS, START_SPECIALS
 from tilelab._level.values import MAX_COUNT, as_integer, as_list, as_table, each, unexpected
 
 #: The newest version of the level format.
@@ -244,7 +244,7 @@ LEVEL_KEYS = {
     "spawns": _swap_key("rules for what enters. The first that fires decides.", SPAWN_RULES),
     "start_specials": _swap_key(
         "specials that each replace a random tile after the deal.",
-        sections.list_of(sections.one_of(("laser", "bomb", "propeller", "rainbow"))),
+        sections.list_of(sections.one_of(START_SPECIALS)),
     ),
     "portals": _swap_key(
         "[entry, exit] pairs of cells. What falls out of an entry falls into its exit.",

@@ -115,18 +115,18 @@ class Resolved:
     def placed(self, slot: Slot) -> dict[Cell, Placed]:
         """The pieces that are written in one slot."""
         if slot == "block":
-            cells = _by_cell(self.cells if self.traits.has_pieces else None)
+            cells = by_cell(self.cells if self.traits.has_pieces else None)
             read = {at: self.read(name) for at, name in cells.items()}
             return {at: Placed(cell.piece, cell.layers) for at, cell in read.items() if cell.piece}
         built_in = {
             at: Placed(piece, layers)
             for piece in PIECES
             if piece.slot == slot
-            for at, layers in _by_cell(self._keys.get(piece.spelling)).items()
+            for at, layers in by_cell(self._keys.get(piece.spelling)).items()
         }
         return built_in | {
             at: placed
-            for at, name in _by_cell(self._keys.get(GRID_OF[slot])).items()
+            for at, name in by_cell(self._keys.get(GRID_OF[slot])).items()
             if (placed := read_declared(name, self.declared, GRID_OF[slot]))
         }
 
@@ -151,9 +151,9 @@ class Resolved:
     @cached_property
     def flow(self) -> dict[Cell, str]:
         """The arrow of every playable cell."""
-        arrows = _by_cell(self._keys.get("flow"))
+        arrows = by_cell(self._keys.get("flow"))
         return {
-            at: arrows.get(at, DOWN) for at, name in _by_cell(self.cells).items() if name != HOLE
+            at: arrows.get(at, DOWN) for at, name in by_cell(self.cells).items() if name != HOLE
         }
 
     @property
@@ -170,22 +170,22 @@ class Resolved:
     @property
     def spawners(self) -> set[Cell]:
         grid = self._keys.get("spawners")
-        return set(_by_cell(grid)) if grid else {cells[0] for cells in self.chains}
+        return set(by_cell(grid)) if grid else {cells[0] for cells in self.chains}
 
     @property
     def exits(self) -> set[Cell]:
         grid = self._keys.get("exits")
-        return set(_by_cell(grid)) if grid else {cells[-1] for cells in self.chains}
+        return set(by_cell(grid)) if grid else {cells[-1] for cells in self.chains}
 
     @property
     def carpet(self) -> set[Cell]:
-        return set(_by_cell(self._keys.get("carpet")))
+        return set(by_cell(self._keys.get("carpet")))
 
     @property
     def timers(self) -> dict[Cell, int]:
-        return _by_cell(self._keys.get("timers"))
+        return by_cell(self._keys.get("timers"))
 
 
-def _by_cell(grid: Iterable[Iterable[Any]] | None) -> dict[Cell, Any]:
+def by_cell(grid: Iterable[Iterable[Any]] | None) -> dict[Cell, Any]:
     """A grid's values, without its zeros."""
     return {(r, c): n for r, line in enumerate(grid or ()) for c, n in enumerate(line) if n}

@@ -76,6 +76,8 @@ PROPELLER = Special("p", "propeller", "{}p", "propellers", Blast("propeller", ta
 SPECIALS_OF = {1: SPECIALS, 2: (*SPECIALS, PROPELLER)}
 #: What a booster has in its spelling, in place of a colour.
 NO_COLOR = "*"
+#: The words of `start_specials`, each with its special as a booster is spelled.
+START_SPECIALS = {"laser": "*h", "bomb": "*b", "propeller": "*p", "rainbow": "*"}
 
 #: What a bomb leaves to fire in the next wave. Only events hold these cells.
 FUSES = {"@3": Blast("fuse", area=square(1)), "@5": Blast("fuse", area=square(2))}

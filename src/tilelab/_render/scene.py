@@ -9,6 +9,7 @@ from tilelab._game.game import Game, position_of
 from tilelab._level.cells import EMPTY, HOLE, RANDOM, SwapCell
 from tilelab._level.model import Cell, Level, Move, resolved
 from tilelab._level.pieces import Placed
+from tilelab._level.resolved import by_cell
 from tilelab._level.specials import FUSES
 
 _HIGHLIGHTS = {"tap", "match", "fly", "fire", "link", "collect"}
@@ -48,14 +49,10 @@ def read_occupant(name: str, level: Level) -> SwapCell:
     return spec.read(name)
 
 
-def _by_cell(grid: list[list[int]]) -> dict[Cell, int]:
-    return {(r, c): n for r, row in enumerate(grid) for c, n in enumerate(row) if n}
-
-
 def scene_of(game: Game) -> Scene:
     engine, state = position_of(game)
     floors, covers = engine.placed(state, "floor"), engine.placed(state, "cover")
-    carpet, timers = frozenset(_by_cell(game.carpet)), _by_cell(game.timers)
+    carpet, timers = frozenset(by_cell(game.carpet)), by_cell(game.timers)
     return Scene(game.board, floors, covers, game.score, carpet, timers)
 
 

@@ -6,11 +6,11 @@ from itertools import pairwise
 from tilelab._core.planes import write_grid
 from tilelab._core.structs import Struct
 from tilelab._level.model import Level, resolved
+from tilelab._level.specials import START_SPECIALS
 from tilelab._swap.notation import Notation
 from tilelab._swap.spawning import UNLIMITED
 
 _DIRECTIONS = "v^<>"
-_START_SPECIALS = {"laser": "*h", "bomb": "*b", "propeller": "*p", "rainbow": "*"}
 _COPIED_OPTIONS = (
     *("square", "boosters", "tile_points", "wave_bonus", "depth_bonus"),
     *("layer_points", "special_points"),
@@ -35,7 +35,7 @@ def write_extended(rules: Struct, level: Level, notation: Notation, script: list
     rules["starts_cascade"] = options.start == "cascade" and options.move != "tap"
     least = min(rules["laser_at"], rules["bomb_at"], rules["rainbow_at"])
     rules["special_at"] = least if options.specials else UNLIMITED
-    rules["start_specials"] = listed(_START_SPECIALS[name] for name in level.start_specials or ())
+    rules["start_specials"] = listed(START_SPECIALS[name] for name in level.start_specials or ())
     rules["has_carpet"] = bool(spec.carpet)
     write_grid(rules["authored"]["carpet"], notation.grid(spec.carpet))
     write_grid(rules["authored"]["timers"], notation.grid(spec.timers, [*spec.timers.values()]))

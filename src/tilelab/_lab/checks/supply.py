@@ -9,10 +9,9 @@ from typing import Any, NamedTuple
 from tilelab._level.cells import SwapCell
 from tilelab._level.model import Level, resolved
 from tilelab._level.pieces import Piece
+from tilelab._level.specials import START_SPECIALS
 
 Amounts = Mapping[SwapCell, float]
-
-_START_SPECIALS = {"laser": "*h", "bomb": "*b", "propeller": "*p", "rainbow": "*"}
 
 
 class Entry(NamedTuple):
@@ -75,7 +74,7 @@ class Supply:
         for (row, col), _ in spec.rectangles:
             given[spec.read(spec.cells[row][col])] += 1
         for word in level.start_specials or ():
-            given[spec.read(_START_SPECIALS[word])] += 1
+            given[spec.read(START_SPECIALS[word])] += 1
         for entry in self.entries:
             given[entry.cell] += entry.most
         #: What blocks can become or grow, and the total with what is written or enters.
