@@ -31,8 +31,6 @@ from tilelab._swap.state import BLOCK, COVER, LARGE_FUSE, RAINBOW, SMALL_FUSE
 
 LONGEST_GAME = 60
 STATES_FOR_THE_TWIN = 4
-#: With --brisk, a level needs so many moves for each deal, shuffle or capped turn.
-MOVES_TO_A_DEAL = 6
 
 
 def nonzero(stack):
@@ -112,7 +110,7 @@ def twin_faults(engine, level, state):
             yield "the board is settled"
 
 
-def soak(rng, level, moves, totals, brisk=False):
+def soak(rng, level, moves, totals):
     """Returns whether the level could be played for its share of moves. Exits at a fault."""
     engine, options = engine_for(Level(**level)), Swap(level).options
     played = games = batches = 0
@@ -137,9 +135,6 @@ def soak(rng, level, moves, totals, brisk=False):
         made = int(states["moves_played"].sum())
         if made < count // 2:
             return False
-        deals = count + int(states["shuffles"].sum() + states["capped"].sum())
-        if brisk and not batches and deals * MOVES_TO_A_DEAL > made:
-            return False
         played, games, batches = played + made, games + count, batches + 1
         totals.update(OUTCOMES[outcome] for outcome in states["outcome"].tolist())
         totals.update(capped=int(states["capped"].sum()), shuffles=int(states["shuffles"].sum()))
@@ -162,9 +157,6 @@ def main(arguments=None):
     parser.add_argument("--levels", type=int, default=50)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--patience", type=int, default=600, help="seconds that count as a hang")
-    parser.add_argument(
-        "--brisk", action="store_true", help="after four games, replace a level that mostly deals"
-    )
     parser.add_argument("--verbose", action="store_true", help="print each level's seed first")
     args, totals = parser.parse_args(arguments), Counter()
     for seed in range(args.seed, args.seed + args.levels):
@@ -174,7 +166,7 @@ def main(arguments=None):
         rng = random.Random(seed)
         # A level that cannot be dealt, or that mostly ends before a move, makes way for another.
         try:
-            while not soak(rng, make_level(rng), -(-args.moves // args.levels), totals, args.brisk):
+            while not soak(rng, make_level(rng), -(-args.moves // args.levels), totals):
                 totals["replaced"] += 1
         except BaseException:
             print(f"at the level of --seed {seed}", file=sys.stderr)

@@ -215,3 +215,14 @@ def test_a_link_board_with_more_pairs_than_moves():
     (error,) = check(Level(rules="link", size=(4, 6), move_limit=11)).errors
     assert (error.kind, error.remedy) == ("impossible_goal", "raise move_limit to 12")
     assert not check(Level(rules="link", size=(4, 6), move_limit=12)).errors
+
+
+def test_a_special_adds_to_the_tiles_of_a_color_that_is_never_drawn():
+    board = ["1 2 3 4 1", "2 3 9 1 2", "9 9 1 9 3"]
+    level = Level(board, rules="classic", colors=4, move_limit=9, goals={"colors": {"9": 5}})
+    game = Game(level)
+    placed = [e.tiles for e in game.play(((1, 2), (2, 2))).events if e.kind == "place"]
+    assert placed[0] == ("9v",)
+    assert "impossible_goal" not in [finding.kind for finding in check(level).errors]
+    without = level.replace(options={"specials": False})
+    assert "impossible_goal" in [finding.kind for finding in check(without).errors]

@@ -30,6 +30,14 @@ def _cell(given: Any) -> Any:
     return _two(given, _coordinate)
 
 
+def is_tap(move: Any) -> bool:
+    """Whether a move of a level that takes both forms is meant as one cell, rather than two."""
+    items = unwrapped(move)
+    return isinstance(items, list | tuple) and not any(
+        isinstance(unwrapped(item), list | tuple) for item in items
+    )
+
+
 def as_pair(given: Any) -> tuple[Cell, Cell] | None:
     pair: tuple[Cell, Cell] | None = _two(given, _cell)
     return pair

@@ -182,6 +182,16 @@ class Resolved:
         return set(by_cell(self._keys.get("carpet")))
 
     @property
+    def carpet_goal_cells(self) -> set[Cell]:
+        """Where carpet counts. A goal of "all" leaves out the cells under blocks that never go."""
+        cells, goals = set(self.flow), self._keys.get("goals")
+        if goals and goals.carpet == "all":
+            for cell, (piece, _) in self.placed("block").items():
+                if not piece.falls and (piece.endless or not piece.hurt_by):
+                    cells.remove(cell)
+        return cells
+
+    @property
     def timers(self) -> dict[Cell, int]:
         return by_cell(self._keys.get("timers"))
 

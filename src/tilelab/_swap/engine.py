@@ -14,16 +14,13 @@ from tilelab._errors import IllegalMoveError, LevelError
 from tilelab._level import Level
 from tilelab._level.cells import EMPTY, HOLE
 from tilelab._level.model import Cell, Move, resolved
+from tilelab._level.moves import is_tap
 from tilelab._level.pieces import Placed, Slot
 from tilelab._messages import Message
 from tilelab._swap import evaluation, moves, observation, turn
 from tilelab._swap.groups import authored_groups
 from tilelab._swap.setup import SLOTS, Setup
 from tilelab._swap.state import KIND_SHIFT, SCORE, SPOT_BITS, SPOT_MASK, state_layout
-
-
-def _is_cell(move: Any) -> bool:
-    return isinstance(move, tuple | list | np.ndarray) and all(map(np.isscalar, move))
 
 
 class SwapEngine(Engine):
@@ -70,7 +67,7 @@ class SwapEngine(Engine):
 
     def encode(self, state: Struct, move: object) -> int:
         forms = resolved(self.level).move_forms
-        if self._extended and _is_cell(move):
+        if self._extended and is_tap(move):
             if "cell" not in forms:
                 raise IllegalMoveError(Message("tap_needs_boosters"))
             return self._encode_tap(state, self.read_cell(move))

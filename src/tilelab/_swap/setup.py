@@ -151,12 +151,8 @@ class Setup:
         return Target(piece.goal, None, tally + is_all, wanted, work, piece, is_all)
 
     def _carpet_target(self, wanted: Any) -> Target:
-        cells, tally = set(chain(*self._spec.chains)), _FIRST_PIECE_TALLY - 1
-        if wanted == "all":
-            for cell, (piece, _) in self._placed["block"].items():
-                if not piece.falls and (piece.endless or not piece.hurt_by):
-                    cells.remove(cell)
-            wanted = len(cells)
+        cells, tally = self._spec.carpet_goal_cells, _FIRST_PIECE_TALLY - 1
+        wanted = len(cells) if wanted == "all" else wanted
         self.carpet_goal_cells = self.notation.grid(cells)
         self.rules["authored"]["tally"][tally] = len(cells & self._spec.carpet)
         return Target("carpet", None, tally, wanted, _CARPET_WORK)

@@ -8,14 +8,13 @@ from collections.abc import Mapping
 from math import isqrt
 from typing import Any, ClassVar
 
-import numpy as np
-
 from tilelab._core.structs import Struct
 from tilelab._engine.base import Engine
 from tilelab._errors import IllegalMoveError
 from tilelab._game.game import Game, Turn
 from tilelab._level import families
 from tilelab._level.model import Level, Move, resolved
+from tilelab._level.moves import is_tap
 
 
 class Family(ABC):
@@ -105,8 +104,7 @@ class Swap(Family):
         return self._moves[action]
 
     def action(self, reader: Engine, move: Any) -> int:
-        is_sequence = isinstance(move, tuple | list | np.ndarray)
-        if self.version > 1 and is_sequence and all(map(np.isscalar, move)):
+        if self.version > 1 and is_tap(move):
             return self._actions[reader.read_cell(move)]
         first, second = reader.read_pair(move)
         if (first, second) not in self._actions:

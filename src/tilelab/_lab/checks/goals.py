@@ -160,7 +160,7 @@ def _color(reach: Reach, color: str, needed: int) -> Iterator[Finding]:
     least = min(options.min_match, _TILES_OF_SQUARE) if options.square else options.min_match
     if most < least and not reach.specials():
         most = 0  # too few to match, and nothing else clears a tile
-    if reach.spec.version > 1 and options.specials and not options.boosters and most >= least:
+    if options.specials and not options.boosters and most >= least:
         most *= 2  # a cleared tile may leave a special of its colour
     if needed > most:
         cells = [cell for cell, written in reach.cells.items() if written.color == color]
@@ -189,12 +189,7 @@ def _carpet(reach: Reach, needed: int) -> Iterator[Finding]:
         yield _impossible("no_carpet")
         return
     possible = reach.spec.carpet | (reach.hit - reach.fixed)
-    goals: Any = reach.level.goals
-    wanted = set(reach.playable)
-    if goals.carpet == "all":
-        for cell, (piece, _) in reach.spec.placed("block").items():
-            if not piece.falls and (piece.endless or not piece.hurt_by):
-                wanted.remove(cell)
+    wanted = reach.spec.carpet_goal_cells
     if needed > (most := len(wanted & possible)):
         yield _impossible("carpet_over_cells", wanted - possible, n=needed, most=most)
 
