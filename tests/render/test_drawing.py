@@ -16,7 +16,7 @@ from tilelab._render import artwork, gif
 from tilelab._render.picture import Painter, board_image
 from tilelab._render.scene import Scene, scene_as_written, scene_of, scenes_of
 from tilelab._render.terminal import TerminalView
-from tilelab._web.routes.page import legend_of
+from tilelab._web.routes.legend import legend_of
 
 SWAP = Level(rules="classic", board=["?"], colors=9, jelly=[[2]], locks=[[2]])
 OCCUPANTS = [color + suffix for color in "123456789" for suffix in ("", "h", "v", "b")]

@@ -32,9 +32,12 @@ WORD = "async (all) => all.map((await import('/js/words.js')).worded)"
 
 
 def entries(name):
-    source = (STATIC / "js" / "lang" / f"{name}.js").read_text(encoding="utf-8")
+    sources = (path.read_text(encoding="utf-8") for path in (STATIC / "js" / "lang").iterdir())
+    source = "".join(re.findall(rf"(?s)const {name} = {{.*?}};\n", "".join(sources)))
     found = re.findall(r"""^  (\w+|".*?"|'.*?'):\s+(".*"),$""", source, re.MULTILINE)
-    return {key if key.isidentifier() else ast.literal_eval(key): text for key, text in found}
+    texts = {key if key.isidentifier() else ast.literal_eval(key): text for key, text in found}
+    assert len(texts) == len(found), "a key is given twice"
+    return texts
 
 
 def blanks(text):

@@ -65,16 +65,16 @@ export class Table {
       post("position", { level: record }),
       isAnother && explain(level),
     ]);
-    if (isAnother) this.#dress(level, picture, position, explained.legend);
+    if (isAnother) this.#dress(level, picture, position, explained);
     this.#arrive(moves, position);
   }
 
-  #dress(level, picture, { family, board }, legend) {
+  #dress(level, picture, { family, board }, { legend, chains }) {
     const [rows, cols] = [board.length, board[0].length];
     const turnable = !picture && cols > rows && optionsOf(level).gravity === "none";
     const aspect = picture?.aspect ?? 1;
     Object.assign(this, { level, picture, look: new Look(family, legend, picture?.photos) });
-    this.board.dress(this.look, { turnable, aspect });
+    this.board.dress(this.look, { turnable, aspect, chains });
     const { style } = this.board.stage.parentElement;
     style.setProperty("--shape", (cols / rows) * aspect);
     style.setProperty("--cells-wide", cols * aspect);
@@ -122,9 +122,8 @@ export class Table {
 
   #arrive(moves, position) {
     Object.assign(this, { moves, position });
-    const { spawners, exits } = this.level;
     this.stopPointing();
-    this.board.show({ ...position, spawners, exits });
+    this.board.show({ ...this.level, ...position });
     this.hud.show(this.level, this.look, position);
     this.#changed();
   }

@@ -1,11 +1,10 @@
 // The page's text in the user's language.
 
-import en from "./lang/en.js";
-import zh from "./lang/zh.js";
+import { PARTS } from "./lang/index.js";
 import { recall, remember } from "./storage.js";
 
 export const language = recall("language") ?? (navigator.language.startsWith("zh") ? "zh" : "en");
-const words = language === "zh" ? zh : en;
+const words = Object.assign({}, ...PARTS.map((part) => part[language] ?? part.en));
 const BLANK = /\{(\w+)\}/g;
 // As in Python's str.format. The server has already applied any conversion or format.
 const FORMAT_FIELD = /\{\{|\}\}|\{(\w+)[^}]*\}/g;

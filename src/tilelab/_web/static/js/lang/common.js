@@ -1,0 +1,29 @@
+// The words of the header and of notices.
+
+export const en = {
+  "mode.play": "Play",
+  "mode.watch": "Watch",
+  "mode.design": "Design",
+  levels: "Levels",
+  open: "Open",
+  close: "Close",
+  theme: "Light or dark",
+  otherLanguage: "中文",
+  compiling: "Compiling the engine for this computer. It takes up to a minute, and only once.",
+  unreachable: "The server does not answer. Is tilelab serve still running?",
+  sentence: "{text}.",
+};
+
+export const zh = {
+  "mode.play": "游玩",
+  "mode.watch": "观看",
+  "mode.design": "设计",
+  levels: "关卡",
+  open: "打开",
+  close: "关闭",
+  theme: "浅色或深色",
+  otherLanguage: "EN",
+  compiling: "正在为本机编译引擎，最多约一分钟，只需一次。",
+  unreachable: "服务器没有响应。tilelab serve 还在运行吗？",
+  sentence: "{text}。",
+};
