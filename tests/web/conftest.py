@@ -9,7 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 from tilelab._web.server import Server
 
 #: Long, because a first answer may wait for kernels to compile. Tests wait on conditions.
-PATIENCE_SECONDS = 300
+PATIENCE_SECONDS = int(os.environ.get("PAGE_PATIENCE", "300"))
 #: Small, since the browser draws without a graphics card.
 DESKTOP = {"width": 1120, "height": 600}
 BROWSER_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
