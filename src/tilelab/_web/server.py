@@ -22,7 +22,7 @@ from tilelab._errors import TilelabError
 from tilelab._level import Level
 from tilelab._messages import Message, message_of
 from tilelab._web.guard import Guard, Jobs, error_response
-from tilelab._web.routes import designing, legend, page, playing
+from tilelab._web.routes import designing, files, legend, page, playing
 from tilelab._web.schemas import Refusal
 
 STATIC = Path(__file__).parent / "static"
@@ -89,7 +89,7 @@ def create_app(*, host: str = "127.0.0.1", opened: Level | None = None) -> FastA
     for kind in (HTTPException, RequestValidationError, RecursionError, TilelabError):
         app.add_exception_handler(kind, _answer_error)
     public = playing.router, playing.searching, designing.router, designing.files
-    for router in *public, page.router, legend.router:
+    for router in *public, page.router, legend.router, files.router:
         app.include_router(router, prefix="/api")
     # Windows may have other types on record, and browsers run modules of this type only.
     mimetypes.add_type("text/javascript", ".js")

@@ -15,6 +15,7 @@ from tilelab._level.pieces import PIECES
 from tilelab._level.specials import SPECIALS
 from tilelab._render.looks import initials
 from tilelab._search.bot_names import BOTS
+from tilelab._web.routes.files import origin_of
 from tilelab._web.routes.legend import legend_of
 
 router = APIRouter(include_in_schema=False)
@@ -57,7 +58,8 @@ def _catalog() -> dict[str, Any]:
 def catalog(request: Request) -> dict[str, Any]:
     """All that the page draws on, and the level that `tilelab serve` was given."""
     opened: Level | None = request.app.state.opened
-    return _catalog() | {"opened": opened.to_dict() if opened else None}
+    origin = origin_of(opened) if opened else None
+    return _catalog() | {"opened": origin and origin["level"], "origin": origin}
 
 
 @router.get("/_status")
