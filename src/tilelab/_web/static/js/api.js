@@ -7,8 +7,20 @@ const POLL_MS = 500;
 let pending = 0;
 let polling = false;
 
-class Refusal extends Error {
+/** The server's no. `code` is that of its message, if it has one. */
+export class Refusal extends Error {
   name = "Refusal";
+
+  constructor(message, code = null) {
+    super(message);
+    this.code = code;
+  }
+}
+
+/** No answer came, so the same request may yet succeed. */
+export class Unreachable extends Error {
+  name = "Unreachable";
+  message = t("unreachable");
 }
 
 async function pollWhilePending() {
@@ -48,10 +60,10 @@ async function request(route, options = {}) {
     const text = await answer.text();
     const data = JSON.parse(text, text.includes('"seed"') ? keepingLongSeeds : undefined);
     translate(data);
-    if (!answer.ok) throw new Refusal(data.error);
+    if (!answer.ok) throw new Refusal(data.error, data.messages?.["/error"]?.code);
     return data;
   } catch (error) {
-    throw ["Refusal", "AbortError"].includes(error.name) ? error : new Refusal(t("unreachable"));
+    throw ["Refusal", "AbortError"].includes(error.name) ? error : new Unreachable();
   } finally {
     pending -= 1;
     if (!pending) showCompiling(false);

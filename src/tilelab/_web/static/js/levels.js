@@ -31,6 +31,9 @@ const rulesName = (name) => t(`rules.${name}`, {}, name);
 export const seeded = (level) =>
   level.moves ? level : { ...level, seed: level.seed ?? Math.floor(Math.random() * 1e9) };
 
+/** The origin of a game that was stored without one. Its seed is taken to be the game's own. */
+export const originOf = ({ moves, seed, ...level }) => ({ level });
+
 /** The bundled level of this one's name and rules, if there is one. */
 export function bundledAs({ name, rules }) {
   return catalog.levels.find(({ level }) => level.name === name && level.rules === rules);

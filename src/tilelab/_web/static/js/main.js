@@ -38,10 +38,10 @@ function reveal(name) {
     history[location.hash ? "pushState" : "replaceState"](null, "", `#${name}`);
 }
 
-/** Open a level in a mode. */
-function go(name, level, options) {
+/** Open a level in a mode. `options.origin` says where it came from, and goes where it goes. */
+function go(name, level, options = {}) {
   reveal(name);
-  return modes[name].open(level, options);
+  return modes[name].open(level, { ...options, origin: options.origin ?? { level } });
 }
 
 const addressedMode = () =>
@@ -49,7 +49,11 @@ const addressedMode = () =>
 
 function followAddress() {
   reveal(addressedMode());
-  modes[current].enter(modes.play.level ?? catalog.levels[0].level).catch(complain);
+  // Watch still reads its argument as a level.
+  const { game } = modes.play;
+  const both = { ...game.record };
+  for (const [key, value] of Object.entries(game)) Object.defineProperty(both, key, { value });
+  modes[current].enter(both).catch(complain);
 }
 
 function header(opener) {
@@ -58,7 +62,10 @@ function header(opener) {
   }
   const library = () =>
     showLibrary((level) =>
-      go(current, current === "design" ? level : seeded(level), { player: "solver" }),
+      go(current, current === "design" ? level : seeded(level), {
+        player: "solver",
+        origin: { level },
+      }),
     );
   return h(
     "header",
@@ -103,7 +110,10 @@ async function start() {
   // A newly opened tab starts with the server's level; a reloaded one goes on where it was.
   const reloaded = performance.getEntriesByType("navigation")[0]?.type === "reload";
   if (!catalog.opened || reloaded) followAddress();
-  else go(catalog.opened.moves?.length ? "watch" : addressedMode(), catalog.opened);
+  else
+    go(catalog.opened.moves?.length ? "watch" : addressedMode(), catalog.opened, {
+      origin: catalog.origin,
+    });
 }
 
 start().catch(complain);

@@ -18,7 +18,7 @@ export function notify(text, kind = "") {
 export function complain(error) {
   if (error.name === "AbortError") return;
   notify(error.message, "error");
-  if (error.name !== "Refusal") console.error(error);
+  if (!["Refusal", "Unreachable"].includes(error.name)) console.error(error);
 }
 
 export function showCompiling(isCompiling) {

@@ -5,7 +5,7 @@ import { listen } from "./board/input.js";
 import { sameCell } from "./board/view.js";
 import { button, h, show } from "./dom.js";
 import { endingCard } from "./ending.js";
-import { bundledAs, catalog, download, optionsOf, seeded } from "./levels.js";
+import { bundledAs, catalog, download, optionsOf, originOf, seeded } from "./levels.js";
 import { complain, notify } from "./notices.js";
 import { recall, remember } from "./storage.js";
 import { Table } from "./table.js";
@@ -16,6 +16,7 @@ const areNeighbours = (a, b) => Math.abs(a[0] - b[0]) + Math.abs(a[1] - b[1]) ==
 
 export class Play {
   #table = new Table(() => this.#refresh());
+  #started = null;
   #hinting = new Latest();
   #previewing = new Latest();
   #selected = null;
@@ -42,13 +43,13 @@ export class Play {
         "watch",
         t("solveFromHere"),
         withRecord((record) =>
-          go("watch", record, { player: "solver", picture: this.#table.picture }),
+          go("watch", record, { player: "solver", picture: this.#table.picture, origin: this.#table.origin }),
         ),
       ),
       button(
         "design",
         t("editLevel"),
-        withRecord((record) => go("design", record)),
+        withRecord(() => go("design", this.#table.origin.level, { origin: this.#table.origin })),
       ),
       button(
         "download",
@@ -77,15 +78,26 @@ export class Play {
     return this.#table.level;
   }
 
-  open(level, { picture } = {}) {
-    return this.#table.next(() => this.#table.open(seeded(level), picture));
+  /** The present game, whether or not it has been shown. */
+  get game() {
+    const { level, record, origin, picture } = this.#table;
+    if (level) return { record, origin, picture, started: this.#started };
+    const saved = recall("play") ?? { record: catalog.levels[0].level };
+    return { origin: originOf(saved.record), picture: null, started: 0, ...saved };
+  }
+
+  open(level, { picture, origin = { level }, started = Date.now() } = {}) {
+    return this.#table.next(() => {
+      this.#started = started;
+      return this.#table.open(seeded(level), picture, origin);
+    });
   }
 
   /** Take up the game of the last visit, or else the first level. */
   async enter() {
     if (this.#table.busy) return;
     const saved = recall("play");
-    if (!this.level && saved) await this.open(saved.record, saved);
+    if (!this.level && saved) await this.open(saved.record, this.game);
     if (!this.level) await this.open(catalog.levels[0].level);
   }
 
@@ -238,7 +250,7 @@ export class Play {
         meta: {},
       });
     }
-    this.open(fresh);
+    this.open(fresh, { origin: this.#table.origin });
   }
 
   #clearMarks() {
@@ -249,10 +261,10 @@ export class Play {
   }
 
   #refresh() {
-    const { level, position, moves, record, picture } = this.#table;
+    const { level, position, moves } = this.#table;
     const { hint, undo, shuffle, restart } = this.#buttons;
     const playing = position.outcome === "playing";
-    remember("play", { record, picture });
+    remember("play", this.game);
     this.#clearMarks();
     hint.disabled = !playing;
     undo.disabled = restart.disabled = moves.length === 0;

@@ -5,7 +5,7 @@ import { Animator } from "./board/animator.js";
 import { Look } from "./art/pieces.js";
 import { Board } from "./board/view.js";
 import { Hud } from "./hud.js";
-import { explain, optionsOf } from "./levels.js";
+import { explain, optionsOf, originOf } from "./levels.js";
 import { complain } from "./notices.js";
 
 export class Table {
@@ -18,6 +18,8 @@ export class Table {
   position = null;
   look = null;
   picture = null;
+  /** Where the level came from. Its `level` is as the author wrote it. */
+  origin = null;
   #queue = Promise.resolve();
   #waiting = 0;
   #changed;
@@ -57,7 +59,7 @@ export class Table {
   }
 
   /** Show a record's last position. `picture` has a screenshot's `photos` and their `aspect`. */
-  async open(record, picture = null) {
+  async open(record, picture = null, origin = null) {
     const { moves = [], ...level } = record;
     const isAnother =
       picture !== this.picture || JSON.stringify(level) !== JSON.stringify(this.level);
@@ -66,6 +68,7 @@ export class Table {
       isAnother && explain(level),
     ]);
     if (isAnother) this.#dress(level, picture, position, explained);
+    this.origin = origin ?? originOf(record);
     this.#arrive(moves, position);
   }
 

@@ -3,14 +3,30 @@
 import { sameCell } from "./view.js";
 
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+/** In pixels: how far a click may slip, and how finely the pointer's way is followed. */
+const SLIP = 5;
+const STEP = 3;
+
+const distance = (a, b) => Math.hypot(b.clientX - a.clientX, b.clientY - a.clientY);
+
+/** Points along the straight way between two pointer events. */
+function pointsBetween(a, b) {
+  const count = Math.ceil(distance(a, b) / STEP);
+  return Array.from({ length: count }, (_, index) => ({
+    clientX: a.clientX + ((b.clientX - a.clientX) * (index + 1)) / count,
+    clientY: a.clientY + ((b.clientY - a.clientY) * (index + 1)) / count,
+  }));
+}
 
 /**
- * Calls `press(cell, event)` for a click, a touch, Enter or Space; `drag(cell, from)` on entering
- * a cell with the button or Shift held; `hover(cell or null)`; and `release()`.
+ * Calls `press(cell, event)` when a button, a finger, Enter or Space goes down; `drag(cell, from)`
+ * for each cell on the way while it or Shift is held; `tap(cell, event)` when a press ends without
+ * having left its cell; `release()` when it ends in any way; and `hover(cell or null)`.
  */
-export function listen(board, { press, drag, hover, release }) {
+export function listen(board, { press, drag, tap, hover, release }) {
   const { grid } = board;
   let cursor = [0, 0];
+  /** The pointer that is down: its `cell`, its `last` event, and whether it has `left` a cell. */
   let held = null;
   let hovered = null;
 
@@ -37,15 +53,25 @@ export function listen(board, { press, drag, hover, release }) {
     if (!cell || !event.isPrimary || (event.button !== 0 && !release)) return;
     grid.classList.remove("keyed");
     grid.setPointerCapture(event.pointerId);
-    point((held = cell));
+    point(cell);
+    held = { cell, last: event, left: false };
     press(cell, event);
   });
   grid.addEventListener("pointermove", (event) => {
-    const cell = cellUnder(event);
-    if (event.pointerType === "mouse") hoverOver(cell);
-    if (!held || !cell || sameCell(cell, held)) return;
-    drag?.(cell, held);
-    held = cell;
+    if (event.pointerType === "mouse") hoverOver(cellUnder(event));
+    if (!held || !event.isPrimary || (!held.left && distance(held.last, event) < SLIP)) return;
+    const way = pointsBetween(held.last, event).map(cellUnder);
+    held.last = event;
+    for (const cell of way) {
+      if (sameCell(cell, held.cell)) continue;
+      held.left = true;
+      if (!cell) continue;
+      drag?.(cell, held.cell);
+      held.cell = cell;
+    }
+  });
+  grid.addEventListener("pointerup", (event) => {
+    if (held && event.isPrimary && !held.left) tap?.(held.cell, event);
   });
   grid.addEventListener("lostpointercapture", () => {
     held = null;
@@ -71,6 +97,7 @@ export function listen(board, { press, drag, hover, release }) {
       drag?.(cursor, from);
     } else {
       press(cursor, event);
+      tap?.(cursor, event);
     }
     release?.();
   });
