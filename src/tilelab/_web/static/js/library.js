@@ -1,8 +1,9 @@
 // The dialog that offers new games and the bundled levels.
 
 import { Look } from "./art/pieces.js";
-import { button, dialog, field, h, icon, s, select, show } from "./dom.js";
-import { catalog, familyOf, layerPieces, pieceNamed, rulesChoices, shapeOf, titleOf } from "./levels.js";
+import { customGame } from "./custom.js";
+import { dialog, h, icon, s } from "./dom.js";
+import { catalog, familyOf, layerPieces, pieceNamed, shapeOf, titleOf } from "./levels.js";
 import { recall } from "./storage.js";
 import { t } from "./words.js";
 
@@ -53,32 +54,6 @@ function plan({ level, legend }) {
     "svg",
     { class: "plan", viewBox: `0 0 ${cols} ${rows}`, "aria-hidden": "true" },
     squares,
-  );
-}
-
-function customGame(choose) {
-  const number = (name, value) =>
-    h("input", { type: "number", name, value, min: 1, required: name !== "colors" });
-  const problem = h("p", { class: "problem", role: "alert" });
-  const submit = (event) => {
-    event.preventDefault();
-    const { rules, rows, cols, colors } = Object.fromEntries(new FormData(event.target));
-    const level = { rules, size: [Number(rows), Number(cols)] };
-    if (familyOf(level) === "link" && (rows * cols) % 2) {
-      show(problem, t("evenCells")).scrollIntoView({ block: "nearest" });
-    } else {
-      choose(colors ? { ...level, colors: Number(colors) } : level);
-    }
-  };
-  return h(
-    "form",
-    { class: "custom", onsubmit: submit },
-    field(t("rules"), select(rulesChoices(), "link", { name: "rules" })),
-    field(t("rows"), number("rows", 10)),
-    field(t("cols"), number("cols", 14)),
-    field(t("colors"), number("colors", "")),
-    button("new", t("deal"), null, { type: "submit" }),
-    problem,
   );
 }
 

@@ -8,6 +8,10 @@ export const en = {
   gridRules: "Rules for a bare grid",
   zeroIsTile: "In a bare grid, 0 is a tile and not an empty cell",
   solve: "Solve",
+  ruleOptions: "Options of these rules",
+  changedOptions: "Changed options: {names}",
+  optionComma: ", ",
+  notACount: "{label}: enter a whole number, 1 or more.",
 
   screenshot: "Screenshot",
   scanning: "Reading the picture…",
@@ -32,6 +36,10 @@ export const zh = {
   gridRules: "纯棋盘数据所用的规则",
   zeroIsTile: "纯棋盘数据里的 0 是一种牌，不是空格",
   solve: "求解",
+  ruleOptions: "这套规则的选项",
+  changedOptions: "已更改的选项：{names}",
+  optionComma: "、",
+  notACount: "{label}：请填写不小于 1 的整数。",
 
   screenshot: "截图",
   scanning: "正在识别图片…",
