@@ -4,7 +4,10 @@ import { badge, describePiece, picture, pieceArt, use } from "../art/pieces.js";
 import { h, icon, s, show } from "../dom.js";
 import { catalog, layerPieces } from "../levels.js";
 import { t } from "../words.js";
-import { UNSHOWN_GRIDS, gridOf, layerKeys } from "./draft.js";
+import { gridOf } from "./draft.js";
+
+export const layerKeys = () => [...layerPieces().map((row) => row.spelling), "spawners", "exits"];
+export const UNSHOWN_GRIDS = { covers: ".", floors: ".", carpet: 0, timers: 0, flow: "v" };
 
 const MARK_BRUSHES = [
   { layer: "spawners", art: "spawner", transform: "translate(-75 25) scale(2.5)" },
@@ -19,7 +22,28 @@ export class Brushes {
   /** That of the lasers and the bomb on offer. */
   #color = null;
 
+  #draft;
+  #erasing = false;
+
+  constructor(draft) {
+    this.#draft = draft;
+  }
+
+  press(cell, erasing) {
+    this.#erasing = erasing;
+    this.drag(cell);
+  }
+
+  drag(cell) {
+    this.#draft.edit((level) => this.apply(level, cell, this.#erasing), { stroke: true });
+  }
+
+  release() {
+    this.#draft.endStroke();
+  }
+
   offer(look) {
+    if (look === this.#look) return;
     this.#look = look;
     const usable = this.#brush?.text
       ? look.legend.has(this.#brush.text) && !look.legend.get(this.#brush.text).unwritable

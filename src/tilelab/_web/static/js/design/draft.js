@@ -1,26 +1,11 @@
 // The level that is being designed, with its undo history. It is saved after every change.
 
-import { layerPieces } from "../levels.js";
-import { recall, remember } from "../storage.js";
+import { remember } from "../storage.js";
+import { withBoard } from "../workspace/workspace.js";
 
-export const layerKeys = () => [...layerPieces().map((row) => row.spelling), "spawners", "exits"];
-/** The grids that have no brush, each with its blank cell. They keep to the board's shape. */
-export const UNSHOWN_GRIDS = { covers: ".", floors: ".", carpet: 0, timers: 0, flow: "v" };
-/** The editor's own limit. The server says if a family's is lower. */
-export const LONGEST_SIDE = 62;
-const KEPT_STEPS = 200;
-const SAVED_STEPS = 20;
+export { LONGEST_SIDE } from "../workspace/workspace.js";
 
-/** Without the keys that say nothing, so that the level's file stays short. */
-function tidied(level) {
-  const saysNothing = ([key, value]) =>
-    value == null ||
-    value === "" ||
-    (layerKeys().includes(key)
-      ? !value.flat().some(Boolean)
-      : typeof value === "object" && !Object.keys(value).length);
-  return Object.fromEntries(Object.entries(level).filter((entry) => !saysNothing(entry)));
-}
+const KEPT_STEPS = 50;
 
 export const gridOf = (rows, cols, valueAt) =>
   Array.from({ length: rows }, (_, row) =>
@@ -28,23 +13,64 @@ export const gridOf = (rows, cols, valueAt) =>
   );
 
 export class Draft {
+  #workspace;
   #changed;
   #inStroke = false;
+  #entry = null;
 
-  constructor(changed) {
+  constructor(workspace, changed) {
+    this.#workspace = workspace;
     this.#changed = changed;
-    Object.assign(this, recall("draft", { level: null, past: [], future: [] }));
+  }
+
+  /** As last saved by any tab. One that the workspace lacks joins it at its first change. */
+  get entry() {
+    return (this.#entry = this.#workspace.records.get(this.#entry?.id) ?? this.#entry);
+  }
+
+  get id() {
+    return this.entry?.id;
+  }
+
+  get level() {
+    return this.entry?.level;
+  }
+
+  get origin() {
+    const { id, level, file } = this.entry;
+    return { id, level, file };
+  }
+
+  get kept() {
+    return this.entry.kept ?? {};
+  }
+
+  keep(key, value) {
+    if (JSON.stringify(value) === JSON.stringify(this.kept[key])) return;
+    this.note({ kept: { ...this.kept, [key]: value } });
+  }
+
+  /** Change what is stored beside the level. It is no step to undo. */
+  note(changes) {
+    if (this.#workspace.records.has(this.id)) this.#workspace.update(this.entry, changes);
+    else this.#entry = { ...this.#entry, ...changes };
+  }
+
+  select(entry) {
+    this.#entry = entry;
+    this.#inStroke = false;
+    remember("design", entry.id);
+    this.#changed();
   }
 
   /** Make `level` the draft. Within one `stroke` of a brush, changes are one step to undo. */
-  replace(level, { stroke = false } = {}) {
-    const tidy = tidied(level);
-    if (JSON.stringify(tidy) === JSON.stringify(this.level)) return;
-    if (this.level && !(stroke && this.#inStroke))
-      this.past = [...this.past, this.level].slice(-KEPT_STEPS);
+  replace(level, { stroke = false, source = this.entry.source } = {}) {
+    const version = { level: withBoard(level), source };
+    if (JSON.stringify(version) === JSON.stringify(this.#version)) return;
+    const { past = [] } = this.entry;
+    const steps = stroke && this.#inStroke ? past : [...past, this.#version].slice(-KEPT_STEPS);
     this.#inStroke = stroke;
-    this.future = [];
-    this.#become(tidy);
+    this.#become({ ...version, past: steps, future: [] });
   }
 
   /** Let `change` alter a copy of the level. */
@@ -59,26 +85,30 @@ export class Draft {
   }
 
   undo() {
-    this.#travel(this.past, this.future);
+    this.#travel("past", "future");
   }
 
   redo() {
-    this.#travel(this.future, this.past);
+    this.#travel("future", "past");
+  }
+
+  get #version() {
+    return { level: this.level, source: this.entry.source };
   }
 
   #travel(from, to) {
-    if (!from.length) return;
-    to.push(this.level);
-    this.#become(from.pop());
+    const { [from]: behind = [], [to]: ahead = [] } = this.entry;
+    if (!behind.length) return;
+    this.#inStroke = false;
+    this.#become({
+      ...behind.at(-1),
+      [from]: behind.slice(0, -1),
+      [to]: [...ahead, this.#version],
+    });
   }
 
-  #become(level) {
-    this.level = level;
-    remember("draft", {
-      level,
-      past: this.past.slice(-SAVED_STEPS),
-      future: this.future.slice(-SAVED_STEPS),
-    });
+  #become(changes) {
+    this.#workspace.update(this.entry, changes);
     this.#changed();
   }
 }

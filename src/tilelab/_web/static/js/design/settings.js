@@ -4,7 +4,8 @@ import { field, h, iconButton, select, show } from "../dom.js";
 import { goalPicture } from "../hud.js";
 import { catalog, familyOf, optionsOf, rulesChoices, shapeOf, shortfalls } from "../levels.js";
 import { t } from "../words.js";
-import { LONGEST_SIDE, UNSHOWN_GRIDS, gridOf, layerKeys } from "./draft.js";
+import { UNSHOWN_GRIDS, layerKeys } from "./brushes.js";
+import { LONGEST_SIDE, gridOf } from "./draft.js";
 
 /** Each goal but the colours, with the amount that it starts at. */
 const startingGoals = () =>
@@ -165,9 +166,9 @@ export class Settings {
     const resized = (grid, blank) =>
       grid && gridOf(...shape, (row, col) => grid[row]?.[col] ?? blank);
     level.board = resized(level.board, this.#look.spelling({ occupant: "random" }));
-    for (const name of layerKeys()) level[name] = resized(level[name], 0);
+    for (const name of layerKeys()) level[name] &&= resized(level[name], 0);
     for (const [name, blank] of Object.entries(UNSHOWN_GRIDS))
-      level[name] = resized(level[name], blank);
+      level[name] &&= resized(level[name], blank);
     level.queues &&= Array.from({ length: shape[1] }, (_, col) => level.queues[col] ?? []);
   }
 
