@@ -3,7 +3,11 @@
 import { h, s } from "../dom.js";
 import { catalog, pieceNamed } from "../levels.js";
 import { t } from "../words.js";
+import { declaredArt, layerLabel } from "./declared.js";
 import { GEMS, gemColor, gemSheet } from "./gems.js";
+import { badge, picture, scaled, use } from "./picture.js";
+
+export { badge, picture, use };
 
 const BOOSTER = "#606c96";
 let motifs = [];
@@ -22,24 +26,6 @@ export async function loadArt() {
   drawn = new Set([...(await sheets[1]).querySelectorAll("g[id]")].map(({ id }) => id));
 }
 
-export function picture(...parts) {
-  return s("svg", { class: "picture", viewBox: "0 0 100 100", "aria-hidden": "true" }, ...parts);
-}
-
-export function use(id, attributes = {}) {
-  return s("use", { href: `#${id}`, ...attributes });
-}
-
-function scaled(scale, x, y) {
-  return `translate(${x - 50 * scale} ${y - 50 * scale}) scale(${scale})`;
-}
-
-/** A small number or letter in a corner. */
-export function badge(text, x = 79, y = 79) {
-  const label = s("text", { x, y, "font-size": `${text}`.length > 2 ? 17 : 25 }, `${text}`);
-  return s("g", { class: "badge" }, s("circle", { cx: x, cy: y, r: 17 }), label);
-}
-
 function lettering(text, color) {
   const size = Math.min(62, 120 / [...text].length);
   return s("text", { class: "lettering", x: 50, y: 48, "font-size": size, fill: color }, text);
@@ -48,21 +34,28 @@ function lettering(text, color) {
 /** A letter on a disc, for a goal that has no artwork. */
 export const emblem = (text) => picture(gem({}), lettering(text, "#fff"));
 
-/** A piece's own artwork, or else a shape for its slot in its tint, with its initials. */
-export function pieceArt({ name, slot, tint, falls, initials, declared }) {
-  if (drawn.has(name) && !declared) return use(name);
-  const letters = initials.replace(/^./u, (first) => first.toUpperCase());
-  const box = { x: 7, y: 7, width: 86, height: 86, rx: falls ? 43 : 12, fill: tint, stroke: tint };
-  const opacity = { block: 0.85, floor: 0.55, cover: 0.15 }[slot];
-  const shape = s("rect", { ...box, "fill-opacity": opacity, "stroke-width": 8 });
-  if (slot === "block") return s("g", {}, shape, lettering(letters, "#1e1e28"));
-  return s("g", {}, shape, slot === "cover" ? badge(letters, 19, 19) : badge(letters, 81, 81));
+export const hasArtwork = ({ name, declared }) => drawn.has(name) && !declared;
+
+/** A piece with so many `layers`: its own artwork, or else a shape for its kind. */
+export function pieceArt(piece, layers = 1) {
+  if (!hasArtwork(piece)) return declaredArt(piece, layers);
+  const isCounted = layers > 1 && piece.slot !== "floor";
+  return s("g", {}, use(piece.name), isCounted && badge(layers, 81, 19));
 }
 
 /** A piece with `n` layers, in words. One that the page has no words for goes by its name. */
-export function describePiece({ name, slot, spelling, declared }, n) {
-  if (declared) return t("cell.piece", { name, n });
-  return t(`cell.${slot === "block" ? name : spelling}`, { n }, "") || t("cell.piece", { name, n });
+export function describePiece(piece, n) {
+  const { name, slot, spelling, declared, covering, endless, color, size } = piece;
+  const named = t("cell.piece", { name, n: endless ? 1 : n });
+  if (!declared) return t(`cell.${slot === "block" ? name : spelling}`, { n }, "") || named;
+  const [rows, cols] = size;
+  const traits = [
+    slot !== "block" && t(`trait.${slot === "cover" ? covering : slot}`),
+    rows * cols > 1 && `${rows}×${cols}`,
+    endless && t("trait.endless"),
+    color != null && t("trait.color", { color }),
+  ].filter(Boolean);
+  return traits.length ? t("cell.traits", { named, traits: traits.join(t("cell.comma")) }) : named;
 }
 
 // Each motif comes in these settings, so no two of the first 144 kinds differ by colour alone.
@@ -111,29 +104,37 @@ function tapTile({ face }) {
   ];
 }
 
-/** A booster has no colour, and gets a disc in place of a gem. */
-const gem = ({ face }, attributes) =>
-  face == null
-    ? s("circle", { cx: 50, cy: 50, r: 40, fill: BOOSTER, ...attributes })
-    : use(`gem-${face}`, attributes);
+/** With no face, it is a disc. */
+function gem({ face, cube }, attributes = {}) {
+  if (face == null) return s("circle", { cx: 50, cy: 50, r: 40, fill: BOOSTER, ...attributes });
+  return cube ? s("g", attributes, tapTile({ face })) : use(`gem-${face}`, attributes);
+}
 export const gemPicture = (face) => picture(gem({ face }));
 const PLAIN = { swap: gem, tap: tapTile, link: linkTile };
+const UPRIGHT = { transform: "rotate(90 50 50)" };
+/** The specials that have no colour. */
+const BOOSTERS = {
+  h: () => use("booster-rocket"),
+  v: () => use("booster-rocket", UPRIGHT),
+  b: () => use("booster-bomb"),
+  p: () => use("booster-propeller"),
+};
 const OTHERS = {
   h: (meaning) => [gem(meaning), use("laser")],
-  v: (meaning) => [gem(meaning), use("laser", { transform: "rotate(90 50 50)" })],
+  v: (meaning) => [gem(meaning), use("laser", UPRIGHT)],
   b: (meaning) => [
-    use("bomb", { color: meaning.face == null ? BOOSTER : gemColor(meaning.face) }),
-    gem(meaning, { transform: scaled(0.6, 48, 55) }),
+    use("bomb", { color: gemColor(meaning.face) }),
+    gem(meaning, { transform: scaled(meaning.cube ? 0.45 : 0.6, 48, 55) }),
   ],
-  p: (meaning) => [gem(meaning), lettering("✢", "#fff")],
+  p: (meaning) => [gem(meaning), use("rotor", { color: "#fff", transform: scaled(0.8, 50, 50) })],
   crate: ({ layers }) => [use("crate"), layers > 1 && [use("straps"), badge(layers, 50, 50)]],
 };
 
-/** An occupant that is not in `OTHERS`. */
+/** An occupant that is not in `OTHERS`, or a cover or floor on its own. */
 function other(meaning) {
   const { occupant, layers, face } = meaning;
   const piece = meaning.piece ?? pieceNamed(occupant);
-  if (piece) return [pieceArt(piece), layers > 1 && badge(layers)];
+  if (piece) return [pieceArt(piece, layers), piece.slot === "floor" && layerLabel(piece, layers)];
   const mark = drawn.has(occupant) ? use(occupant) : badge(occupant[0].toUpperCase(), 50, 50);
   return [face != null && gem(meaning), mark];
 }
@@ -166,19 +167,33 @@ export class Look {
       return h("img", { class: "photo", src: this.photos.get(text), alt: "" });
     const meaning = this.legend.get(text);
     if (!meaning) return picture(use("slab"), lettering(text, "#333"));
-    const parts = meaning.occupant === "plain" ? PLAIN[this.family] : OTHERS[meaning.occupant];
-    return picture(...[(parts ?? other)(meaning)].flat());
+    const { occupant, face } = meaning;
+    const parts =
+      occupant === "plain"
+        ? PLAIN[this.family]
+        : (face == null && BOOSTERS[occupant]) || OTHERS[occupant];
+    const drawing = picture(...[(parts ?? other)(meaning)].flat());
+    const [rows, cols] = this.size(text);
+    drawing.setAttribute("viewBox", `0 0 ${100 * cols} ${100 * rows}`);
+    return drawing;
+  }
+
+  /** The rows and columns that the picture of this cell takes. */
+  size(text) {
+    return this.legend.get(text)?.piece?.size ?? [1, 1];
   }
 
   /** The colour of a cell's sparks. */
   tint(text) {
-    const face = this.legend.get(text)?.face;
-    if (face == null) return "#e8b06a";
+    const { face, piece } = this.legend.get(text) ?? {};
+    if (face == null) return piece?.tint ?? "#e8b06a";
     return this.family === "link" ? inkOf(face) : gemColor(face, 8);
   }
 
-  describe(text) {
-    const { occupant, color, layers } = this.legend.get(text) ?? { occupant: "plain", color: text };
+  describe(text, { colorless = false } = {}) {
+    const meaning = this.legend.get(text) ?? { occupant: "plain", color: text };
+    const { occupant, layers } = meaning;
+    const color = colorless ? null : meaning.color;
     const piece = this.legend.get(text)?.piece ?? pieceNamed(occupant);
     if (piece) return describePiece(piece, layers ?? 1);
     const title = catalog.specials.find(({ name }) => name === occupant)?.title;

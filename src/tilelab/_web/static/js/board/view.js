@@ -1,9 +1,10 @@
 // A board on the page: its cells, their layers, and the pieces that move over them.
 
-import { badge, describePiece, picture, pieceArt, use } from "../art/pieces.js";
+import { timerPicture } from "../art/marks.js";
 import { h, s, show } from "../dom.js";
-import { layerPieces } from "../levels.js";
 import { t } from "../words.js";
+import { describeLayers, drawLayers, layersAt } from "./layers.js";
+import { Routes } from "./routes.js";
 
 let boards = 0;
 
@@ -12,6 +13,8 @@ export const sameCell = (a, b) => Boolean(a && b) && a[0] === b[0] && a[1] === b
 export class Board {
   #id = `board-${(boards += 1)}`;
   #cells = [];
+  /** Those that a level has without a grid of `exits`, where its flow puts them. */
+  #exits = new Set();
 
   constructor() {
     this.grid = h("div", { class: "cells", role: "grid", tabindex: 0, "aria-label": t("board") });
@@ -36,8 +39,10 @@ export class Board {
   }
 
   /** Start afresh with a `Look`. `turnable` says that the board has no up or down. */
-  dress(look, { turnable = false, aspect = 1 } = {}) {
+  dress(look, { turnable = false, aspect = 1, chains = [] } = {}) {
     this.look = look;
+    this.routes = new Routes(chains, (at) => this.cell(at).layers);
+    this.#exits = new Set(chains.filter(({ exit }) => exit).map(({ cells }) => `${cells.at(-1)}`));
     this.rows = this.cols = 0;
     this.element.className = `board ${look.family}`;
     this.stage.classList.toggle("turnable", turnable);
@@ -47,18 +52,41 @@ export class Board {
   }
 
   /** Show these grids, keeping each piece that is already right. */
-  show({ board, spawners, exits, ...grids }) {
-    const pieces = layerPieces();
+  show(grids) {
+    const { board, timers } = grids;
     if (board.length !== this.rows || board[0].length !== this.cols) this.#build(board);
     for (const cell of this.#cells.flat()) {
       const [row, col] = cell.at;
-      const layers = { spawner: spawners?.[row][col] > 0, exit: exits?.[row][col] > 0 };
-      for (const piece of pieces) {
-        const count = grids[piece.spelling]?.[row][col];
-        if (count) layers[piece.slot] = { piece, count };
-      }
+      const layers = layersAt(grids, this.look, cell.at);
+      layers.exit ||= !grids.exits && this.#exits.has(`${cell.at}`);
       if (cell.text !== board[row][col]) this.put(cell.at, board[row][col])?.element.remove();
       if (JSON.stringify(layers) !== JSON.stringify(cell.layers)) this.#drawLayers(cell, layers);
+      this.setTimer(cell.at, timers?.[row]?.[col] ?? 0);
+    }
+    this.joinBlocks();
+  }
+
+  /** Let the top left cell of each large block show all of it. One with a cell amiss is broken. */
+  joinBlocks() {
+    const joined = new Set();
+    for (const cell of this.#cells.flat()) {
+      const [rows, cols] = this.look.size(cell.text);
+      if (rows * cols === 1 || joined.has(cell)) continue;
+      const [top, left] = cell.at;
+      const parts = Array.from({ length: rows * cols }, (_, index) =>
+        this.cell([top + Math.floor(index / cols), left + (index % cols)]),
+      );
+      // A name with no number means the same as the one with its declared number.
+      const meaningOf = (part) => JSON.stringify(this.look.legend.get(part?.text));
+      const isWhole = parts.every((part) => !joined.has(part) && meaningOf(part) === meaningOf(cell));
+      for (const part of isWhole ? parts : [cell]) {
+        const { dataset, style } = part.piece.element;
+        joined.add(part);
+        part.piece.spans = isWhole ? parts.map(({ at }) => at) : null;
+        dataset.part = !isWhole ? "broken" : part === cell ? "whole" : "rest";
+        style.setProperty("--tall", rows);
+        style.setProperty("--broad", cols);
+      }
     }
   }
 
@@ -87,7 +115,7 @@ export class Board {
       "--r": row,
       "--c": col,
     });
-    return { at: [row, col], element, text: null, piece: null, layers: {} };
+    return { at: [row, col], element, text: null, piece: null, timer: 0, layers: {} };
   }
 
   cell([row, col]) {
@@ -95,31 +123,44 @@ export class Board {
   }
 
   #drawLayers(cell, layers) {
-    const { floor, cover, spawner, exit } = (cell.layers = layers);
-    const below = { class: `under ${floor?.count > 1 ? "thick" : ""}` };
-    // Jelly shows its second layer by a deeper colour.
-    const unnumbered = floor?.piece.name === "jelly" ? 2 : 1;
-    const above = [
-      cover && pieceArt(cover.piece),
-      cover?.count > 1 && badge(cover.count, 81, 19),
-      floor?.count > unnumbered && badge(floor.count, 19, 81),
-      spawner && use("spawner"),
-      exit && use("exit"),
-    ].filter(Boolean);
-    show(
-      cell.element,
-      floor && h("div", below, picture(pieceArt(floor.piece))),
-      above.length > 0 && h("div", { class: "over" }, picture(above)),
-    );
-    this.#label(cell);
+    cell.layers = layers;
+    show(cell.element, drawLayers(layers));
+    this.#present(cell);
   }
 
-  #label(cell) {
-    const { floor, cover } = cell.layers;
-    const words = [this.look.describe(cell.text)];
-    for (const { piece, count } of [floor, cover].filter(Boolean))
-      words.push(describePiece(piece, count));
-    cell.element.setAttribute("aria-label", words.join(", "));
+  /** Label a cell, and keep from both eye and ear the colour that a shell hides. */
+  #present({ element, text, piece, timer, layers }) {
+    const colorless =
+      layers.cover?.piece.covering === "shell" && this.look.legend.get(text)?.color != null;
+    piece?.element.classList.toggle("concealed", colorless);
+    element.classList.toggle("concealing", colorless);
+    const words = [
+      this.look.describe(text, { colorless }),
+      timer && t("cell.timer", { n: timer }),
+      ...describeLayers(layers),
+    ];
+    element.setAttribute("aria-label", words.filter(Boolean).join(", "));
+  }
+
+  /** A timer is drawn on its piece, so that the two travel together. */
+  #drawTimer({ piece, timer }) {
+    if (!piece || piece.timer === timer) return;
+    piece.timer = timer;
+    piece.element.querySelector(".timer")?.remove();
+    if (timer) piece.element.append(timerPicture(timer));
+  }
+
+  setTimer(at, count) {
+    const cell = this.cell(at);
+    if (cell.timer === count) return;
+    cell.timer = count;
+    this.#drawTimer(cell);
+    this.#present(cell);
+  }
+
+  layCarpet(at) {
+    const cell = this.cell(at);
+    this.#drawLayers(cell, { ...cell.layers, carpet: true });
   }
 
   #hold(cell, text, piece) {
@@ -127,7 +168,8 @@ export class Board {
     cell.element.dataset.text = text;
     cell.element.classList.toggle("hole", this.look.occupant(text) === "hole");
     cell.element.classList.toggle("filled", Boolean(piece));
-    this.#label(cell);
+    this.#drawTimer(cell);
+    this.#present(cell);
     if (!piece) return;
     piece.at = cell.at;
     piece.element.style.setProperty("--r", cell.at[0]);
@@ -141,7 +183,9 @@ export class Board {
     const occupant = this.look.occupant(text);
     let piece = null;
     if (occupant !== "empty" && occupant !== "hole") {
-      piece = { text, element: h("div", { class: `piece is-${occupant}` }, this.look.draw(text)) };
+      const cube = this.look.legend.get(text)?.cube ? " cube" : "";
+      const element = h("div", { class: `piece is-${occupant}${cube}` }, this.look.draw(text));
+      piece = { text, element, timer: 0 };
       this.pieceLayer.append(piece.element);
     }
     this.#hold(cell, text, piece);
@@ -153,8 +197,10 @@ export class Board {
   move(from, to) {
     const pieces = from.map((at) => this.cell(at).piece);
     const empty = this.look.spelling({ occupant: "empty" });
-    for (const at of from) this.#hold(this.cell(at), empty, null);
-    pieces.forEach((piece, index) => this.#hold(this.cell(to[index]), piece.text, piece));
+    for (const at of from) this.#hold(Object.assign(this.cell(at), { timer: 0 }), empty, null);
+    pieces.forEach((piece, index) => {
+      this.#hold(Object.assign(this.cell(to[index]), { timer: piece.timer }), piece.text, piece);
+    });
     return pieces;
   }
 
