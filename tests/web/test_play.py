@@ -289,3 +289,175 @@ def test_the_header_and_the_whole_board_show_on_a_tablet_and_on_a_phone_on_its_s
                 box = page.locator(part).bounding_box()
                 assert 0 <= box["x"] <= width - box["width"], (part, width)
                 assert 0 <= box["y"] <= height - box["height"], (part, width)
+
+
+def sweep(page, first, last):
+    """Drag from one cell to another with a single event of the mouse."""
+    cell(page, first).hover()
+    page.mouse.down()
+    box = cell(page, last).bounding_box()
+    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    page.mouse.up()
+    at_rest(page)
+
+
+def test_a_refused_link_pair_says_why_and_the_rules_give_the_turn_limit(visit):
+    page = visit(**PHONE)
+    level = {"rules": "link", "board": ["1 2 3 . 4", "2 1 # # 3", "# # # # 4"]}
+    start(page, level | {"options": {"max_turns": 1}, "meta": {"description": "Mine."}})
+    expect(page.locator("#play .rules")).to_be_visible()
+    expect(page.locator("#play .rules")).to_contain_text("at most 1 turn.")
+    for move, reason in [
+        (((0, 0), (0, 1)), "These tiles are different kinds."),
+        (((0, 0), (1, 1)), "These tiles are walled off: no clear path joins them."),
+        (((0, 4), (2, 4)), "This path needs 2 turns; the limit is 1."),
+    ]:
+        click_move(page, move)
+        expect(page.locator(".remark")).to_have_text(reason)
+        page.keyboard.press("Escape")
+    for options, words in [
+        ({"max_turns": 0}, "with no turns."),
+        ({"max_turns": "any", "ring": False}, "any number of turns. It must stay on the board."),
+    ]:
+        start(page, LINK | {"options": options})
+        expect(page.locator("#play .rules")).to_contain_text(words)
+
+
+def test_a_press_that_becomes_a_drag_is_no_click(visit):
+    page, game = visit(), Game(Level(**SWAP))
+    start(page, SWAP)
+    legal = [set(move) for move in game.legal_moves()]
+    selected, pressed, target = next(
+        (a, b, (b[0] + 1, b[1]))
+        for a, b in game.legal_moves()
+        if b[0] < 5 and {b, (b[0] + 1, b[1])} not in legal
+    )
+    cell(page, selected).click()
+    sweep(page, pressed, target)
+    assert (board(page), marked(page, "selected")) == (game.board, [])
+
+    start(page, TAP)
+    sweep(page, (0, 1), (0, 0))
+    assert board(page) == Game(Level(**TAP)).board
+
+
+def test_a_fast_drag_swaps_with_the_first_cell_on_its_way(visit):
+    page, game = visit(), Game(Level(**SWAP))
+    start(page, SWAP)
+    first, second = next((a, b) for a, b in game.legal_moves() if max(b) < 5)
+    sweep(page, first, (2 * second[0] - first[0], 2 * second[1] - first[1]))
+    game.play((first, second))
+    assert board(page) == game.board
+
+
+def test_a_booster_fires_on_one_tap_and_swaps_by_drag_and_by_keyboard(visit):
+    level = {"rules": "modern", "seed": 1, "board": ["*v ? ? ? ?"] + ["? ? ? ? ?"] * 4}
+    page = visit()
+    start(page, level)
+
+    def keys(*names):
+        for name in "ArrowUp", "ArrowLeft", *names:
+            page.keyboard.press(name)
+
+    for act, move in [
+        (lambda: cell(page, (0, 0)).click(), (0, 0)),
+        (lambda: sweep(page, (0, 0), (0, 1)), ((0, 0), (0, 1))),
+        (lambda: keys("Enter", "ArrowRight", "Enter"), ((0, 0), (0, 1))),
+        (lambda: keys("Shift+ArrowRight"), ((0, 0), (0, 1))),
+        (lambda: keys("Enter", "Enter"), (0, 0)),
+    ]:
+        game = Game(Level(**level))
+        game.play(move)
+        act()
+        expect(figure(page, "moves")).to_have_text("1")
+        assert board(page) == game.board
+        page.keyboard.press("u")
+        expect(figure(page, "moves")).to_have_text("0")
+        at_rest(page)
+
+
+def test_collapse_shows_groups_and_their_boosters_and_a_refused_tap_wiggles(visit):
+    level = {"rules": "collapse", "seed": 1, "board": ["1 1 1 2", "1 1 3 2", "4 x1 4 3"]}
+    page, game = visit(reduced_motion="no-preference"), Game(Level(**level))
+    start(page, level)
+    expect(page.locator("#play .makes")).to_have_count(5)
+    cell(page, (1, 1)).hover()
+    expect(page.locator(".cell.aimed")).to_have_count(5)
+    expect(page.locator(".piece.aimed .makes")).to_have_count(5)
+    page.evaluate("""() => {
+        const { animate } = Element.prototype;
+        Element.prototype.animate = function (frames, timing) {
+            window.wiggled ||= Boolean(frames?.rotate && this.closest(".piece"));
+            return animate.call(this, frames, timing);
+        };
+    }""")
+    click_move(page, (2, 0))
+    assert (page.evaluate("window.wiggled"), board(page)) == (True, game.board)
+    hold_back(page, "_boosters")  # a move does not wait for it
+    click_move(page, (1, 1))
+    game.play((1, 1))
+    assert board(page) == game.board
+    expect(page.locator("#play .makes")).to_have_count(0)
+
+
+def test_the_marked_booster_is_the_one_that_each_tap_makes(api):
+    kinds = set()
+    for seed in range(8):
+        level = Level(rules="collapse", size=(7, 7), colors=3, seed=seed)
+        taps = api.post("_boosters", json={"level": level.to_dict()}).json()["taps"]
+        made = {
+            move: event.tiles[0]
+            for move in Game(level).legal_moves()
+            for event in Game(level).play(move).events
+            if event.kind == "place"
+        }
+        assert {tuple(tap["cell"]): tap["booster"] for tap in taps} == made
+        kinds |= set(made.values())
+    assert len(kinds) > 2
+
+
+def test_the_board_takes_the_focus_after_a_level_is_picked(visit):
+    page = visit()
+    for choice in '[data-game="linkSmall"]', '[data-level="02-harvest"]':
+        press(page, "Levels")
+        page.locator(choice).click()
+        at_rest(page)
+        expect(page.locator("#play .cells")).to_be_focused()
+        outline = "cell => getComputedStyle(cell, '::after').borderStyle"
+        assert page.locator("#play .cursor.cell").evaluate(outline) == "dashed"
+        cell(page, (1, 1)).click()
+
+
+def test_the_ending_explains_its_points_and_can_be_put_away(visit):
+    page, card = visit(), ".ending .card"
+    start(page, {"rules": "samegame", "board": ["1 2 1 2 1 2 1 3 3 3"]})
+    click_move(page, (0, 9))
+    expect(page.locator(".ending .total")).to_have_text("-4")
+    expect(page.locator(".end-points b")).to_have_text(["1", "\N{MINUS SIGN}5"])
+    expect(page.locator(".end-points")).to_contain_text("Each colour left")
+    for dismiss in lambda: press(page, "Close"), lambda: page.keyboard.press("Escape"):
+        dismiss()
+        expect(page.locator(card)).to_be_hidden()
+        press(page, "Result")
+        expect(page.locator(card)).to_be_visible()
+
+    level = SWAP | {"goals": {"score": 1}, "options": {"move_bonus": 50}}
+    start(page, level)
+    click_move(page, Game(Level(**level)).legal_moves()[0])
+    expect(page.locator(".end-points")).to_contain_text("+400Moves left over: 8, at 50 points")
+
+
+@pytest.mark.parametrize("locale", ["en-GB", "zh-CN"])
+def test_the_long_link_game_fits_a_phone_with_targets_for_fingers(visit, locale):
+    page = visit(locale=locale, viewport={"width": 390, "height": 844}, has_touch=True)
+    page.locator(".tools button").first.tap()
+    page.locator('[data-game="link"]').tap()
+    expect(figure(page, "tiles")).to_have_text("144")
+    expect(page.locator("#play .rules")).to_be_in_viewport(ratio=1)
+    overflow = "e => [e.scrollWidth - e.clientWidth, e.scrollHeight - e.clientHeight]"
+    for part in "html", "#play .scroller":
+        assert page.locator(part).evaluate(overflow) == [0, 0]
+    assert cell(page, (0, 0)).bounding_box()["width"] >= 34
+    for control in page.locator("button, a").filter(visible=True).all():
+        box = control.bounding_box()
+        assert min(box["width"], box["height"]) >= 44, control.inner_text()

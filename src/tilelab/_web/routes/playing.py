@@ -152,6 +152,31 @@ def replay(asked: LevelRequest, _: Event) -> Replayed:
     return Replayed(**Replay(game, fault).to_dict())
 
 
+@router.post("/_ending", include_in_schema=False)
+def ending(asked: LevelRequest) -> dict[str, int]:
+    """The bonus or penalty with which the level's moves ended the game."""
+    events = (event for turn in _game_of(asked.level).turns[-1:] for event in turn.events)
+    return {"points": sum(e.amount for e in events if e.kind == "score" and e.wave == 0)}
+
+
+@router.post("/_boosters", include_in_schema=False)
+def boosters(asked: LevelRequest) -> dict[str, Any]:
+    """Each cell where a tap would make a booster, and that booster."""
+    game, taps = _game_of(asked.level), list[dict[str, Any]]()
+    tried: set[Move] = set()
+    for move in game.legal_moves():
+        if move in tried:
+            continue
+        events = game.copy().play(move).events
+        group = next((event.cells for event in events if event.kind == "match"), ())
+        tried.update(group)
+        placed = (zip(e.cells, e.tiles, strict=True) for e in events if e.kind == "place")
+        made = (tile for pairs in placed for cell, tile in pairs if cell in group)
+        if booster := next(made, None):
+            taps += ({"cell": cell, "booster": booster} for cell in group)
+    return {"taps": taps}
+
+
 class Hint(BaseModel):
     move: MoveData = None
 

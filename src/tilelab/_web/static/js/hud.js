@@ -2,7 +2,7 @@
 
 import { emblem, picture, pieceArt, use } from "./art/pieces.js";
 import { h, icon, show } from "./dom.js";
-import { catalog, describe, optionsOf, shortfalls, titleOf } from "./levels.js";
+import { catalog, descriptionOf, isTapped, optionsOf, titleOf } from "./levels.js";
 import { spell, t } from "./words.js";
 
 const FEW_MOVES = 3;
@@ -43,6 +43,17 @@ function figure(name, value, className = "") {
   return h("div", attributes, h("span", {}, t(`figure.${name}`)), h("b", {}, spell(value)));
 }
 
+/** How to move. A description may stand in for it, but cannot be relied on for a link's limits. */
+function rulesText(level, family, described) {
+  const { max_turns: n, ring, boosters } = optionsOf(level);
+  if (family === "link") {
+    const path = t({ 0: "about.linkStraight", any: "about.linkAny" }[n] ?? "about.link", { n });
+    return ring ? path : `${path} ${t("about.noRing")}`;
+  }
+  if (boosters) return t(isTapped(level) ? "about.collapse" : "about.boosters");
+  return !described && t(`about.${family}`);
+}
+
 export class Hud {
   element = h("section", { class: "hud card" });
   #score = 0;
@@ -50,14 +61,18 @@ export class Hud {
   show(level, look, position) {
     const { family, moves_left: left, goals } = position;
     const tiles = position.board.flat().filter((text) => look.occupant(text) === "plain").length;
-    const firesOnTwoClicks = optionsOf(level).boosters && optionsOf(level).move !== "tap";
+    const description = descriptionOf(level);
+    const rules = rulesText(level, family, description);
     this.#score = position.score;
     show(
       this.element,
       h("h1", {}, titleOf(level)),
-      h("p", { class: "about" }, describe(level, family)),
-      firesOnTwoClicks && h("p", { class: "about" }, t("about.boosters")),
-      shortfalls(level) && h("p", { class: "warning shortfalls" }, shortfalls(level)),
+      h(
+        "div",
+        { class: "about" },
+        description && h("p", { class: "description" }, description),
+        rules && h("p", { class: "rules" }, rules),
+      ),
       h(
         "div",
         { class: "figures" },

@@ -45,10 +45,13 @@ export function titleOf(level) {
   return id ? t(`level.${id}`, {}, level.name) : level.name;
 }
 
-export function describe(level, family) {
+/** Whether a move is a tap on one cell. */
+export const isTapped = (level) => familyOf(level) === "tap" || optionsOf(level).move === "tap";
+
+/** The level's own description, or null. */
+export function descriptionOf(level) {
   const own = level.meta?.description;
-  if (typeof own !== "string")
-    return t(`about.${optionsOf(level).move === "tap" ? "collapse" : family}`);
+  if (typeof own !== "string") return null;
   const bundled = bundledAs(level);
   return bundled?.level.meta?.description === own ? t(`about.${bundled.id}`, {}, own) : own;
 }

@@ -4,8 +4,9 @@ import { Look } from "./art/pieces.js";
 import { customGame } from "./custom.js";
 import { dialog, h, icon, s } from "./dom.js";
 import { catalog, familyOf, layerPieces, pieceNamed, shapeOf, titleOf } from "./levels.js";
-import { recall } from "./storage.js";
-import { t } from "./words.js";
+import { inProgress, savedGames } from "./saves.js";
+import { SHARED, recall } from "./storage.js";
+import { language, t } from "./words.js";
 
 const QUICK_GAMES = {
   gems: { rules: "classic", size: [9, 9], move_limit: 30, goals: { score: 8000 } },
@@ -57,8 +58,27 @@ function plan({ level, legend }) {
   );
 }
 
-export function showLibrary(open) {
-  const won = recall("won", {});
+/** `open` is called with a level, and `resume` with a saved game other than the `present` one. */
+export function showLibrary({ open, resume, present }) {
+  const won = recall("won", {}, SHARED);
+  const games = savedGames().filter((game) => inProgress(game) && game.slot !== present.slot);
+  const savedGame = (game) => {
+    const when = new Date(game.saved).toLocaleString(language, {
+      dateStyle: "short",
+      timeStyle: "short",
+    });
+    const onclick = () => {
+      element.close();
+      resume(game);
+    };
+    return h(
+      "button",
+      { type: "button", class: "choice saved", onclick },
+      h("b", {}, titleOf(game.record)),
+      h("small", {}, t("movesPlayed", { n: game.record.moves.length })),
+      h("small", {}, when),
+    );
+  };
   const choose = (level) => {
     element.close();
     open(level);
@@ -89,6 +109,10 @@ export function showLibrary(open) {
     t("levels"),
     t("close"),
     "library",
+    games.length > 0 && [
+      h("h3", {}, t("savedGames")),
+      h("div", { class: "choices" }, games.map(savedGame)),
+    ],
     h("h3", {}, t("newGame")),
     h("div", { class: "choices" }, Object.entries(QUICK_GAMES).map(quickGame)),
     h("details", {}, h("summary", {}, t("otherSize")), customGame(choose)),

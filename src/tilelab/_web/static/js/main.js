@@ -5,7 +5,7 @@ import { Design } from "./design/design.js";
 import { button, h, icon, iconButton } from "./dom.js";
 import { catalog, loadCatalog, seeded } from "./levels.js";
 import { showLibrary } from "./library.js";
-import { complain } from "./notices.js";
+import { complain, failureCard } from "./notices.js";
 import { Opener } from "./opener.js";
 import { Play } from "./play.js";
 import { recall, remember } from "./storage.js";
@@ -49,24 +49,46 @@ const addressedMode = () =>
 
 function followAddress() {
   reveal(addressedMode());
-  // Watch still reads its argument as a level.
-  const { game } = modes.play;
-  const both = { ...game.record };
-  for (const [key, value] of Object.entries(game)) Object.defineProperty(both, key, { value });
-  modes[current].enter(both).catch(complain);
+  modes[current].enter(modes.play.game).catch(complain);
+}
+
+function pick(level) {
+  const { element } = modes[current];
+  const options = { player: "solver", origin: { level } };
+  go(current, current === "watch" ? seeded(level) : level, options);
+  // Else the focus returns to Levels, where Space would open the dialog again.
+  element.querySelector(".cells").focus({ preventScroll: true });
+}
+
+function resume(game) {
+  reveal("play");
+  modes.play.resume(game);
+}
+
+/** Open the level of `tilelab serve FILE`, or go on with the game that was begun on it. */
+function openServed({ opened, origin }) {
+  const mode = opened.moves?.length ? "watch" : addressedMode();
+  const game = mode === "play" && modes.play.gameOf(origin?.level ?? opened);
+  if (game) resume(game);
+  else go(mode, opened, { origin });
+}
+
+/** Load what the page cannot start without, for as long as the user cares to try again. */
+async function insist(load) {
+  try {
+    await load();
+  } catch {
+    await new Promise((retry) => document.body.append(failureCard(t("unreachable"), retry)));
+    document.querySelector(".failure").remove();
+    await insist(load);
+  }
 }
 
 function header(opener) {
   for (const name of Object.keys(modes)) {
     tabs[name] = h("a", { href: `#${name}` }, icon(name), t(`mode.${name}`));
   }
-  const library = () =>
-    showLibrary((level) =>
-      go(current, current === "design" ? level : seeded(level), {
-        player: "solver",
-        origin: { level },
-      }),
-    );
+  const library = () => showLibrary({ open: pick, resume, present: modes.play.game });
   return h(
     "header",
     { class: "top" },
@@ -96,7 +118,8 @@ async function start() {
   root.lang = language === "zh" ? "zh-Hans" : "en";
   applyTheme();
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", applyTheme);
-  await Promise.all([loadArt(), loadCatalog()]);
+  await insist(loadArt);
+  await insist(loadCatalog);
   const opener = new Opener(go, () => current);
   Object.assign(modes, {
     play: new Play(go),
@@ -110,10 +133,7 @@ async function start() {
   // A newly opened tab starts with the server's level; a reloaded one goes on where it was.
   const reloaded = performance.getEntriesByType("navigation")[0]?.type === "reload";
   if (!catalog.opened || reloaded) followAddress();
-  else
-    go(catalog.opened.moves?.length ? "watch" : addressedMode(), catalog.opened, {
-      origin: catalog.origin,
-    });
+  else openServed(catalog);
 }
 
 start().catch(complain);

@@ -1,32 +1,37 @@
-// Play: from presses on the board to moves, with hints and undo.
+// Play: the user's game, with hints and undo, and the ways from one game to another.
 
 import { Latest, post } from "./api.js";
-import { listen } from "./board/input.js";
-import { sameCell } from "./board/view.js";
 import { button, h, show } from "./dom.js";
 import { endingCard } from "./ending.js";
-import { bundledAs, catalog, download, optionsOf, originOf, seeded } from "./levels.js";
-import { complain, notify } from "./notices.js";
-import { recall, remember } from "./storage.js";
+import { Gestures } from "./gestures.js";
+import { bundledAs, download, optionsOf } from "./levels.js";
+import { complain, failureCard, notify } from "./notices.js";
+import { Previews } from "./previews.js";
+import { inProgress, isOf, newGame, presentGame, replace, save, savedGames, savedIn } from "./saves.js";
+import { SHARED, recall, remember } from "./storage.js";
 import { Table } from "./table.js";
 import { t } from "./words.js";
 
-const SPECIALS = ["h", "v", "b", "p", "rainbow"];
-const areNeighbours = (a, b) => Math.abs(a[0] - b[0]) + Math.abs(a[1] - b[1]) === 1;
-
 export class Play {
+  /** The present game, whether or not it has been shown. */
+  game = presentGame();
   #table = new Table(() => this.#refresh());
-  #started = null;
+  #previews = new Previews(this.#table);
+  #gestures = new Gestures(this.#table, {
+    attempt: (move, refuse) => this.#attempt(move, refuse),
+    explain: (answer) => this.#explain(answer),
+    hover: (cell) => this.#previews.hover(cell),
+  });
   #hinting = new Latest();
-  #previewing = new Latest();
-  #selected = null;
-  #hovered = null;
-  /** Whether the pointer that is down may still start a swap by dragging. */
-  #mayDrag = false;
+  #remark = null;
   #ending = h("div", { class: "ending", role: "status" });
   #buttons = {
     hint: button("hint", t("hint"), () => this.#hint(), { class: "primary", title: "H" }),
-    undo: button("undo", t("undo"), () => this.#undo(), { title: "U" }),
+    result: button("check", t("result"), () => this.#showEnding(this.#ending.hidden), {
+      class: "primary",
+      hidden: true,
+    }),
+    undo: button("undo", t("undo"), (event) => this.#undo(event.detail > 1), { title: "U" }),
     shuffle: button("shuffle", t("shuffle"), () => this.#shuffle(), { title: "S" }),
     restart: button("restart", t("restart"), () => this.#restart(), { title: "R" }),
     deal: button("new", t("newBoard"), () => this.#deal(), { title: "N" }),
@@ -35,26 +40,26 @@ export class Play {
   /** `go(mode, level, options)` opens a level in another mode. */
   constructor(go) {
     const { board, hud } = this.#table;
-    const withRecord = (action) => () => this.#table.next(() => action(this.#table.record));
+    const withTable = (action) => () => this.#table.next(() => action(this.#table));
     const more = h(
       "nav",
       { class: "more" },
       button(
         "watch",
         t("solveFromHere"),
-        withRecord((record) =>
-          go("watch", record, { player: "solver", picture: this.#table.picture, origin: this.#table.origin }),
+        withTable(({ record, picture, origin }) =>
+          go("watch", record, { player: "solver", picture, origin }),
         ),
       ),
       button(
         "design",
         t("editLevel"),
-        withRecord(() => go("design", this.#table.origin.level, { origin: this.#table.origin })),
+        withTable(({ origin }) => go("design", origin.level, { origin })),
       ),
       button(
         "download",
         t("saveRecord"),
-        withRecord((record) => download(record, "json")),
+        withTable(({ record }) => download(record, "json")),
       ),
     );
     const actions = h("nav", { class: "actions" }, Object.values(this.#buttons));
@@ -67,138 +72,120 @@ export class Play {
       actions,
       more,
     );
-    listen(board, {
-      press: (cell) => this.#press(cell),
-      drag: (cell, from) => this.#drag(cell, from),
-      hover: (cell) => this.#hover(cell),
-    });
   }
 
-  get level() {
-    return this.#table.level;
+  open(level, { picture, origin }) {
+    return this.resume(newGame(level, origin, picture));
   }
 
-  /** The present game, whether or not it has been shown. */
-  get game() {
-    const { level, record, origin, picture } = this.#table;
-    if (level) return { record, origin, picture, started: this.#started };
-    const saved = recall("play") ?? { record: catalog.levels[0].level };
-    return { origin: originOf(saved.record), picture: null, started: 0, ...saved };
+  /** Turn to a game. The present one is put aside, and Undo leads back to it. */
+  resume(game) {
+    return this.#table.next(() => this.#turnTo(game));
   }
 
-  open(level, { picture, origin = { level }, started = Date.now() } = {}) {
-    return this.#table.next(() => {
-      this.#started = started;
-      return this.#table.open(seeded(level), picture, origin);
-    });
+  /** The game that was last played on a level, if it is saved. */
+  gameOf(level) {
+    return [this.game, ...savedGames()].find((game) => isOf(game, level));
   }
 
-  /** Take up the game of the last visit, or else the first level. */
   async enter() {
-    if (this.#table.busy) return;
-    const saved = recall("play");
-    if (!this.level && saved) await this.open(saved.record, this.game);
-    if (!this.level) await this.open(catalog.levels[0].level);
+    await this.#table.inTurn(() => this.#restore());
   }
 
   leave() {
     this.#table.animator.motion.skip();
+    this.#remark?.remove();
   }
 
-  key({ key, ctrlKey, metaKey }) {
-    if (!this.level) return;
+  key({ key, ctrlKey, metaKey, repeat }) {
+    if (!this.#table.level) return;
     const names =
       ctrlKey || metaKey
         ? { z: "undo" }
         : { h: "hint", u: "undo", s: "shuffle", r: "restart", n: "deal" };
-    if (key === "Escape") this.#select(null);
-    this.#buttons[names[key.toLowerCase()]]?.click();
+    const name = names[key.toLowerCase()];
+    if (key === "Escape") {
+      this.#gestures.select(null);
+      if (this.game.over) this.#showEnding(false);
+    } else if (name === "undo") this.#undo(repeat);
+    else if (!repeat) this.#buttons[name]?.click();
   }
 
-  #select(cell) {
-    this.#selected = cell;
-    this.#table.board.mark("selected", cell ? [cell] : []);
-  }
-
-  // A press means the piece that was there, not the cell: if its turn comes after that piece has
-  // gone, it is dropped. Only link presses wait; elsewhere the board will not be the same.
-  #press(cell) {
-    const table = this.#table;
-    const { piece } = table.board.cell(cell);
-    const family = table.position.family;
-    this.#mayDrag = false;
-    if (table.animator.moving || (table.busy && family !== "link")) return;
-    const swaps = family === "swap" && optionsOf(table.level).move !== "tap";
-    this.#mayDrag = swaps;
-    if (swaps) return this.#choose(piece && cell);
-    table.inTurn(() => {
-      if (family === "link") return this.#chooseLink(piece?.at);
-      return piece?.at && this.#attempt(piece.at, () => table.animator.shake([cell]));
-    });
-  }
-
-  #choose(cell) {
-    const first = this.#selected;
-    if (first && cell && areNeighbours(first, cell)) this.#swap(first, cell);
-    else if (sameCell(first, cell) && this.#isBooster(cell)) this.#tap(cell);
-    else
-      this.#select(
-        sameCell(first, cell) || this.#table.position.outcome !== "playing" ? null : cell,
+  /** Show the present game, if none is shown. One that cannot be shown now stays as it is saved. */
+  async #restore() {
+    if (this.#table.level) return;
+    show(this.#ending);
+    try {
+      await this.#load(this.game);
+    } catch ({ message }) {
+      show(
+        this.#ending,
+        failureCard(message, () => this.enter()),
       );
+    }
   }
 
-  #isBooster(cell) {
-    const { level, look, board } = this.#table;
-    return optionsOf(level).boosters && SPECIALS.includes(look.occupant(board.cell(cell).text));
+  /** `adopt` is called only once the server has taken the game, so a failure changes nothing. */
+  async #load(game, adopt = () => game) {
+    const table = this.#table;
+    await table.open(game.record, game.picture, game.origin);
+    this.game = adopt();
+    this.#save(table.moves, table.position);
   }
 
-  #tap(cell) {
-    this.#mayDrag = false;
-    this.#table.inTurn(() => this.#attempt(cell, () => this.#table.animator.shake([cell])));
+  async #turnTo(game) {
+    const old = this.game;
+    try {
+      await this.#load(game, () => replace(old, game));
+    } catch (error) {
+      await this.#restore();
+      throw error;
+    }
+    if (inProgress(old) && old.slot !== game.slot)
+      this.#say(t(this.#table.moves.length ? "putAside" : "putAsideUndo"));
+    this.#focus();
   }
 
-  #drag(cell, from) {
-    if (this.#mayDrag && areNeighbours(from, cell)) this.#swap(from, cell);
-    this.#mayDrag = false;
+  #save(moves, { outcome }) {
+    const record = { ...this.#table.level, moves };
+    this.game = save(this.game, { record, over: outcome !== "playing" });
+    const back = moves.length === 0 && savedIn(this.game.previous);
+    this.#buttons.undo.disabled = moves.length === 0 && !back;
+    this.#buttons.undo.title = back ? `${t("previousGame")} (U)` : "U";
   }
 
-  #swap(...cells) {
-    this.#mayDrag = false;
-    this.#table.inTurn(() => this.#attempt(cells, () => this.#table.animator.bounce(cells)));
+  #focus() {
+    // A board that has the focus already must also mark its new cells.
+    this.#table.board.grid.blur();
+    this.#table.board.grid.focus({ preventScroll: true });
   }
 
-  async #chooseLink(cell) {
-    const { board, look, animator } = this.#table;
-    const first = this.#selected;
-    if (!cell || look.occupant(board.cell(cell).text) !== "plain") return;
-    if (!first || sameCell(first, cell)) return this.#select(first ? null : cell);
-    await this.#attempt([first, cell], () => {
-      if (board.cell(first).text === board.cell(cell).text) animator.shake([first, cell]);
-      this.#select(cell);
-    });
+  /** A notice that lasts no longer than the position. */
+  #say(text) {
+    this.#remark?.remove();
+    this.#remark = notify(text, "remark");
+  }
+
+  /** The player sees the two tiles, so the usual reasons go without their rows and columns. */
+  #explain({ reason, messages }) {
+    const { code, params } = messages["/reason"];
+    this.#say(t(`refused.${code}`, params, "") || reason);
   }
 
   async #attempt(move, refuse) {
     const table = this.#table;
-    this.#clearMarks();
+    this.#hinting.cancel();
+    this.#gestures.select(null);
     if (table.position.outcome !== "playing") return;
-    if (!(await table.play(move))) return refuse();
-    if (table.position.outcome !== "won") return;
-    table.animator.effects.confetti();
-    const id = bundledAs(table.level)?.id;
-    if (id) remember("won", { ...recall("won"), [id]: true });
-  }
-
-  /** In tap, show what a press would take. */
-  async #hover(cell) {
-    const table = this.#table;
-    this.#hovered = cell;
-    if (table.position?.family !== "tap" || table.busy) return;
-    if (cell && table.board.cell(cell).element.classList.contains("aimed")) return;
-    const signal = this.#previewing.begin();
-    const answer = cell && (await table.preview(cell, signal).catch(() => null));
-    if (!signal.aborted)
-      table.board.mark("aimed", answer?.events.find(({ kind }) => kind === "clear").cells);
+    // Saved before it is animated, so that a reload meanwhile keeps it.
+    const accepted = (position) => {
+      this.#previews.clear();
+      this.#save([...table.moves, move], position);
+      const id = position.outcome === "won" && bundledAs(table.level)?.id;
+      if (id) remember("won", { ...recall("won", {}, SHARED), [id]: true });
+    };
+    const played = await table.play(move, { accepted, refused: refuse });
+    if (played && table.position.outcome === "won") table.animator.effects.confetti();
   }
 
   /** A hint is for one position, so it is called off as soon as that changes. */
@@ -216,20 +203,39 @@ export class Play {
     });
   }
 
-  #undo() {
-    this.#table.next(() => this.#table.goTo(this.#table.moves.slice(0, -1)));
+  /** From the start it leads to the game before, unless the key or the click is a `repeat`. */
+  #undo(repeat) {
+    const table = this.#table;
+    table.next(async () => {
+      if (table.moves.length) return this.#goTo(table.moves.slice(0, -1));
+      const previous = !repeat && savedIn(this.game.previous);
+      if (previous) await this.#load(previous);
+    });
+  }
+
+  async #goTo(moves) {
+    await this.#table.goTo(moves);
+    this.#save(moves, this.#table.position);
+  }
+
+  /** Begin another game, on the level that `make` gives when its turn comes. */
+  #begin(make) {
+    const table = this.#table;
+    table.next(async () => {
+      const level = await make(table);
+      if (level) await this.#turnTo(newGame(level, table.origin, table.picture));
+    });
   }
 
   #restart() {
-    this.#table.next(() => this.#table.goTo([]));
+    this.#begin(({ level }) => ({ ...level, moves: [] }));
   }
 
   #rewind() {
-    const table = this.#table;
-    table.next(async () => {
-      const { moves_played: played } = await post("winnable", { level: table.record });
-      if (played === null) notify(t("verdict.unsolvable"));
-      else await table.goTo(table.moves.slice(0, played));
+    this.#begin(async ({ record, moves }) => {
+      const { moves_played: played } = await post("winnable", { level: record });
+      if (played !== null) return { ...record, moves: moves.slice(0, played) };
+      notify(t("verdict.unsolvable"));
     });
   }
 
@@ -253,21 +259,23 @@ export class Play {
     this.open(fresh, { origin: this.#table.origin });
   }
 
-  #clearMarks() {
-    this.#hinting.cancel();
-    this.#previewing.cancel();
-    this.#select(null);
-    this.#table.board.mark("aimed");
+  #showEnding(shown) {
+    this.#ending.hidden = !shown;
+    this.#buttons.result.ariaExpanded = shown;
+    if (!shown) this.#focus();
   }
 
   #refresh() {
-    const { level, position, moves } = this.#table;
-    const { hint, undo, shuffle, restart } = this.#buttons;
+    const { level, position, moves, record } = this.#table;
+    const { hint, result, shuffle, restart } = this.#buttons;
     const playing = position.outcome === "playing";
-    remember("play", this.game);
-    this.#clearMarks();
-    hint.disabled = !playing;
-    undo.disabled = restart.disabled = moves.length === 0;
+    this.#hinting.cancel();
+    this.#remark?.remove();
+    this.#gestures.select(null);
+    this.#previews.refresh();
+    hint.hidden = hint.disabled = !playing;
+    result.hidden = playing;
+    restart.disabled = moves.length === 0;
     shuffle.hidden = !optionsOf(level).shuffles;
     shuffle.disabled = !playing || !position.shuffles_left;
     shuffle.dataset.count = position.shuffles_left;
@@ -275,9 +283,10 @@ export class Play {
       rewind: () => this.#rewind(),
       restart: () => this.#restart(),
       deal: () => this.#deal(),
-      open: (next) => this.open(next),
+      open: (next) => this.open(next, { origin: { level: next } }),
+      dismiss: () => this.#showEnding(false),
     };
-    show(this.#ending, !playing && endingCard(level, position, ways));
-    setTimeout(() => this.#table.board.cell(this.#hovered ?? []) && this.#hover(this.#hovered));
+    show(this.#ending, !playing && endingCard(record, position, ways));
+    this.#showEnding(true);
   }
 }

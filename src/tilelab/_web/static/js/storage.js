@@ -1,11 +1,15 @@
 // What outlasts a reload. A tab prefers its own copy, so two tabs do not take each other's work.
 
 const STORES = ["sessionStorage", "localStorage"];
+/** For what all tabs have in common. */
+export const SHARED = ["localStorage"];
+const PREFIX = "tilelab.";
+const failing = new Set();
 
-export function recall(name, otherwise = null) {
-  for (const store of STORES) {
+export function recall(name, otherwise = null, stores = STORES) {
+  for (const store of stores) {
     try {
-      const text = window[store].getItem(`tilelab.${name}`);
+      const text = window[store].getItem(PREFIX + name);
       if (text !== null) return JSON.parse(text);
     } catch {
       // Storage is turned off, or holds something else under this name.
@@ -14,12 +18,29 @@ export function recall(name, otherwise = null) {
   return otherwise;
 }
 
-export function remember(name, value) {
-  for (const store of STORES) {
+/** When storage is full or turned off, the window gets `storagefailure`, once until it works. */
+export function remember(name, value, stores = STORES) {
+  for (const store of stores) {
     try {
-      window[store].setItem(`tilelab.${name}`, JSON.stringify(value));
+      window[store].setItem(PREFIX + name, JSON.stringify(value));
+      failing.delete(`${store} ${name}`);
     } catch {
-      // Storage is full or turned off: the page works on without it.
+      if (!failing.has(`${store} ${name}`)) dispatchEvent(new Event("storagefailure"));
+      failing.add(`${store} ${name}`);
     }
   }
+}
+
+/** The shared names that begin with `start`. */
+export function sharedNames(start) {
+  try {
+    const keys = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX + start));
+    return keys.map((key) => key.slice(PREFIX.length));
+  } catch {
+    return [];
+  }
+}
+
+export function forgetShared(name) {
+  localStorage.removeItem(PREFIX + name);
 }

@@ -78,7 +78,8 @@ export class Table {
     const aspect = picture?.aspect ?? 1;
     Object.assign(this, { level, picture, look: new Look(family, legend, picture?.photos) });
     this.board.dress(this.look, { turnable, aspect, chains });
-    const { style } = this.board.stage.parentElement;
+    const { style, classList } = this.board.stage.parentElement;
+    classList.toggle("long", turnable && cols >= 2 * rows);
     style.setProperty("--shape", (cols / rows) * aspect);
     style.setProperty("--cells-wide", cols * aspect);
   }
@@ -88,11 +89,19 @@ export class Table {
     this.#arrive(moves, await post("position", { level: { ...this.level, moves } }));
   }
 
-  /** Play and animate a move. Resolves to whether it was legal. */
-  async play(move) {
+  /**
+   * Play and animate a move. Resolves to whether it was legal. `accepted` gets the next position
+   * before the animation, and `refused` gets the server's answer.
+   */
+  async play(move, { accepted, refused } = {}) {
     this.animator.motion.begin();
-    const { legal, events, position } = await post("play", { level: this.record, move });
-    if (!legal) return false;
+    const answer = await post("play", { level: this.record, move });
+    const { legal, events, position } = answer;
+    if (!legal) {
+      await refused?.(answer);
+      return false;
+    }
+    accepted?.(position);
     this.stopPointing();
     await this.animator.play(events, (points) => this.hud.addScore(points));
     this.#arrive([...this.moves, move], position);

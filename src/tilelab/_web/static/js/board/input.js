@@ -23,12 +23,15 @@ function pointsBetween(a, b) {
  * for each cell on the way while it or Shift is held; `tap(cell, event)` when a press ends without
  * having left its cell; `release()` when it ends in any way; and `hover(cell or null)`.
  */
-export function listen(board, { press, drag, tap, hover, release }) {
+export function listen(board, listeners) {
+  const { press, drag, tap, hover, release } = listeners;
   const { grid } = board;
   let cursor = [0, 0];
   /** The pointer that is down: its `cell`, its `last` event, and whether it has `left` a cell. */
   let held = null;
   let hovered = null;
+  /** Whether the focus came by a pointer on the board, which needs no cursor. */
+  let pointed = false;
 
   function cellUnder({ clientX, clientY }) {
     const element = document.elementFromPoint(clientX, clientY)?.closest(".cell");
@@ -51,6 +54,7 @@ export function listen(board, { press, drag, tap, hover, release }) {
   grid.addEventListener("pointerdown", (event) => {
     const cell = cellUnder(event);
     if (!cell || !event.isPrimary || (event.button !== 0 && !release)) return;
+    pointed = true;
     grid.classList.remove("keyed");
     grid.setPointerCapture(event.pointerId);
     point(cell);
@@ -80,6 +84,15 @@ export function listen(board, { press, drag, tap, hover, release }) {
   grid.addEventListener("pointerleave", () => hoverOver(null));
   grid.addEventListener("contextmenu", (event) => event.preventDefault());
 
+  grid.addEventListener("focus", () => {
+    if (pointed || !board.rows) return;
+    grid.classList.add("keyed");
+    point(cursor);
+  });
+  grid.addEventListener("blur", () => {
+    // The board stays the active element while another window is in front.
+    if (document.activeElement !== grid) pointed = false;
+  });
   grid.addEventListener("keydown", (event) => {
     const step = ARROWS[event.key];
     if (!board.rows || !(step || event.key === "Enter" || event.key === " ")) return;

@@ -11,6 +11,8 @@ export const en = {
   otherLanguage: "中文",
   compiling: "Compiling the engine for this computer. It takes up to a minute, and only once.",
   unreachable: "The server does not answer. Is tilelab serve still running?",
+  nothingLost: "Your saved work is as you left it.",
+  storageFailure: "This browser's storage is full or turned off, so a reload may lose your work. Download what you want to keep.",
   sentence: "{text}.",
 };
 
@@ -25,5 +27,7 @@ export const zh = {
   otherLanguage: "EN",
   compiling: "正在为本机编译引擎，最多约一分钟，只需一次。",
   unreachable: "服务器没有响应。tilelab serve 还在运行吗？",
+  nothingLost: "已保存的内容都还在。",
+  storageFailure: "浏览器的存储空间已满或被禁用，刷新页面可能会丢失进度。请下载需要保留的内容。",
   sentence: "{text}。",
 };
