@@ -351,7 +351,7 @@ def test_a_fast_drag_swaps_with_the_first_cell_on_its_way(visit):
 
 
 def test_a_booster_fires_on_one_tap_and_swaps_by_drag_and_by_keyboard(visit):
-    level = {"rules": "modern", "seed": 1, "board": ["*v ? ? ? ?"] + ["? ? ? ? ?"] * 4}
+    level = {"rules": "modern", "seed": 1, "board": ["*p ? ? ? ?"] + ["? ? ? ? ?"] * 4}
     page = visit()
     start(page, level)
 

@@ -3,12 +3,14 @@
 
 import { listen } from "./board/input.js";
 import { sameCell } from "./board/view.js";
-import { catalog, isTapped, optionsOf } from "./levels.js";
+import { isTapped, optionsOf } from "./levels.js";
 
 /**
  * @typedef {[number, number]} Cell
  * @typedef {(move: Cell | Cell[], refuse: (answer: any) => unknown) => Promise<unknown>} Attempt
  */
+
+const SPECIALS = ["h", "v", "b", "p", "rainbow"];
 
 /** @type {(a: Cell, b: Cell) => boolean} */
 const areNeighbours = (a, b) => Math.abs(a[0] - b[0]) + Math.abs(a[1] - b[1]) === 1;
@@ -96,10 +98,7 @@ export class Gestures {
   /** @param {Cell} cell */
   #isBooster(cell) {
     const { level, look, board } = this.#table;
-    /** @type {{name: string}[]} */
-    const specials = /** @type {any} */ (catalog).specials;
-    const occupant = look.occupant(board.cell(cell).text);
-    return optionsOf(level).boosters && specials.some(({ name }) => name === occupant);
+    return optionsOf(level).boosters && SPECIALS.includes(look.occupant(board.cell(cell).text));
   }
 
   /** @param {Cell} cell */

@@ -1,5 +1,6 @@
 // The panel that says how a game stands: its name, moves, score and goals.
 
+import { markPicture } from "./art/marks.js";
 import { emblem, picture, pieceArt, use } from "./art/pieces.js";
 import { h, icon, show } from "./dom.js";
 import { catalog, descriptionOf, isTapped, optionsOf, titleOf } from "./levels.js";
@@ -10,7 +11,8 @@ const FEW_MOVES = 3;
 /** `color` is the piece's name, for the goal `pieces`. */
 export function goalPicture(look, name, color) {
   if (name === "pieces" && look.legend.get(color)?.piece) return look.draw(color);
-  if (name === "propellers") return emblem("✢");
+  if (name === "propellers") return look.draw(look.spelling({ occupant: "p" }));
+  if (name === "carpet") return markPicture("carpet");
   if (name === "colors") return look.draw(color);
   if (name === "score") return picture(use("star", { fill: "#ffb81f", color: "#ffb81f" }));
   const row = [...catalog.pieces, ...catalog.specials].find(({ goal }) => goal === name);
