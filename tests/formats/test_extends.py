@@ -7,7 +7,7 @@ import pytest
 import tilelab
 from tilelab import Level, LevelError
 from tilelab._formats.reading import parse
-from tilelab._formats.writing import rewrite
+from tilelab._formats.rewriting import rewrite
 
 GAME = """rules = "modern"
 size = [9, 9]

@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 from tilelab import Level, LevelError, load, load_all, save
 from tilelab._formats import bundled
 from tilelab._formats.reading import only_level, parse, read_entries
+from tilelab._formats.rewriting import rewrite
 from tilelab._formats.text import MAX_BYTES
-from tilelab._formats.writing import FORMATS, dumps, rewrite
+from tilelab._formats.writing import FORMATS, dumps
 
 TOML = '''# A corner of jelly
 name = "果冻 Jelly"

@@ -16,7 +16,8 @@ from tilelab._cli.output import counted, failures_postponed, tell
 from tilelab._errors import TilelabError
 from tilelab._files import atomic_writer, blamed_on, descriptor_of, is_replaceable, real_path
 from tilelab._formats.reading import Entry
-from tilelab._formats.writing import dumps, dumps_wrapped, format_of, rewrite
+from tilelab._formats.rewriting import is_editable, rewrite
+from tilelab._formats.writing import format_of, text_of
 from tilelab._level import Level
 
 
@@ -110,18 +111,24 @@ class Spool(ExitStack):
 def encoder_for(path: Path, origin: Entry, files: Sequence[str] = ()) -> Callable[[Level], bytes]:
     """What a level that comes from `origin`, an entry of `files`, becomes in `path`.
 
-    JSON keeps the object that was wrapped round the level. TOML keeps its comments and layout.
+    A file that keeps its format keeps its comments and layout. Other JSON keeps its wrapper.
     """
-    format, wrapper = format_of(path), origin.wrapper
-    if wrapper is not None and format != "toml":
-        return lambda level: dumps_wrapped(level, wrapper, format)
+    format = format_of(path)
     source = path if "-" in files and is_read(path, ["-"]) else file_of(origin.where)
-    if not (format == "toml" and source.suffix.lower() == ".toml" and source.is_file()):
-        return lambda level: dumps(level, format).encode()
-    text = source.read_bytes().decode(origin.encoding or "utf-8").rstrip("\x1a")
-    # A level that is changed in place keeps its `extends`. A copy or a record stands alone.
-    folder = source.parent if real_path(source) == real_path(path) else None
-    return lambda level: rewrite(text, level, None if level.moves else folder).encode()
+    is_alike = source.suffix.lower() == path.suffix.lower() and source.is_file()
+    in_place = is_alike and real_path(source) == real_path(path)
+    if is_alike and (in_place or format != "jsonl"):  # a batch is not read again for each line
+        text = source.read_bytes().decode(origin.encoding or "utf-8").rstrip("\x1a")
+        if is_editable(text, source.name):
+            # A level changed in place keeps its `extends`. A copy or a record stands alone.
+            folder = source.parent if in_place else None
+            return lambda level: rewrite(
+                text, level, None if level.moves else folder, source.name
+            ).encode()
+    # Half a surrogate pair in a wrapper is written as JSON spells it.
+    return lambda level: text_of(level.to_dict(), format, origin.wrapper).encode(
+        errors="backslashreplace"
+    )
 
 
 @contextmanager

@@ -28,6 +28,7 @@ class Draft(NamedTuple):
     bare: bool = False
     row_lines: Sequence[int] = ()
     typed: Sequence[str] = ()
+    toml: bool = False
 
     def line_of(self, key: str, row: int | None = None) -> int | None:
         """The line of a dotted key, or of one row of its grid. The parsers keep no positions."""
@@ -190,7 +191,7 @@ def read_toml(text: str) -> Reading:
         return fault(code, int(place[2]), column=place[3], problem=place[1])
     except (ValueError, RecursionError):
         return fault("too_deep")
-    draft = Draft(keys, text=text)
+    draft = Draft(keys, text=text, toml=True)
     if "[meta]" not in text or not isinstance(keys.get("meta"), dict):
         return draft
     strays = sorted(keys["meta"].keys() & KEYS - {"name", "version"} - keys.keys())

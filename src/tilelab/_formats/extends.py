@@ -10,7 +10,7 @@ from tilelab._formats.drafts import Draft, Reading, Unreadable
 from tilelab._level.field_errors import at, field_error, short_repr
 from tilelab._messages import Message, message_of
 
-_MERGED = "options", "pieces"
+MERGED = "options", "pieces"
 #: A level that has either takes neither.
 _BOARD_KEYS = frozenset(("board", "size"))
 _LONGEST_CHAIN = 32
@@ -28,10 +28,14 @@ class Bases:
         self._read = read
         self.drafts: dict[Path, Draft] = {}
 
-    def _draft(self, path: Path) -> Draft:
+    def identity(self, path: Path) -> Path:
+        """The same for every path to one file."""
         if not path.is_file():  # nor a pipe or a device, which might never end
             raise LevelError(Message("base_missing"))
-        if (real := path.resolve()) not in self.drafts:
+        return path.resolve()
+
+    def _draft(self, path: Path) -> Draft:
+        if (real := self.identity(path)) not in self.drafts:
             found = list(islice(self._read(path), 2))
             if found and isinstance(first := found[0], Unreadable):
                 line = Message("nth_line", line=first.line) if first.line else ""
@@ -67,7 +71,7 @@ def inherited(keys: dict[str, Any], bases: Iterable[Base]) -> dict[str, Any]:
         has_board = any(keys.get(key) is not None for key in _BOARD_KEYS)
         for key, value in base.draft.keys.items():
             own = keys.get(key)
-            if key in _MERGED and isinstance(own, dict) and isinstance(value, dict):
+            if key in MERGED and isinstance(own, dict) and isinstance(value, dict):
                 keys[key] = value | own
             elif not (has_board and key in _BOARD_KEYS):
                 keys.setdefault(key, value)
@@ -78,6 +82,6 @@ def inherited(keys: dict[str, Any], bases: Iterable[Base]) -> dict[str, Any]:
 def writes(keys: dict[str, Any], place: str) -> bool:
     """Whether these keys hold the dotted key that an error is about."""
     key, *inner = place.split(".")
-    if key in _MERGED and inner and isinstance(table := keys.get(key), dict):
+    if key in MERGED and inner and isinstance(table := keys.get(key), dict):
         return inner[0] in table
     return key in keys

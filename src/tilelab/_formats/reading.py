@@ -106,6 +106,10 @@ def _drafts(source: IO[str], suffix: str) -> Iterator[Reading]:
     yield from _whole_text(checked(text), suffix)
 
 
+def drafts_in(text: str, name: str) -> Iterator[Reading]:
+    return _drafts(io.StringIO(text, newline=None), Path(name).suffix.lower())
+
+
 def _base_drafts(path: Path, encoding: str | None) -> Iterator[Reading]:
     with path.open("rb") as stream:
         yield from _drafts(as_text(stream, encoding), path.suffix.lower())

@@ -1,18 +1,15 @@
-"""Saving levels, and changing one in its TOML file."""
+"""Writing levels as new files."""
 
 import json
 import os
 import re
-from collections.abc import MutableMapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeGuard
 
 from rich.cells import cell_len
 
 from tilelab._errors import LevelError
 from tilelab._files import write_atomically
-from tilelab._formats.extends import inherited
-from tilelab._formats.reading import bases_for
 from tilelab._formats.text import MAX_BYTES, MAX_MB
 from tilelab._level import Level
 from tilelab._level.field_errors import at
@@ -22,8 +19,8 @@ from tilelab._level.values import as_choice
 from tilelab._messages import Message
 
 FORMATS = ("toml", "json", "jsonl")
-_GRID_KEYS = ("board", *LAYER_KEYS)
-_LINE_WIDTH = 100
+GRID_KEYS = ("board", *LAYER_KEYS)
+LINE_WIDTH = 100
 
 
 def _json(value: Any) -> str:
@@ -42,9 +39,19 @@ def inline_toml(value: Any) -> str:
     return _json(value).replace("\x7f", "\\u007f")
 
 
+def toml_key(key: str) -> str:
+    return key if re.fullmatch("[A-Za-z0-9_-]+", key) else inline_toml(key)
+
+
 def _toml_pair(key: str, value: Any) -> str:
-    spelled = key if re.fullmatch("[A-Za-z0-9_-]+", key) else inline_toml(key)
-    return f"{spelled} = {inline_toml(value)}"
+    return f"{toml_key(key)} = {inline_toml(value)}"
+
+
+def is_grid(value: Any) -> TypeGuard[list[list[Any]]]:
+    """Whether a value is rows of cells. That of an invalid level may be anything."""
+    if not (isinstance(value, list) and value):
+        return False
+    return all(isinstance(row, list) and row and {*map(type, row)} <= {str, int} for row in value)
 
 
 def _aligned(grid: list[list[Any]]) -> str | None:
@@ -67,7 +74,7 @@ def _wrapped(items: list[str], indent: str, one_a_line: bool) -> str:
     """A list over several lines, in the syntax that TOML and JSON share."""
     lines: list[str] = []
     for item in items:
-        if one_a_line or not lines or len(indent + lines[-1] + item) + 5 > _LINE_WIDTH:
+        if one_a_line or not lines or len(indent + lines[-1] + item) + 5 > LINE_WIDTH:
             lines.append(item)
         else:
             lines[-1] += f", {item}"
@@ -75,20 +82,20 @@ def _wrapped(items: list[str], indent: str, one_a_line: bool) -> str:
 
 
 def _is_long_list(key: str, value: Any) -> bool:
-    return key in _GRID_KEYS or (isinstance(value, list) and len(_json(value)) > _LINE_WIDTH - 20)
+    return isinstance(value, list) and (key in GRID_KEYS or len(_json(value)) > LINE_WIDTH - 20)
 
 
 def toml_value(key: str, value: Any) -> str:
-    if key in _GRID_KEYS and (text := _aligned(value)):
+    if key in GRID_KEYS and is_grid(value) and (text := _aligned(value)):
         return f'"""\n{text}\n"""'
     if _is_long_list(key, value):
-        return _wrapped([inline_toml(item) for item in value], "", key in _GRID_KEYS)
+        return _wrapped([inline_toml(item) for item in value], "", key in GRID_KEYS)
     return inline_toml(value)
 
 
-def _json_value(key: str, value: Any) -> str:
+def json_value(key: str, value: Any, indent: str = "  ") -> str:
     if _is_long_list(key, value):
-        return _wrapped([_json(item) for item in value], "  ", key in _GRID_KEYS)
+        return _wrapped([_json(item) for item in value], indent, key in GRID_KEYS)
     return _json(value)
 
 
@@ -96,28 +103,26 @@ def _json_object(texts: dict[str, str]) -> str:
     return "{\n" + ",\n".join(f"  {_json(key)}: {text}" for key, text in texts.items()) + "\n}\n"
 
 
-def dumps(level: Level, format: str = "toml") -> str:
-    """The text of a level file: `toml`, `json`, or `jsonl` for one line."""
-    data = level.to_dict()
-    if as_choice(format, FORMATS) == "jsonl":
-        return _json(data) + "\n"
+def text_of(keys: dict[str, Any], format: str, wrapper: dict[str, Any] | None = None) -> str:
+    """A file with these keys, which need not make a level. JSON can go inside a `wrapper`."""
+    if format == "jsonl":
+        return _json(keys if wrapper is None else wrapper | {"level": keys}) + "\n"
     if format == "json":
-        return _json_object({key: _json_value(key, value) for key, value in data.items()})
-    tables = {key: data.pop(key) for key in ("pieces", "meta") if key in data}
-    lines = [f"{key} = {toml_value(key, value)}" for key, value in data.items()]
+        text = _json_object({key: json_value(key, value) for key, value in keys.items()})
+        if wrapper is None:
+            return text
+        inner = text.rstrip().replace("\n", "\n  ")
+        return _json_object({key: _json(item) for key, item in wrapper.items()} | {"level": inner})
+    tables = {key: keys[key] for key in ("pieces", "meta") if isinstance(keys.get(key), dict)}
+    lines = [f"{toml_key(k)} = {toml_value(k, v)}" for k, v in keys.items() if k not in tables]
     for name, table in tables.items():
         lines += ["", f"[{name}]", *(_toml_pair(key, value) for key, value in table.items())]
     return "\n".join(lines) + "\n"
 
 
-def dumps_wrapped(level: Level, wrapper: dict[str, Any], format: str) -> bytes:
-    """`wrapper` as `json` or `jsonl`, with `level` under its key "level"."""
-    if format == "jsonl":
-        text = _json(wrapper | {"level": level.to_dict()}) + "\n"
-    else:
-        inner = dumps(level, format).rstrip().replace("\n", "\n  ")
-        text = _json_object({key: _json(item) for key, item in wrapper.items()} | {"level": inner})
-    return text.encode(errors="backslashreplace")  # half a surrogate pair, as JSON spells it
+def dumps(level: Level, format: str = "toml") -> str:
+    """The text of a level file: `toml`, `json`, or `jsonl` for one line."""
+    return text_of(level.to_dict(), as_choice(format, FORMATS))
 
 
 def format_of(path: str | os.PathLike[str]) -> str:
@@ -140,53 +145,3 @@ def save(level: Level, path: str | os.PathLike[str]) -> None:
         problem = f"a level has at most {MAX_MB} MB, so this one would not load again"
         raise LevelError(at(os.fspath(path), problem))
     write_atomically(path, data)
-
-
-def _update(table: MutableMapping[str, Any], old: Any, new: Any, *, top: bool = False) -> None:
-    """Change the keys of a parsed table that differ between `old` and `new`."""
-    import tomlkit
-
-    for key in old.keys() - new.keys():
-        table.pop(key, None)
-    for key, value in new.items():
-        if value == old.get(key):
-            continue
-        if isinstance(value, dict) and isinstance(table.get(key), dict) and key in old:
-            _update(table[key], old[key], value)
-        else:
-            text = toml_value(key, value) if top else inline_toml(value)
-            table[key] = tomlkit.value(text)
-
-
-def _describes(keys: dict[str, Any], level: Level) -> bool:
-    try:
-        return Level(**keys) == level
-    except LevelError:
-        return False
-
-
-def rewrite(original: str, level: Level, folder: Path | None = None) -> str:
-    """The TOML text of another level, edited to describe `level`. Comments and layout stay.
-
-    So does `extends`, if `folder` says where the text lies and the edit can be made without it.
-    """
-    import tomlkit  # slow to load
-
-    text = original.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    try:
-        document = tomlkit.parse(text)
-    except tomlkit.exceptions.TOMLKitError as error:
-        raise LevelError(Message("bad_toml", error=str(error))) from None
-    keys = document.unwrap()
-    bases = bases_for(None).of(keys, folder) if folder else []
-    try:
-        # The file may have been read with rules from outside, which must now go into it.
-        whole = inherited(keys, bases) if bases else keys
-        old = Level(**{**whole, "rules": level.rules}).to_dict() | {"rules": whole.get("rules")}
-    except LevelError:
-        old = keys
-    _update(document, old, level.to_dict(), top=True)
-    if bases and not _describes(inherited(document.unwrap(), bases), level):
-        return rewrite(original, level)
-    edited = tomlkit.dumps(document)
-    return edited.replace("\n", "\r\n") if "\r\n" in original else edited

@@ -19,6 +19,7 @@ from starlette.types import Scope
 
 from tilelab._core.jit import announcing
 from tilelab._errors import TilelabError
+from tilelab._formats.sources import Source
 from tilelab._level import Level
 from tilelab._messages import Message, message_of
 from tilelab._web.guard import Guard, Jobs, error_response
@@ -71,8 +72,10 @@ async def _answer_error(request: Request, error: Exception) -> Response:
     return error_response(422, reason)
 
 
-def create_app(*, host: str = "127.0.0.1", opened: Level | None = None) -> FastAPI:
-    """For a server that listens at `host`. The page starts with the level `opened`."""
+def create_app(
+    *, host: str = "127.0.0.1", opened: Level | None = None, source: Source | None = None
+) -> FastAPI:
+    """For a server that listens at `host`. The page starts with `opened`, read from `source`."""
     app = FastAPI(
         title="tilelab",
         summary="Play, solve and measure tile-matching games.",
@@ -85,6 +88,7 @@ def create_app(*, host: str = "127.0.0.1", opened: Level | None = None) -> FastA
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.opened, app.state.jobs, app.state.compiling = opened, Jobs(), False
+    app.state.origin = files.origin_of(source) if source else None
     app.add_middleware(Guard, host=host)
     for kind in (HTTPException, RequestValidationError, RecursionError, TilelabError):
         app.add_exception_handler(kind, _answer_error)
@@ -113,7 +117,9 @@ class Server:
     any free one if that is taken.
     """
 
-    def __init__(self, host: str, port: int | None, opened: Level | None = None) -> None:
+    def __init__(
+        self, host: str, port: int | None, opened: Level | None = None, source: Source | None = None
+    ) -> None:
         try:
             self._socket = _listen(host, USUAL_PORT if port is None else port)
         except OSError as error:
@@ -126,7 +132,7 @@ class Server:
         name = f"[{name}]" if ":" in name else name
         self.url = f"http://{name}:{self._socket.getsockname()[1]}/"
         config = uvicorn.Config(
-            create_app(host=host, opened=opened),
+            create_app(host=host, opened=opened, source=source),
             log_level="warning",
             ws="none",
             timeout_graceful_shutdown=1,

@@ -3,7 +3,7 @@
 import threading
 import webbrowser
 
-from tilelab._cli.inputs import read_one
+from tilelab._cli.inputs import file_of, read_one
 from tilelab._cli.options import Arguments
 from tilelab._cli.output import say, tell
 from tilelab._errors import TilelabError
@@ -13,15 +13,20 @@ from tilelab._extras import require_extra
 def run(args: Arguments) -> None:
     require_extra("web", "fastapi", "uvicorn")
 
+    from tilelab._formats.sources import from_disk
     from tilelab._web.guard import LOOPBACK_NAMES
     from tilelab._web.server import Server, shorten_pauses
 
     level = None if args.file is None else read_one(args.file, args.reading)[0]
+    source = None
+    if level and args.file != "-" and (path := file_of(args.file)).is_file():
+        how = {key: value for key, value in args.reading._asdict().items() if value}
+        source = from_disk(path, level, how.pop("encoding", None), how)
     if args.seed is not None:
         if level is None:
             raise TilelabError("--seed is for the level that the page opens: give a FILE too")
         level = level.replace(seed=args.seed)
-    server = Server(args.host, args.port, level)
+    server = Server(args.host, args.port, level, source)
     say(server.url)
     if args.host not in LOOPBACK_NAMES:
         tell("warning: there is no password; anyone who can reach this address can use it")

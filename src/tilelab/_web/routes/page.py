@@ -15,7 +15,6 @@ from tilelab._level.pieces import PIECES
 from tilelab._level.specials import SPECIALS
 from tilelab._render.looks import initials
 from tilelab._search.bot_names import BOTS
-from tilelab._web.routes.files import origin_of
 from tilelab._web.routes.legend import legend_of
 
 router = APIRouter(include_in_schema=False)
@@ -58,8 +57,9 @@ def _catalog() -> dict[str, Any]:
 def catalog(request: Request) -> dict[str, Any]:
     """All that the page draws on, and the level that `tilelab serve` was given."""
     opened: Level | None = request.app.state.opened
-    origin = origin_of(opened) if opened else None
-    return _catalog() | {"opened": origin and origin["level"], "origin": origin}
+    level = opened and opened.to_dict()
+    origin = request.app.state.origin or (level and {"level": level, "source": None, "file": None})
+    return _catalog() | {"opened": level, "origin": origin}
 
 
 @router.get("/_status")
