@@ -69,7 +69,7 @@ STAGE = """async ({ family, legend, chains, ...grids }) => {
     return board;
   };
   const board = dressed();
-  board.stage.style.cssText = "position: fixed; inset: 0";
+  Object.assign(board.stage.style, { position: "fixed", inset: 0 });
   window.staged?.board.stage.remove();
   document.body.append(board.stage);
   board.stage.id = "staged";

@@ -53,15 +53,15 @@ export function timerPicture(count) {
  */
 export function portal(end, number, arrow) {
   const isEntry = end === "entry";
-  const [y, x] = STEPS[arrow].map((step) => 50 + step * (isEntry ? 40 : -40));
+  const [y, x] = STEPS[arrow].map((step) => 50 + step * (isEntry ? 38 : -38));
   const [fill, ink] = isEntry ? ["#2a2350", "#fff"] : ["currentColor", "#1e1e28"];
   const rim = { stroke: isEntry ? "currentColor" : "#2a2350", "stroke-width": 3.5 };
   return s(
     "g",
     { color: gemColor((number + 5) % GEMS.length, 16) },
     along(`portal-${end}`, arrow),
-    s("circle", { cx: x, cy: y, r: 14, fill, ...rim }),
-    s("text", { class: "lettering", x, y, fill: ink, "font-size": 21 }, `${number}`),
+    s("circle", { cx: x, cy: y, r: 16, fill, ...rim }),
+    s("text", { class: "lettering", x, y, fill: ink, "font-size": number > 9 ? 19 : 25 }, `${number}`),
   );
 }
 
@@ -74,7 +74,7 @@ export function markPicture(kind, value) {
   if (kind === "carpet") return picture(use("mark-carpet"));
   if (kind === "timer") return picture(clock(Number(value)));
   if (kind === "flow") return picture(along("mark-arrow", `${value}`));
-  const transform = scaled(1.9, 50, kind === "entry" ? -22 : 122);
+  const transform = scaled(1.8, 50, kind === "entry" ? -18 : 118);
   const end = portal(kind, Number(value ?? 1), "v");
   end.firstChild.setAttribute("transform", "translate(21 0) scale(.58 1)");
   return picture(s("g", { transform }, end));

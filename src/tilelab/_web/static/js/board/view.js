@@ -133,6 +133,7 @@ export class Board {
     const colorless =
       layers.cover?.piece.covering === "shell" && this.look.legend.get(text)?.color != null;
     piece?.element.classList.toggle("concealed", colorless);
+    piece?.element.classList.toggle("on-floor", Boolean(layers.floor || layers.carpet));
     element.classList.toggle("concealing", colorless);
     const words = [
       this.look.describe(text, { colorless }),
