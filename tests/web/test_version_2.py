@@ -27,10 +27,6 @@ def test_the_api_takes_taps_and_gives_the_new_grids(api):
     assert "covers" not in api.post("position", json=old).json()
 
 
-def labels(page, *cells):
-    return [cell(page, at).get_attribute("aria-label") for at in cells]
-
-
 #: For cells of PIECES, and then of FLOW. A random tile's colour is left to fill in.
 LABELS = {
     "en-GB": (
@@ -85,6 +81,7 @@ FOLLOW = """async (turns) => {
     return [element.dataset.at, element.dataset.text, ...parts].join(" ");
   });
   animator.motion.speed = 1000;
+  board.stage.hidden = true; // painting is the slow part
   const differences = [];
   for (const { events, position } of turns) {
     await animator.play(events, () => {});
@@ -143,7 +140,7 @@ def test_play_shows_large_blocks_shells_timers_and_cubes(visit):
     assert [round(block.bounding_box()["width"] / side) for block in blocks] == [2, 2]
     assert page.locator("#play .cube .emblem").filter(visible=True).count() == 6
     assert page.locator("#play .timer").filter(visible=True).all_text_contents() == ["7"]
-    assert labels(page, (2, 1)) == ["Tile, Timer 7, egg (shell)"]
+    assert cell(page, (2, 1)).get_attribute("aria-label") == "Tile, Timer 7, egg (shell)"
 
 
 def test_a_half_made_block_is_drawn_as_broken(visit, api):

@@ -102,7 +102,6 @@ export class Animator {
       const { piece } = this.board.cell(at);
       const stands = kind === "damage" && piece;
       const growth = { delay: delay + (stands ? 0 : milliseconds / 3), easing: "ease-out" };
-      old?.element.classList.remove("selected", "hinted", "aimed");
       old?.element.classList.add("leaving");
       return [
         old &&

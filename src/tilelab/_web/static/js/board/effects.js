@@ -113,7 +113,7 @@ export class Effects {
     if (this.motion.still) return;
     const cargo = CARGO[blastName];
     const rotor = picture(use("booster-propeller"));
-    const load = cargo && picture(use(cargo, { transform: scaled(0.7, 50, 85) }));
+    const load = cargo && picture(use(cargo, { transform: scaled(0.7, 50, 108) }));
     const place = { class: "spot flight", "--r": target[0], "--c": target[1] };
     const flight = h("div", place, load, rotor);
     this.board.effects.append(flight);
