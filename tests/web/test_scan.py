@@ -6,7 +6,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import tilelab
-from tests.web.driving import board, marked, press
+from tests.web.driving import board, marked, press, saved
 from tilelab import Game, Level
 from tilelab._render.picture import board_image
 
@@ -76,13 +76,42 @@ def test_a_reading_that_cannot_be_played_stays_open_to_be_corrected(visit):
     board_image(Game(Level(rules="line", size=(7, 7), colors=5))).save(stream, "PNG")
     page = visit()
     deliver(page, "drop", stream.getvalue())
-    page.locator(".scanner select").select_option("line")
+    page.locator(".scanner [name=rules]").select_option("line")
     for col in range(3):
         page.locator(f'.shot [data-at="0,{col}"]').click()
         page.locator('.picker [aria-label="Tile 1"]').click()
     press(page, "Solve")
     expect(page.locator(".scanner .problem")).to_contain_text("already holds a match")
     expect(page.locator(".shot button")).to_have_count(49)
+
+
+def test_a_picture_pasted_into_open_is_given_gravity(visit, shot, tmp_path):
+    page = visit()
+    press(page, "Open")
+    deliver(page, "paste", shot)
+    page.locator(".scanner summary").click()
+    page.locator(".scanner").get_by_label("Gravity").select_option("left")
+    press(page, "Play")
+    expect(page.locator("dialog")).to_have_count(0)
+    assert tilelab.load(saved(page, "Save record", tmp_path)).options == {"gravity": "left"}
+
+
+def test_a_refused_size_keeps_the_reading_and_its_corrections(visit, shot):
+    page = visit()
+    deliver(page, "drop", shot)
+    corner, size = page.locator('.shot [data-at="0,0"]'), page.get_by_label("Rows × columns")
+    corner.click()
+    press(page, "Empty")
+    refusals = {"8": "such as 8 × 18", "5000x2": "Rows × columns: ", "6x8x2": "such as 8 × 18"}
+    for entered, words in refusals.items():
+        size.fill(entered)
+        size.press("Enter")
+        expect(page.locator(".scanner .problem")).to_contain_text(words)
+        expect(size).to_have_value(entered)
+        expect(corner).to_have_accessible_name("Empty")
+    size.fill("６ × 8")
+    size.press("Enter")
+    expect(corner).to_have_accessible_name("Tile 1")
 
 
 def test_a_pasted_file_that_is_no_picture_is_explained(visit, shot):

@@ -1,8 +1,10 @@
+import json
+
 import pytest
 from playwright.sync_api import expect
 
 import tilelab
-from tests.web.driving import at_rest, board, marked, paste, press
+from tests.web.driving import at_rest, board, click_move, marked, paste, press, saved, start
 from tilelab import Game, Level
 
 GRID = "1 2 3 4\n4 3 2 1\n1 2 3 4\n4 3 2 1"
@@ -52,12 +54,135 @@ def test_a_bot_plays(visit):
 
 
 @pytest.mark.parametrize("shuffles", [0, 2])
-def test_an_unsolvable_board_says_so_and_shows_where_play_sticks(visit, shuffles):
+def test_an_unsolvable_board_says_so_and_shows_where_play_sticks(visit, shuffles, tmp_path):
     page, options = visit(), {"shuffles": shuffles}
-    paste(page, {"rules": "link", "board": ["1 2 # 3", "2 1 # 3"], "options": options}, "Solve")
+    level = {"rules": "link", "board": ["1 2 # 3", "2 4 # 3"], "options": options}
+    paste(page, level, "Solve")
     expect(page.locator(".verdict")).to_contain_text("Unsolvable")
-    assert board(page) == [["1", "2", "#", "."], ["2", "1", "#", "."]]
+    expect(page.locator(".verdict")).to_contain_text("kind 4 has one tile")
+    assert board(page) == [["1", "2", "#", "."], ["2", "4", "#", "."]]
     assert marked(page, "faulty") == [(0, 0), (0, 1), (1, 0), (1, 1)]
+    press(page, "Play from here")
+    assert tilelab.load(saved(page, "Save record", tmp_path)).options == Level(**level).options
+
+
+def test_a_game_that_its_shuffles_win_is_solved_and_keeps_them(visit, tmp_path):
+    page = visit()
+    level = {"rules": "link", "board": ["1 2 # 3 3", "2 1 # 4 4"], "options": {"shuffles": 3}}
+    start(page, level | {"seed": 12})
+    click_move(page, [(0, 3), (0, 4)])
+    press(page, "Solve from here")
+    expect(page.locator(".verdict")).to_contain_text("no line wins without one")
+    expect(page.locator(".verdict")).to_have_attribute("data-kind", "solved")
+    record = tilelab.load(saved(page, "Save record", tmp_path))
+    assert record.replace(moves=None) == Level(**level, seed=12)
+    assert tilelab.replay(record).game.outcome == "won"
+    page.get_by_role("slider").fill("1")
+    expect(counter(page)).to_contain_text("1 /")
+    press(page, "Play from here")
+    expect(page.locator("#play [data-count]")).to_have_attribute("data-count", "3")
+
+
+def test_edit_level_gives_the_level_as_it_was_written(visit, tmp_path):
+    page, level = visit(), {"rules": "link", "size": [2, 4], "options": {"shuffles": 1}}
+    start(page, level)
+    press(page, "Solve from here")
+    expect(page.locator(".verdict")).to_contain_text("Solved")
+    page.reload()
+    expect(page.locator(".verdict")).to_contain_text("Solved")
+    press(page, "From the start")
+    press(page, "Play from here")
+    press(page, "Solve from here")
+    at_rest(page)
+    press(page, "Edit level")
+    expect(page.locator("#design .cell")).to_have_count(8)
+    edited = tilelab.load(saved(page, "Download", tmp_path))
+    assert (edited.seed, edited.moves, edited.options) == (None, None, {"shuffles": 1})
+
+
+def test_space_pauses_wherever_a_click_left_the_focus(visit):
+    page, game = visit(), Game(Level(rules="link", size=(8, 18)))
+    paste(page, game.level.replace(moves=tilelab.solve(game).moves).to_dict(), "Solve")
+    toggle = page.locator(".transport .primary")
+    expect(toggle).to_have_accessible_name("Pause")
+    for name in "Play back", "Pause":  # the dialog has given the focus back to Open
+        page.keyboard.press("Space")
+        expect(toggle).to_have_accessible_name(name)
+    for control in "Step forward", "Pause", "Speed":
+        page.get_by_label(control, exact=True).click()
+        page.keyboard.press("Escape")  # closes a list
+        was = toggle.get_attribute("aria-label")
+        page.keyboard.press("Space")
+        expect(toggle).to_have_accessible_name("Play back" if was == "Pause" else "Pause")
+
+    page.get_by_role("slider").fill("9")
+    expect(counter(page)).to_have_text("9 / 72")
+    page.keyboard.press("Shift+Tab")
+    page.keyboard.press("Space")
+    expect(counter(page)).to_have_text("10 / 72")
+    expect(toggle).to_have_accessible_name("Play back")
+
+
+def test_a_stopped_search_keeps_its_best_line(visit, api, tmp_path):
+    page = visit("watch")
+    page.get_by_label("Time limit").select_option("60")
+    paste(page, {"rules": "samegame", "size": [15, 15], "colors": 5}, "Solve")
+    expect(page.locator("#watch .cell")).to_have_count(225)
+    with page.expect_response("**/api/_solve?*") as answer:
+        press(page, "Stop")
+    found = answer.value.json()
+    expect(page.locator(".verdict")).to_contain_text("was stopped")
+    expect(page.locator(".verdict")).to_contain_text(f"scores {found['score']:,}")
+    record = tilelab.load(saved(page, "Save record", tmp_path))
+    assert tilelab.replay(record).game.score == found["score"]
+    assert len(record.moves) == len(found["moves"]) > 0
+    assert api.post("_stop?search=none").json() == {"stopped": False}
+
+
+def test_watch_follows_a_new_game_and_remembers_its_settings(visit):
+    page, settings = visit(), {"Player": "random", "Time limit": "10", "Speed": "8"}
+    paste(page, GRID, "Solve")
+    expect(page.locator(".verdict")).to_have_text("Solved in 8 moves.")
+    for label, value in settings.items():
+        page.get_by_label(label).select_option(value)
+    for tab in "Play", "Watch":  # no game was started meanwhile
+        page.get_by_role("link", name=tab).click()
+    expect(counter(page)).to_contain_text("/ 8")
+
+    start(page, {"rules": "link", "board": ["1 1 2 2"]})
+    page.reload()
+    page.get_by_role("link", name="Watch").click()
+    expect(page.locator(".verdict")).to_have_text("Won at move 2.")
+    start(page, {"rules": "link", "board": ["1 1 2 2 3 3"]})
+    page.get_by_role("link", name="Watch").click()
+    expect(page.locator(".verdict")).to_have_text("Won at move 3.")
+    paste(page, GRID, "Solve")
+    expect(page.locator(".verdict")).to_have_text("Solved in 8 moves.")
+    page.reload()
+    expect(page.locator(".verdict")).to_have_text("Solved in 8 moves.")
+    assert {label: page.get_by_label(label).input_value() for label in settings} == settings
+
+
+def test_what_the_first_release_stored_opens(visit):
+    page, moves = visit("design"), [[[0, 0], [0, 1]], [[0, 2], [0, 3]]]
+    record = {"rules": "link", "board": [["1", "1", "2", "2"]], "moves": moves}
+    verdict = {"kind": "solved", "n": 2, "score": 0, "sticks": False}
+    stored = {
+        "play": {"record": {"rules": "line", "size": [5, 5], "seed": 3, "moves": []}},
+        "watch": {"record": record, "verdict": verdict, "picture": None},
+        "watched": 1,
+    }
+    page.evaluate("sessionStorage.clear()")
+    for name, value in stored.items():
+        page.evaluate("([k, v]) => (localStorage[k] = v)", [f"tilelab.{name}", json.dumps(value)])
+    page.reload()
+    for tab in "Play", "Watch":
+        page.get_by_role("link", name=tab).click()
+        at_rest(page)
+    expect(page.locator(".verdict")).to_have_text("Solved in 2 moves.")
+    assert board(page) == [[".", ".", "2", "2"]]
+    press(page, "Edit level")
+    expect(page.locator("#design .cell")).to_have_count(4)
 
 
 def test_a_faulty_record_plays_up_to_its_fault(visit):

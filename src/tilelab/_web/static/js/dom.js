@@ -66,3 +66,7 @@ export function dialog(title, closeLabel, className, ...content) {
   element.showModal();
   return element;
 }
+
+export function closeDialogs() {
+  for (const element of document.querySelectorAll("dialog")) element.close();
+}

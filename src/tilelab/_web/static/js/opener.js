@@ -1,19 +1,18 @@
-// Getting a user's own board into the page: a file, pasted text, or a picture.
+// Getting a user's own board into the page: files, pasted text, or a picture.
 
-import { upload } from "./api.js";
-import { button, dialog, field, h, select, show } from "./dom.js";
-import { checkPlayable, rulesChoices } from "./levels.js";
+import { post } from "./api.js";
+import { closeDialogs } from "./dom.js";
+import { OpenDialog } from "./entry.js";
+import { checkPlayable } from "./levels.js";
 import { notify } from "./notices.js";
 import { Scanner } from "./scanner.js";
-import { recall, remember } from "./storage.js";
+import { isPicture, levelFiles } from "./uploads.js";
 import { t } from "./words.js";
-
-const isPicture = (file) => file.type.startsWith("image/");
-const namesItsRules = (file) => /\.(toml|jsonl?)$/i.test(file.name);
 
 export class Opener {
   #go;
   #currentMode;
+  #dialog = null;
 
   constructor(go, currentMode) {
     this.#go = go;
@@ -26,91 +25,87 @@ export class Opener {
     addEventListener("paste", (event) => this.#receive(event, event.clipboardData));
   }
 
-  #receive(event, { files: [file], types }) {
+  #receive(event, { files: [...files] }) {
+    const text = event.clipboardData?.getData("text/plain") ?? "";
     // Cells copied from a spreadsheet come with a picture of themselves, which is not wanted.
-    const text = types.includes("text/plain") ? event.clipboardData?.getData("text/plain") : "";
-    if (file && !/[\t\n]/.test(text ?? "")) {
+    if (files.length && !(isPicture(files[0]) && /[\t\n]/.test(text))) {
       event.preventDefault();
-      this.#openFile(file);
+      this.#openFiles(files);
     } else if (
       text &&
-      !event.target.closest?.("input, textarea") &&
-      !document.querySelector("dialog")
+      !event.target.closest?.("input:not([type=checkbox], [type=range]), textarea") &&
+      !document.querySelector("dialog:not(.opener)")
     ) {
       event.preventDefault();
       this.ask({ text });
     }
   }
 
-  #openFile(file) {
-    for (const open of document.querySelectorAll("dialog")) open.close();
-    if (isPicture(file)) new Scanner(file, this.#go);
-    else if (namesItsRules(file)) this.#read(file).catch((error) => this.ask({ file, error }));
-    else this.ask({ file });
+  async #openFiles(files) {
+    if (files.length === 1 && isPicture(files[0])) {
+      document.querySelector("dialog.scanner")?.close();
+      return new Scanner(files[0], this.#go);
+    }
+    let opened = null;
+    try {
+      opened = await this.#read({ files });
+      await this.#handOn(opened);
+    } catch (error) {
+      const isGrid = !opened && error.code && (await this.#needsRules(files, error));
+      document.querySelector("dialog.scanner")?.close();
+      const dialog = this.ask();
+      // A level that cannot be played can still be opened in Design.
+      dialog.hold(opened || isGrid ? files : []);
+      if (isGrid) dialog.askForRules();
+      else dialog.refuse(error.message);
+    }
   }
 
-  /**
-   * `grid` says how to read a bare grid. With no `mode`, a record goes to Watch and a level stays
-   * in the mode that is open.
-   */
-  async #read(source, grid = {}, mode = null) {
-    const { level, warnings } = await upload("read", { name: source.name ?? "", ...grid }, source);
-    if ((mode ?? this.#currentMode()) !== "design") await checkPlayable(level);
-    for (const warning of warnings) notify(warning, "warning");
-    if (mode === "watch") this.#go(mode, level, { player: level.moves?.length ? null : "solver" });
-    else if (mode) this.#go(mode, level);
-    else if (level.moves?.length && this.#currentMode() !== "design") this.#go("watch", level);
-    else this.#go(this.#currentMode(), level, { player: "solver" });
+  /** Whether rules would get past a refusal. One that names a file has a code that does not say. */
+  #needsRules(files, { message }) {
+    return this.#read({ files }, { rules: "link" }).then(
+      () => true,
+      (other) => other.message !== message,
+    );
   }
 
-  /** The dialog, which may start with some `text`, or with a `file` and the `error` that it gave. */
-  ask({ text = "", file = null, error = null } = {}) {
-    const area = h(
-      "textarea",
-      { rows: 10, spellcheck: "false", wrap: "off", placeholder: t("pasteHere") },
-      text,
-    );
-    const rules = select(rulesChoices(), recall("gridRules", "link"));
-    const zeros = h("input", { type: "checkbox" });
-    const problem = h("p", { class: "problem", role: "alert" }, error?.message);
-    const picker = h("input", {
-      type: "file",
-      hidden: true,
-      onchange: () => this.#openFile(picker.files[0]),
-    });
-    const action = (mode, iconName, label) => {
-      const run = () => {
-        remember("gridRules", rules.value);
-        const grid = { rules: rules.value, ...(zeros.checked && { empty: "." }) };
-        this.#read(file ?? area.value, grid, mode).then(
-          () => element.close(),
-          ({ message }) => show(problem, message),
-        );
-      };
-      return button(iconName, label, run, { class: mode === this.#currentMode() ? "primary" : "" });
-    };
-    const element = dialog(
-      t("open"),
-      t("close"),
-      "opener",
-      h(
-        "div",
-        { class: "dropzone" },
-        button("open", t("chooseFile"), () => picker.click()),
-        picker,
-        file?.name ?? t("dropHere"),
-      ),
-      !file && field(t("gridOrLevel"), area),
-      h("label", { class: "tick" }, zeros, t("zeroIsTile")),
-      problem,
-      h(
-        "footer",
-        {},
-        field(t("gridRules"), rules),
-        action("design", "design", t("mode.design")),
-        action("play", "play", t("mode.play")),
-        action("watch", "watch", t("solve")),
-      ),
-    );
+  /** `grid` says how to read a bare grid. */
+  async #read({ files, text }, grid, signal) {
+    const entry = files ? { files: await levelFiles(files) } : { text };
+    return post("_open", { ...entry, ...grid }, signal);
+  }
+
+  /** With no `asked` mode, a record goes to Watch and a level stays in the mode that is open. */
+  async #handOn(opened, asked, signal) {
+    const [first] = opened.levels;
+    const isRecord = first.level.moves?.length > 0;
+    const current = this.#currentMode();
+    const mode = asked ?? (isRecord && current !== "design" ? "watch" : current);
+    if (mode !== "design") await checkPlayable(first.level);
+    if (signal?.aborted) return;
+    closeDialogs();
+    for (const warning of opened.warnings) notify(warning, "warning");
+    let origin = first;
+    if (opened.pack && mode !== "design") {
+      // Only Design keeps packs. It may answer with the level's place in the one that it adds.
+      origin = (await this.#go("design", first.level, { origin, opened })) ?? origin;
+      notify(t("firstOfPack", { n: opened.levels.length }));
+    }
+    const solve = mode === "watch" && !isRecord;
+    const level = solve ? { ...first.level, moves: [] } : first.level;
+    this.#go(mode, level, { origin, opened, player: solve ? "solver" : null });
+  }
+
+  /** Show the dialog, perhaps with some `text`. */
+  ask({ text } = {}) {
+    if (!this.#dialog?.element.open)
+      this.#dialog = new OpenDialog(
+        this.#currentMode(),
+        async (entry, { grid, mode, signal }) =>
+          this.#handOn(await this.#read(entry, grid, signal), mode, signal),
+        (files) => this.#openFiles(files),
+      );
+    if (text) this.#dialog.enter(text);
+    return this.#dialog;
   }
 }

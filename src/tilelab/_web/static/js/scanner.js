@@ -4,13 +4,16 @@ import { Latest, upload } from "./api.js";
 import { Look } from "./art/pieces.js";
 import { sameCell } from "./board/view.js";
 import { cropper } from "./cropper.js";
-import { button, dialog, field, h, icon, select, show } from "./dom.js";
-import { checkPlayable, explain, familyOf, rulesChoices } from "./levels.js";
-import { recall, remember } from "./storage.js";
+import { button, closeDialogs, dialog, field, h, icon, show } from "./dom.js";
+import { checkPlayable, explain, familyOf } from "./levels.js";
+import { RulesForm, labelled } from "./rules.js";
 import { t } from "./words.js";
 
 const PHOTO_PIXELS = 96;
 const SHOT_PIXELS = 1400;
+const SIZE = /^([1-9]\d{0,3})[^\d.-]+([1-9]\d{0,3})\D*$/;
+
+const problem = ({ message }) => h("span", { class: "problem" }, labelled(message));
 
 export class Scanner {
   #file;
@@ -21,11 +24,10 @@ export class Scanner {
   #level = null;
   #look = null;
   #chosen = null;
-  #dialog = null;
   #shot = h("div", { class: "shot" });
   #status = h("p", { role: "status" });
   #picker = h("div", { class: "picker" });
-  #rules = select(rulesChoices(), recall("gridRules", "link"), { onchange: () => this.#scan() });
+  #rules = new RulesForm("grid", t("rules"), () => this.#rulesChosen());
   #size = h("input", { size: 9, placeholder: t("automatic"), onchange: () => this.#scan() });
   #actions = [
     button("play", t("mode.play"), () => this.#handOn("play")),
@@ -43,35 +45,54 @@ export class Scanner {
     const footer = h(
       "footer",
       {},
-      field(t("rules"), this.#rules),
+      this.#rules.rules,
       field(t("scanSize"), this.#size),
       button("image", t("markBoard"), () => this.#askForCrop()),
       this.#actions,
     );
-    this.#dialog = dialog(
+    dialog(
       t("screenshot"),
       t("close"),
       "scanner",
       this.#status,
       this.#shot,
       this.#picker,
+      this.#rules.options,
       footer,
     );
   }
 
+  /** Rules of one family read a picture alike, so the corrections can stay. */
+  #rulesChosen() {
+    if (!this.#hasReading) return this.#scan();
+    this.#scanning.cancel();
+    this.#draw();
+  }
+
+  get #hasReading() {
+    return this.#level && familyOf(this.#level) === familyOf(this.#rules.value);
+  }
+
+  /** As the server takes it, or undefined if none is given. */
+  #readSize() {
+    const entered = this.#size.value.normalize("NFKC").trim();
+    if (entered && !SIZE.test(entered)) throw new Error(t("notASize"));
+    return entered.match(SIZE)?.slice(1).join("x");
+  }
+
+  /** A reading that is refused leaves the one before it, with its corrections. */
   async #scan() {
     const signal = this.#scanning.begin();
-    const size = this.#size.value.normalize("NFKC").match(/\d+/g)?.join("x");
-    remember("gridRules", this.#rules.value);
     for (const action of this.#actions) action.disabled = true;
     show(this.#status, h("i", { class: "spinner" }), t("scanning"));
     show(this.#shot);
     show(this.#picker);
     try {
+      const size = this.#readSize();
       const { level } = await upload(
         "scan",
         {
-          rules: this.#rules.value,
+          rules: this.#rules.value.rules,
           ...(size && { size }),
           ...(this.#crop && { crop: this.#crop }),
         },
@@ -84,21 +105,26 @@ export class Scanner {
       this.#look = new Look(familyOf(level), legend);
       this.#chosen = level.meta.doubtful[0] ?? null;
       this.#draw();
-      for (const action of this.#actions) action.disabled = false;
     } catch (error) {
       if (signal.aborted) return;
-      await this.#askForCrop(h("span", { class: "problem" }, error.message));
+      if (!this.#hasReading) return this.#askForCrop(problem(error));
+      this.#draw();
+      this.#refuse(error);
     }
   }
 
-  async #askForCrop(problem = null) {
+  #refuse(error) {
+    show(this.#status, problem(error)).scrollIntoView({ block: "nearest" });
+  }
+
+  async #askForCrop(reason = null) {
     // A file that the browser cannot draw has nothing to mark.
     this.#bitmap ??= await createImageBitmap(this.#file).catch(() => null);
     const rescan = (crop) => {
       this.#crop = crop;
       this.#scan();
     };
-    show(this.#status, problem, this.#bitmap && h("b", {}, t("dragAround")));
+    show(this.#status, reason, this.#bitmap && h("b", {}, t("dragAround")));
     show(this.#shot, this.#bitmap && cropper(this.#bitmap, rescan));
     show(this.#picker);
   }
@@ -184,6 +210,7 @@ export class Scanner {
       this.#look.family === "swap" && h("span", { class: "muted" }, t("madeUpRefills")),
     );
     show(this.#picker, this.#chosen && this.#choices(kinds, chosenText));
+    for (const action of this.#actions) action.disabled = false;
   }
 
   #choices(kinds, chosenText) {
@@ -229,10 +256,12 @@ export class Scanner {
   }
 
   async #handOn(mode) {
+    const level = structuredClone({ ...this.#level, ...this.#rules.value });
     try {
-      await checkPlayable(this.#level);
-    } catch ({ message }) {
-      return show(this.#status, h("span", { class: "problem" }, message));
+      this.#readSize();
+      await checkPlayable(level);
+    } catch (error) {
+      return this.#refuse(error);
     }
     const { cell_width: width, cell_height: height } = this.#level.meta.grid;
     const photos = [...this.#kinds()].map(([text, cells]) => [
@@ -244,7 +273,8 @@ export class Scanner {
       aspect: width / height,
       correct: () => this.#open(),
     };
-    this.#dialog.close();
-    this.#go(mode, structuredClone(this.#level), { player: "solver", picture });
+    closeDialogs();
+    const opening = mode === "watch" ? { ...level, moves: [] } : level;
+    this.#go(mode, opening, { player: "solver", picture, origin: { level } });
   }
 }

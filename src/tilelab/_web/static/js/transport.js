@@ -1,6 +1,7 @@
 // The bar that plays a line of moves on a table: pause, step, speed and the scrubber.
 
 import { h, icon, iconButton, select, show } from "./dom.js";
+import { recall, remember } from "./storage.js";
 import { spell, t } from "./words.js";
 
 const SPEEDS = [0.5, 1, 2, 4, 8];
@@ -27,12 +28,14 @@ export class Transport {
 
   constructor(table) {
     this.#table = table;
+    const { motion } = table.animator;
+    motion.speed = SPEEDS.find((factor) => factor === recall("speed")) ?? 1;
     const speed = select(
       SPEEDS.map((factor) => [factor, `${factor}×`]),
-      1,
+      motion.speed,
       {
         "aria-label": t("speed"),
-        onchange: () => (table.animator.motion.speed = Number(speed.value)),
+        onchange: () => remember("speed", (motion.speed = Number(speed.value))),
       },
     );
     this.#toggle.classList.add("primary");

@@ -1,18 +1,29 @@
 // Watch: a record, or the line that the solver or a bot finds, played back.
 
-import { Latest, post } from "./api.js";
+import { Latest, Unreachable, post } from "./api.js";
 import { button, field, h, select, show } from "./dom.js";
-import { catalog, download, optionsOf } from "./levels.js";
+import { catalog, checkPlayable, download, seeded } from "./levels.js";
 import { complain } from "./notices.js";
+import { presentGame } from "./saves.js";
+import { Search } from "./search.js";
+import { onSpace } from "./spacebar.js";
 import { recall, remember } from "./storage.js";
 import { Table } from "./table.js";
 import { Transport } from "./transport.js";
 import { t } from "./words.js";
 
 const SECONDS = [2, 10, 60];
-/** How far a bot plays a swap game that has no move limit. */
-const OPEN_ENDED_MOVES = 50;
+/** The verdicts that more time could have changed. */
+const UNFINISHED = ["unknown", "best", "playing"];
 const TONES = { solved: "good", optimal: "good", won: "good", unsolvable: "bad", fault: "bad" };
+
+/** A drop-down list whose choice outlasts a reload. */
+function setting(name, choices) {
+  const list = select(choices, recall(name), { onchange: () => remember(name, list.value) });
+  return list;
+}
+
+const levelText = ({ moves, ...level }) => JSON.stringify(level);
 
 export class Watch {
   #table = new Table(() => this.#refresh());
@@ -22,13 +33,15 @@ export class Watch {
   /** What the line is: a `kind`, with the values that its text needs. */
   #verdict = null;
   #verdictView = h("p", { class: "verdict", role: "status" });
-  #player = select(
+  /** The `started` of the game that was in Play when the line was made. */
+  #followed = null;
+  #player = setting(
+    "player",
     ["solver", ...catalog.bots.toReversed()].map((name) => [name, t(`player.${name}`, {}, name)]),
-    "solver",
   );
-  #seconds = select(
-    SECONDS.map((n) => [n, t("seconds", { n })]),
-    SECONDS[0],
+  #seconds = setting(
+    "seconds",
+    SECONDS.map((n) => [`${n}`, t("seconds", { n })]),
   );
   #correct = button("image", t("correctReading"), () => this.#table.picture.correct(), {
     hidden: true,
@@ -37,7 +50,9 @@ export class Watch {
   constructor(go) {
     const table = this.#table;
     const search = (moves) =>
-      this.open({ ...table.level, moves }, { player: this.#player.value, picture: table.picture });
+      table.level &&
+      this.open({ ...table.level, moves }, { ...this.#belongings, player: this.#player.value });
+    const edit = () => go("design", table.origin.level, { origin: table.origin });
     const controls = h(
       "section",
       { class: "search card" },
@@ -51,36 +66,69 @@ export class Watch {
       "nav",
       { class: "more" },
       this.#correct,
-      button("play", t("takeOver"), () => go("play", table.record, { picture: table.picture })),
-      button("design", t("editLevel"), () => go("design", table.level)),
+      button("play", t("takeOver"), () => go("play", table.record, this.#belongings)),
+      button("design", t("editLevel"), edit),
       button("download", t("saveRecord"), () => download(this.#record, "json").catch(complain)),
     );
     const parts = [table.hud.element, table.board.stage, this.#transport.element, controls, more];
     this.element = h("main", { class: "game", id: "watch" }, parts);
+    onSpace(this.element, () => table.level && this.#transport.toggle());
+    // The first release did not store `followed`.
+    const saved = recall("watch");
+    if (saved?.record) remember("watch", { followed: presentGame().started, ...saved });
+  }
+
+  /** What goes with the level wherever it goes. */
+  get #belongings() {
+    return { picture: this.#table.picture, origin: this.#table.origin };
   }
 
   get #record() {
     return { ...this.#table.level, moves: this.#transport.line };
   }
 
-  /** Play back a record; or with a `player`, let that play on from the record's end. */
-  async open(record, { player = null, picture = null } = {}) {
+  /**
+   * Play back a record; or with a `player`, let that play on from the record's end. A level with
+   * no `moves` is a new game, for the player that the user has chosen.
+   */
+  async open(record, { player = null, picture = null, origin } = {}) {
     const signal = this.#searching.begin();
+    const belongings = { picture, origin };
+    this.#followed = presentGame().started;
     this.#transport.pause();
     try {
-      if (player) await this.#search(record, player, picture, signal);
-      else await this.#review(record, picture, signal);
+      if (!record.moves) await this.#search(seeded(record), this.#player.value, belongings, signal);
+      else if (player) await this.#search(record, player, belongings, signal);
+      else await this.#review(record, belongings, signal);
     } catch (error) {
-      if (!signal.aborted) this.#say(null);
+      if (!signal.aborted && this.#verdict?.kind === "searching") this.#say(null);
       complain(error);
     }
   }
 
-  async enter(levelInPlay) {
-    if (this.#table.level || this.#table.busy) return;
-    const saved = recall("watch");
-    if (saved) await this.#show(saved.record, recall("watched", 0), saved.verdict, saved.picture);
-    if (!this.#table.level) await this.open(levelInPlay, { player: "solver" });
+  /** Go on with what was being watched, unless another game has since been started in Play. */
+  async enter({ record, origin, picture, started }) {
+    if (this.#table.busy) return;
+    const saved = !this.#table.level && recall("watch");
+    const watched = saved ? saved.record : this.#table.level;
+    if (saved) this.#followed = saved.followed;
+    const goesOn =
+      watched && (started === this.#followed || levelText(record) === levelText(watched));
+    if (goesOn && (!saved || (await this.#restore(saved)))) return;
+    await this.open({ ...record, moves: [] }, { player: this.#player.value, picture, origin });
+  }
+
+  /** Resolves to false if the server refuses what was stored. */
+  async #restore({ record, verdict, picture, origin }) {
+    try {
+      await checkPlayable(record);
+    } catch (error) {
+      if (error instanceof Unreachable) throw error;
+      return false;
+    }
+    if (!this.#table.level && !this.#table.busy)
+      await this.#show(record, recall("watched", 0), verdict, { picture, origin });
+    return true;
   }
 
   leave() {
@@ -91,86 +139,86 @@ export class Watch {
   key(event) {
     if (!this.#table.level) return;
     const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    if (step && !event.target.matches("input")) this.#transport.step(step);
-    else if (event.key === " " && !event.target.matches("button, a")) this.#transport.toggle();
-    else return;
+    if (!step || event.target.matches("input")) return;
+    this.#transport.step(step);
     event.preventDefault();
   }
 
   /** Make a record's moves the line, and show the position after `played` of them. */
-  #show({ moves = [], ...level }, played, verdict, picture) {
+  #show({ moves = [], ...level }, played, verdict, { picture, origin }, search = null) {
     return this.#table.next(async () => {
-      await this.#table.open({ ...level, moves: moves.slice(0, played) }, picture);
+      await this.#table.open({ ...level, moves: moves.slice(0, played) }, picture, origin);
       this.#transport.line = moves;
-      this.#say(verdict);
+      this.#say(verdict, search);
       this.#refresh();
       const lasting = verdict?.kind === "searching" ? null : verdict;
-      remember("watch", { record: this.#record, verdict: lasting, picture });
+      const kept = { record: this.#record, verdict: lasting, followed: this.#followed };
+      remember("watch", { ...kept, ...this.#belongings });
     });
   }
 
-  async #review(record, picture, signal) {
+  async #review(record, belongings, signal) {
     const { fault, outcome, score, turns } = await post("replay", { level: record }, signal);
     const n = turns.length;
     const verdict = fault
       ? { kind: "fault", n: n + 1, reason: fault.reason }
       : { kind: outcome, n, score };
-    await this.#show({ ...record, moves: record.moves?.slice(0, n) }, 0, verdict, picture);
+    await this.#show({ ...record, moves: record.moves?.slice(0, n) }, 0, verdict, belongings);
     this.#start(signal);
   }
 
-  async #search(record, player, picture, signal) {
+  async #search(record, player, belongings, signal) {
     const before = record.moves ?? [];
-    const {
-      family,
-      moves_left: movesLeft,
-      shuffles_left: shufflesLeft,
-    } = await post("position", { level: record }, signal);
-    this.#player.value = player;
-    await this.#show(record, before.length, { kind: "searching" }, picture);
-    const request = { level: record, time: Number(this.#seconds.value) };
-    if (player !== "solver" && family === "swap" && movesLeft === null)
-      request.depth = OPEN_ENDED_MOVES;
-    const found = await (player === "solver"
-      ? post("solve", request, signal)
-      : post("autoplay", { ...request, bot: player }, signal));
+    const position = await post("position", { level: record }, signal);
+    const time = Number(this.#seconds.value);
+    const search = new Search(record, position, { player, time }, signal);
+    const shown = this.#show(record, before.length, { kind: "searching" }, belongings, search);
+    const found = await search.found.finally(() => shown);
+    signal.throwIfAborted();
 
-    const sticks = family === "link" && ["unsolvable", "unknown"].includes(found.status);
+    const sticks = position.family === "link" && ["unsolvable", "unknown"].includes(found.status);
     const moves = [...before, ...(sticks ? found.furthest : found.moves)];
+    const usesShuffle = found.moves.includes("shuffle");
     const verdict = {
       kind: found.status ?? found.outcome,
       n: moves.length,
       score: found.score,
       sticks,
+      why: found.reason,
+      shuffle: found.needs_shuffle ? "needed" : found.status && usesShuffle && "used",
+      stopped: search.stopped && UNFINISHED.includes(found.status ?? found.outcome),
     };
-    // A shuffle in hand would be spent as soon as play sticks, and so would hide where it does.
-    const unshuffled = sticks &&
-      shufflesLeft && {
-        options: { ...record.options, shuffles: optionsOf(record).shuffles - shufflesLeft },
-      };
-    await this.#show(
-      { ...record, ...unshuffled, moves },
-      sticks ? moves.length : before.length,
-      verdict,
-      picture,
-    );
-    if (!sticks && !picture) this.#start(signal);
+    const played = sticks ? moves.length : before.length;
+    await this.#show({ ...record, moves }, played, verdict, belongings);
+    if (!sticks && !belongings.picture && !search.stopped) this.#start(signal);
   }
 
   #start(signal) {
     if (!signal.aborted && !this.element.hidden) this.#transport.run();
   }
 
-  #say(verdict) {
+  #say(verdict, search) {
     this.#verdict = verdict;
-    const { kind, sticks } = verdict ?? {};
+    const { kind, sticks, why, shuffle, stopped } = verdict ?? {};
+    const stop = ({ currentTarget }) => {
+      currentTarget.disabled = true;
+      search.stop().catch(complain);
+    };
+    const headline = stopped && kind === "unknown" ? "stoppedEarly" : kind;
+    const notes = [
+      why && t("verdict.why", { why }),
+      shuffle && t(`verdict.shuffle.${shuffle}`),
+      stopped && kind !== "unknown" && t("verdict.stopped"),
+      sticks && t("verdict.sticks", verdict),
+    ];
     this.#verdictView.className = `verdict ${TONES[kind] ?? ""}`;
     this.#verdictView.dataset.kind = kind ?? "";
     show(
       this.#verdictView,
-      kind === "searching" && h("i", { class: "spinner" }),
-      kind && h("b", {}, t(`verdict.${kind}`, verdict)),
-      sticks && h("span", {}, t("verdict.sticks", verdict)),
+      search && h("i", { class: "spinner" }),
+      kind && h("b", {}, t(`verdict.${headline}`, verdict)),
+      search && button(null, t("stopSearch"), stop),
+      notes.filter(Boolean).map((note) => h("span", {}, note)),
     );
   }
 
