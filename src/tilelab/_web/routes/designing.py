@@ -23,9 +23,11 @@ from tilelab._level import Level
 from tilelab._messages import Message, has_code, message_of
 from tilelab._web import limits
 from tilelab._web.guard import job
+from tilelab._web.routes import editing
 from tilelab._web.schemas import Answer, BotRequest, LevelAnswer, LevelData, LevelRequest, Seconds
 
 router, files = APIRouter(tags=["designing"]), APIRouter(tags=["levels"])
+router.include_router(editing.router)
 
 #: One processor is left for the moves of a game that is being played meanwhile.
 _THREADS = max(1, processors() - 1)
