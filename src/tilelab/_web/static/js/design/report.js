@@ -6,6 +6,7 @@ import { catalog } from "../levels.js";
 import { complain, notify } from "../notices.js";
 import { percent, t } from "../words.js";
 import { chart } from "./chart.js";
+import { Clearing } from "./clearing.js";
 
 /** A rough figure comes first, and better ones replace it. */
 const ROUNDS = [
@@ -34,10 +35,14 @@ export class Report {
   #figures = h("div", { class: "figures" });
   #findings = h("ul", { class: "findings" });
   #replay;
+  #clearing;
+  /** The level of the workspace that the report is of. */
+  #id = null;
 
   constructor(draft, board, go) {
     this.#draft = draft;
     this.#board = board;
+    this.#clearing = new Clearing(draft);
     this.#replay = button("watch", t("replayLoss"), () => this.#replayLoss(go).catch(complain), {
       disabled: true,
     });
@@ -48,6 +53,7 @@ export class Report {
     this.element = h(
       "section",
       { class: "report card" },
+      this.#clearing.element,
       h("header", {}, h("h3", {}, t("winRate")), h("i", { class: "spinner" }), this.#bot),
       this.#figures,
       h("form", { onsubmit: submit }, field(t("target"), this.#target), this.#tune, this.#replay),
@@ -59,6 +65,7 @@ export class Report {
   stop() {
     this.#measuring.cancel();
     this.#tuning.cancel();
+    this.#clearing.stop();
   }
 
   /** Measure the draft as it now is, calling off whatever was measuring an earlier one. */
@@ -66,23 +73,45 @@ export class Report {
     this.stop();
     const signal = this.#measuring.begin();
     const [{ level }, bot] = [this.#draft, this.#bot.value];
+    if (this.#id !== (this.#id = this.#draft.id)) {
+      for (const part of [this.#figures, this.#findings]) show(part);
+      this.#board.mark("faulty");
+    }
     this.element.dataset.state = "stale";
+    this.#setStale(true);
+    this.#clearing.reset();
     this.#replay.disabled = true;
+    const measure = async (round) => {
+      const result = await post("playtest", { level, bot, ...round }, signal);
+      if (result.games) this.#showResult({ level, bot, result });
+    };
     try {
       await new Promise((resolve) => setTimeout(resolve, QUIET_MS));
+      // The checks can be slow, so they follow the first figure. They explain it if there is none.
+      const [first, ...later] = ROUNDS;
+      const failure = await measure(first).catch((error) => error);
+      this.#clearing.judge(signal);
       const findings = await post("check", { level }, signal);
       this.#showFindings(findings);
       this.#tune.disabled = findings.errors.length > 0;
-      if (findings.errors.length) show(this.#figures, h("p", { class: "muted" }, t("fixErrors")));
-      for (const round of findings.errors.length ? [] : ROUNDS) {
-        const result = await post("playtest", { level, bot, ...round }, signal);
-        if (result.games) this.#showResult({ level, bot, result });
-      }
+      if (findings.errors.length) {
+        if (this.element.dataset.state === "stale")
+          show(this.#figures, h("p", { class: "muted" }, t("fixErrors")));
+      } else if (failure) throw failure;
+      else for (const round of later) await measure(round);
+      if (!findings.errors.length && this.element.dataset.state === "stale")
+        show(this.#figures, h("p", { class: "muted" }, t("noGames")));
     } catch (error) {
       if (signal.aborted) return;
       show(this.#figures, h("p", { class: "problem" }, error.message));
     }
     this.element.dataset.state = "done";
+  }
+
+  /** Until new findings come, those of an earlier level are grey, as are their marks. */
+  #setStale(isStale) {
+    for (const element of [this.#findings, this.#board.stage])
+      element.toggleAttribute("data-stale", isStale);
   }
 
   #showFindings({ errors, warnings }) {
@@ -119,6 +148,7 @@ export class Report {
       h("li", { class: "good" }, icon("check"), t("noFindings"));
     show(this.#findings, errors.map(item("bad")), warnings.map(item("warning")), clean);
     mark(faulty)();
+    this.#setStale(false);
   }
 
   #showResult(measured) {
@@ -151,8 +181,9 @@ export class Report {
 
   async #replayLoss(go) {
     const { level, bot, result } = this.#measured;
+    const { origin } = this.#draft;
     const record = await post("playtest/game", { level, bot, game: result.examples.typical_loss });
-    go("watch", record.level);
+    go("watch", record.level, { origin });
   }
 
   async #tuneToTarget() {
@@ -166,13 +197,14 @@ export class Report {
     this.#tune.setAttribute("aria-busy", true);
     try {
       const tuning = await post("tune", request, signal);
-      const { level, win_rate: rate, reached, note, warnings } = tuning;
+      const { level, changes, win_rate: rate, reached, note, warnings } = tuning;
       for (const warning of warnings) notify(warning, "warning");
       notify(
         t(reached ? "tuned" : "notTuned", { rate: percent(rate), note }),
         reached ? "" : "warning",
       );
-      this.#draft.replace(level);
+      const keys = Object.keys(changes).map((path) => path.split(".")[0]);
+      this.#draft.edit((edited) => keys.forEach((key) => (edited[key] = level[key])));
     } catch (error) {
       complain(error);
     }

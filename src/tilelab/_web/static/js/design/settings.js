@@ -1,266 +1,165 @@
-// The form for everything in a level but its cells: rules, size, colours, goals and options.
+// The form for everything in a level but its cells. Here are its name, rules, size and options.
 
-import { field, h, iconButton, select, show } from "../dom.js";
-import { goalPicture } from "../hud.js";
-import { catalog, familyOf, optionsOf, rulesChoices, shapeOf, shortfalls } from "../levels.js";
+import { button, field, h, select } from "../dom.js";
+import { catalog, familyOf, optionsOf, rulesChoices, shapeOf } from "../levels.js";
 import { t } from "../words.js";
-import { UNSHOWN_GRIDS, layerKeys } from "./brushes.js";
-import { LONGEST_SIDE, gridOf } from "./draft.js";
+import { LONGEST_SIDE } from "./draft.js";
+import { editorOf } from "./editor.js";
+import { chance, entering } from "./entering.js";
+import { Form, typed } from "./form.js";
+import { goals } from "./goals.js";
+import { pieces } from "./pieces.js";
 
-/** Each goal but the colours, with the amount that it starts at. */
-const startingGoals = () =>
-  Object.fromEntries([
-    ["score", 5000],
-    ...catalog.pieces.map(({ goal, exits }) => [goal, exits ? 1 : "all"]),
-    ...catalog.specials.map(({ goal, has_color }) => [goal, has_color ? 3 : 1]),
-  ]);
-const COLOR_GOAL = 20;
-/** The goals that hold an amount for each of several names. */
-const TABLES = ["colors", "pieces"];
+/**
+ * @typedef {import("./editor.js").Level} Level
+ * @typedef {import("./form.js").Part} Part
+ */
 
-/** What was typed: nothing, a number, or a word for the server to judge. */
-function typed(text) {
-  const plain = text.normalize("NFKC").trim();
-  if (plain === t("all")) return "all";
-  return plain === "" ? undefined : /^-?\d{1,15}$/.test(plain) ? Number(plain) : plain;
-}
+/** @param {Level} level @param {string} key */
+const hasNone = (level, key) => Boolean(level[key]) && !level[key].flat().some(Boolean);
 
-function setIn(table, key, value) {
-  if (value === undefined) delete table[key];
-  else table[key] = value;
-}
-
-function setGoal(level, name, color, amount) {
-  const goals = (level.goals ??= {});
-  if (!TABLES.includes(name)) return setIn(goals, name, amount);
-  setIn((goals[name] ??= {}), color, amount);
-  if (!Object.keys(goals[name]).length) delete goals[name];
-}
-
-function goalsOf({ goals = {} }) {
-  const each = (name) => (TABLES.includes(name) ? Object.keys(goals[name]) : [null]);
-  return Object.keys(goals).flatMap((name) => each(name).map((color) => [name, color]));
-}
-
-export class Settings {
-  element = h("section", { class: "settings card" });
-  #draft;
-  #look = null;
-  #layout = null;
-  #updates = [];
-  #optionsOpen = false;
-
-  constructor(draft) {
-    this.#draft = draft;
-  }
-
-  /** The controls are rebuilt only if others are needed, so that typing keeps its place. */
-  show(look) {
-    const { level } = this.#draft;
-    const notes = [level.version, shortfalls(level)];
-    const layout = JSON.stringify([level.rules, goalsOf(level), look.family, look.colors, notes]);
-    this.#look = look;
-    if (layout !== this.#layout) {
-      const focused = this.element.contains(document.activeElement) && document.activeElement.name;
-      this.#layout = layout;
-      this.#build(level);
-      if (focused) this.element.querySelector(`[name="${CSS.escape(focused)}"]`)?.focus();
-    }
-    for (const update of this.#updates) update(level);
-  }
-
-  /** Tie a control to the level: `read` gives its value, and `write` takes what was entered. */
-  #bind(control, read, write) {
-    const property = control.type === "checkbox" ? "checked" : "value";
-    let shown = null;
-    const update = (level) => {
-      const value = read(level) ?? "";
-      if (value !== shown) control[property] = shown = value;
+/** What a designer could not tell from the board. @type {Part} */
+const reminders = {
+  layout: ({ level }) => [level.moves?.length, hasNone(level, "spawners"), hasNone(level, "exits")],
+  build({ editor }, { level }) {
+    /** @param {string} key @param {string} text @param {string} action */
+    const reminder = (key, text, action) => {
+      const remove = button(null, action, () => editor.set([key], null));
+      return h("p", { class: "reminder" }, h("span", { class: "warning" }, text), remove);
     };
-    this.#updates.push(update);
-    control.addEventListener("change", () => {
-      shown = null;
-      this.#draft.edit((level) => write(level, control[property]));
-      update(this.#draft.level);
-    });
-    return control;
-  }
+    return [
+      level.moves && reminder("moves", t("hasMoves", { n: level.moves.length }), t("removeMoves")),
+      ...["spawners", "exits"]
+        .filter((key) => hasNone(level, key))
+        .map((key) => reminder(key, t(`none.${key}`), t("useDefaults"))),
+    ];
+  },
+};
 
-  #number(name, read, write, attributes = {}) {
-    const input = h("input", { type: "number", name, min: 1, ...attributes });
-    return this.#bind(input, read, (level, text) => write(level, typed(text)));
-  }
+/** @type {Part} */
+const basics = {
+  layout: ({ level, drawn }) => [familyOf(level), level.colors ? 0 : drawn.length],
+  build(form, { level, drawn }) {
+    const { editor } = form;
+    const { draft } = editor;
+    /** @param {string} key @param {unknown} value */
+    const setOwn = (key, value) =>
+      draft.edit((/** @type {Level} */ level) => {
+        if (value === null) delete level[key];
+        else level[key] = value;
+      });
+    /** @param {string} key @param {unknown} value */
+    const switchTo = (key, value) =>
+      editor.edit("_switch", () => ({ key, value, kept: draft.kept.aside }));
+    /** @param {string} name */
+    const number = (name, attributes = {}) =>
+      h("input", { type: "number", name, min: 1, ...attributes });
 
-  #build(level) {
-    const swap = familyOf(level) === "swap";
-    this.#updates = [];
-    const name = this.#bind(
+    const name = form.bind(
       h("input", { name: "name" }),
       ({ name }) => name,
-      (level, text) => (level.name = text),
+      (text) => setOwn("name", text || null),
     );
-    const rules = this.#bind(
+    const rules = form.bind(
       select(rulesChoices(), null, { name: "rules" }),
       ({ rules }) => rules,
-      (level, rules) => this.#setRules(level, rules),
+      (rules) => switchTo("rules", rules),
     );
-    const side = (axis, key) =>
-      field(
-        t(key),
-        this.#number(
-          key,
-          (level) => shapeOf(level)[axis],
-          (level, n) => this.#resize(level, axis, n),
-          { max: LONGEST_SIDE },
-        ),
-      );
-    const limit = this.#number(
-      "move_limit",
-      (level) => level.move_limit,
-      (level, n) => setIn(level, "move_limit", n),
-      { placeholder: "∞" },
-    );
-    const colors = this.#number("colors", ({ colors }) => colors?.length ?? colors, setColors, {
-      placeholder: this.#look.colors.length,
+    const sides = ["rows", "cols"].map((key, axis) => {
+      const resize = (/** @type {string} */ text) => {
+        const length = Math.max(1, Math.min(LONGEST_SIDE, Math.round(Number(text))));
+        return text && editor.edit("_resize", () => ({ [key]: length }));
+      };
+      const read = (/** @type {any} */ level) => shapeOf(level)[axis];
+      return field(t(key), form.bind(number(key, { max: LONGEST_SIDE }), read, resize));
     });
-    const options = h(
-      "details",
-      { open: this.#optionsOpen, ontoggle: () => (this.#optionsOpen = options.open) },
-      h("summary", {}, t("options")),
-      Object.keys(optionsOf(level)).map((key) => this.#option(level.rules, key)),
-      swap && ["total", "max_on_board", "min_gap"].map((key) => this.#ingredientField(key)),
+    const colors = form.bind(
+      number("colors", { placeholder: !level.colors && drawn.length }),
+      ({ colors }) => colors?.length ?? colors,
+      (text) => switchTo("colors", typed(text)),
     );
-    show(
-      this.element,
-      swap &&
-        level.version > 1 &&
-        h("p", { class: "warning shortfalls" }, `${shortfalls(level)} ${t("editAsText")}`),
+    const limit = form.bind(
+      number("move_limit", { placeholder: "∞" }),
+      (level) => level.move_limit,
+      // A small whole number is always right, and needs no wait for the server.
+      (text) =>
+        /^[1-9]\d{0,5}$/.test(text)
+          ? setOwn("move_limit", Number(text))
+          : editor.set(["move_limit"], typed(text)),
+    );
+    return [
       h("div", { class: "pair" }, field(t("name"), name), field(t("rules"), rules)),
       h(
         "div",
         { class: "numbers" },
-        side(0, "rows"),
-        side(1, "cols"),
+        sides,
         field(t("colors"), colors),
-        swap && field(t("moveLimit"), limit),
+        familyOf(level) !== "tap" && field(t("moveLimit"), limit),
       ),
-      swap && this.#look.family === "swap" && this.#goals(level),
-      options,
-    );
-  }
+    ];
+  },
+};
 
-  /** Another family has other cells and keys, so only the name and the size carry over. */
-  #setRules(level, rules) {
-    if (familyOf({ rules }) !== familyOf(level)) {
-      const random = this.#look.spelling({ occupant: "random" });
-      const kept = { name: level.name, board: level.board.map((row) => row.map(() => random)) };
-      for (const key of Object.keys(level)) delete level[key];
-      Object.assign(level, kept, { colors: catalog.rules[rules].colors });
-    }
-    level.rules = rules;
+/** @param {Form} form @param {string} rules @param {string} key */
+function option(form, rules, key) {
+  const { options: preset, choices } = /** @type {any} */ (catalog).rules[rules];
+  const read = (/** @type {Level} */ level) => optionsOf(level)[key];
+  const write = (/** @type {unknown} */ value) =>
+    form.editor.set(["options", key], `${value}` === `${preset[key]}` ? null : value);
+  const input = (attributes = {}) => h("input", { name: key, ...attributes });
+  if (choices[key]) {
+    const worded = (/** @type {string} */ word) => [word, t(`choice.${word}`, {}, word)];
+    return form.bind(select(choices[key].map(worded), null, { name: key }), read, write);
   }
-
-  #resize(level, axis, length) {
-    if (!Number.isInteger(length)) return;
-    const shape = shapeOf(level).with(axis, Math.max(1, Math.min(LONGEST_SIDE, length)));
-    const resized = (grid, blank) =>
-      grid && gridOf(...shape, (row, col) => grid[row]?.[col] ?? blank);
-    level.board = resized(level.board, this.#look.spelling({ occupant: "random" }));
-    for (const name of layerKeys()) level[name] &&= resized(level[name], 0);
-    for (const [name, blank] of Object.entries(UNSHOWN_GRIDS))
-      level[name] &&= resized(level[name], blank);
-    level.queues &&= Array.from({ length: shape[1] }, (_, col) => level.queues[col] ?? []);
-  }
-
-  #option(rules, key) {
-    const { options: preset, choices } = catalog.rules[rules];
-    const read = (level) => optionsOf(level)[key];
-    const write = (level, value) =>
-      setIn((level.options ??= {}), key, `${value}` === `${preset[key]}` ? undefined : value);
-    const input = (attributes) => h("input", { name: key, ...attributes });
-    let control;
-    if (choices[key]) {
-      const words = choices[key].map((word) => [word, t(`choice.${word}`, {}, word)]);
-      control = this.#bind(select(words, null, { name: key }), read, write);
-    } else if (typeof preset[key] === "boolean") {
-      control = this.#bind(input({ type: "checkbox" }), read, write);
-    } else if (Array.isArray(preset[key])) {
-      const lists = (text) =>
-        text
-          .split(/[;；]/)
-          .map((list) => list.match(/[^\s,，]+/g))
-          .filter(Boolean);
-      const text = (level) =>
-        read(level)
-          .map((list) => list.join(" "))
-          .join("; ");
-      control = this.#bind(input({ placeholder: "1 2; 3 4" }), text, (level, text) =>
-        write(level, lists(text)),
-      );
-    } else {
-      control = this.#bind(input(), read, (level, text) => write(level, typed(text)));
-    }
-    return field(t(`option.${key}`, {}, key), control);
-  }
-
-  #ingredientField(key) {
-    const write = (level, n) => setIn((level.ingredients ??= {}), key, n);
-    return field(
-      t(`option.${key}`),
-      this.#number(key, (level) => level.ingredients?.[key], write, { min: 0 }),
-    );
-  }
-
-  #goals(level) {
-    const label = ([name, color]) => t(`goal.${name}`, { color, piece: color }, name);
-    const row = (goal) => {
-      const [name, color] = goal;
-      const amount = ({ goals }) => (color === null ? goals[name] : goals[name][color]);
-      const input = h("input", { name: `goal ${label(goal)}`, "aria-label": label(goal) });
-      const read = (level) =>
-        goalsOf(level).some((other) => `${other}` === `${goal}`)
-          ? `${amount(level)}`.replace("all", t("all"))
-          : "";
-      return h(
-        "li",
-        {},
-        h("span", { class: "swatch" }, goalPicture(this.#look, name, color)),
-        h("span", {}, label(goal)),
-        this.#bind(input, read, (level, text) => setGoal(level, name, color, typed(text))),
-        iconButton("close", t("removeGoal"), () =>
-          this.#draft.edit((level) => setGoal(level, name, color)),
-        ),
-      );
-    };
-    const present = goalsOf(level);
-    const amounts = startingGoals();
-    const others = [
-      ...Object.keys(amounts).map((name) => [name, null]),
-      ...this.#look.colors.map((color) => ["colors", color]),
-    ].filter((goal) => !present.some((other) => `${other}` === `${goal}`));
-    const add = select(
-      [["", t("addGoal")], ...others.map((goal, index) => [index, label(goal)])],
-      "",
-      {
-        name: "add goal",
-        "aria-label": t("addGoal"),
-        onchange: () => {
-          const [name, color] = others[add.value];
-          this.#draft.edit((level) => setGoal(level, name, color, amounts[name] ?? COLOR_GOAL));
-        },
-      },
-    );
-    return [h("h3", {}, t("goals")), h("ul", { class: "goal-list" }, present.map(row)), add];
-  }
+  if (typeof preset[key] === "boolean") return form.bind(input({ type: "checkbox" }), read, write);
+  if (!Array.isArray(preset[key])) return form.bind(input(), read, (text) => write(typed(text)));
+  /** @param {string} text */
+  const lists = (text) => text.split(/[;；]/).map((list) => list.match(/[^\s,，]+/g));
+  return form.bind(
+    input({ placeholder: "1 2; 3 4" }),
+    (level) => read(level)?.map((/** @type {string[]} */ list) => list.join(" ")).join("; "),
+    (text) => write(lists(text).filter(Boolean)),
+  );
 }
 
-/** Colours that have names keep them, as far as they go. */
-function setColors(level, count) {
-  const names = Array.isArray(level.colors) && count <= level.colors.length;
-  setIn(level, "colors", names ? level.colors.slice(0, count) : count);
-  if (level.weights)
-    level.weights =
-      count > 0 && count < 100
-        ? gridOf(1, count, (_, index) => level.weights[index] ?? 1)[0]
-        : null;
+/** @type {Part} */
+const options = {
+  layout: ({ level }) => level.rules,
+  build(form, { level }) {
+    const labelled = (/** @type {string} */ key) =>
+      field(t(`option.${key}`, {}, key), option(form, level.rules, key));
+    const keys = Object.keys(optionsOf({ rules: level.rules }));
+    return form.fold("options", t("options"), keys.map(labelled));
+  },
+};
+
+export class Settings {
+  #editor;
+  #forms;
+  /** @type {{look: any, drawn: string[]} | undefined} */
+  #explained;
+
+  /** @param {any} draft */
+  constructor(draft) {
+    const editor = (this.#editor = editorOf(draft));
+    const parts = [reminders, basics, goals, options, pieces, entering, chance];
+    this.#forms = parts.map((part) => new Form(editor, part));
+    const elements = this.#forms.map(({ element }) => element);
+    this.element = h("section", { class: "settings card" }, elements);
+    editor.addEventListener("choices", () => this.#update());
+  }
+
+  /** @param {any} look @param {{drawn?: string[]}} explained */
+  show(look, { drawn = [] }) {
+    this.#explained = { look, drawn };
+    this.#editor.follow(look);
+    this.#update();
+  }
+
+  #update() {
+    if (!this.#explained) return;
+    const { level } = this.#editor.draft;
+    const choices = familyOf(level) === "swap" ? this.#editor.choices : null;
+    for (const form of this.#forms) form.show({ ...this.#explained, level, choices });
+  }
 }
