@@ -60,10 +60,10 @@ export class Brushes {
   offer(look, { drawn }) {
     [this.#look, this.#drawn] = [look, drawn ?? []];
     this.#editor.follow(look);
-    this.#setEntry(null);
     const offered = [look, this.#draft.id];
     if (offered.every((part, index) => part === this.#offered[index])) return;
     this.#offered = offered;
+    this.#setEntry(null);
     this.#draw();
   }
 

@@ -75,7 +75,10 @@ export class Editor extends EventTarget {
     this.#queue.then(() => button.click());
   }
 
-  /** Run `task` after all earlier ones, unless another level is open by then. @param {() => unknown} task */
+  /**
+   * Run `task` after all earlier ones, unless another level is open by then.
+   * @param {() => unknown} task
+   */
   later(task) {
     const { id } = this.draft;
     /** @param {number} step */

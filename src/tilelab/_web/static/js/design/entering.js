@@ -20,7 +20,10 @@ const START_LOOK = {
   draw: (/** @type {string} */ word) => h("span", { class: "word" }, START_LOOK.describe(word)),
 };
 
-/** `spawners` or `exits`: the default ones, none, or painted ones. @param {Form} form @param {string} key */
+/**
+ * `spawners` or `exits`: the default ones, none, or painted ones.
+ * @param {Form} form @param {string} key
+ */
 function marks(form, key) {
   const { editor } = form;
   const read = (/** @type {Level} */ { [key]: grid }) =>
@@ -34,7 +37,10 @@ function marks(form, key) {
   return field(t(`key.${key}`), form.bind(select(states, null, { name: key }), read, write));
 }
 
-/** @param {Form} form @param {Choices} choices @param {any} look @param {Level} level @param {number} index */
+/**
+ * @param {Form} form @param {Choices} choices @param {any} look
+ * @param {Level} level @param {number} index
+ */
 function spawnRule(form, choices, look, level, index) {
   const [{ editor }, path, { cell }] = [form, ["spawns", index], level.spawns[index]];
   const { properties } = choices.schemas.spawns.items;
@@ -47,12 +53,18 @@ function spawnRule(form, choices, look, level, index) {
   const control = (/** @type {string} */ key) => {
     if (key === "columns") return columns;
     if (key !== "cell") return form.number([...path, key], properties[key]);
-    return form.choice([...path, key], cells.map((text) => [text, look.describe(text)]));
+    return form.choice(
+      [...path, key],
+      cells.map((text) => [text, look.describe(text)]),
+    );
   };
   const keys = Object.keys(properties).filter((key) => key !== (cell ? "timer" : "cell"));
   const raised = () => {
     const { spawns } = editor.draft.level;
-    return { path: ["spawns"], value: spawns.toSpliced(index - 1, 2, spawns[index], spawns[index - 1]) };
+    return {
+      path: ["spawns"],
+      value: spawns.toSpliced(index - 1, 2, spawns[index], spawns[index - 1]),
+    };
   };
   const what = cell ? look.describe(cell) : t("brush.timer");
   return form.fold(
@@ -102,7 +114,12 @@ export const entering = {
       Object.entries(schemas.ingredients.properties).map(([key, schema]) =>
         field(t(`option.${key}`), form.number(["ingredients", key], schema, "")),
       ),
-      form.list(["start_specials"], t("key.start_specials"), schemas.start_specials.items.enum, START_LOOK),
+      form.list(
+        ["start_specials"],
+        t("key.start_specials"),
+        schemas.start_specials.items.enum,
+        START_LOOK,
+      ),
       form.list(["refill"], t("key.refill"), choices.refill, look),
       form.fold("queues", t("key.queues"), level.board[0].map(queue)),
       rules.map((_, index) => spawnRule(form, choices, look, level, index)),
@@ -131,7 +148,10 @@ export const chance = {
     return form.fold(
       "chance",
       t("chance"),
-      field(t("key.seed"), form.input(["seed"], { inputmode: "numeric", placeholder: t("anySeed") })),
+      field(
+        t("key.seed"),
+        form.input(["seed"], { inputmode: "numeric", placeholder: t("anySeed") }),
+      ),
       drawn.length <= MOST_WEIGHTS && drawn.map(weight),
       button(null, t("evenWeights"), () => form.editor.set(["weights"], null)),
     );

@@ -59,7 +59,8 @@ export class Form {
       [this.#layout, this.#updates] = [layout, []];
       show(this.element, this.#part.build(this, view));
       for (const update of this.#updates) update();
-      const again = focused?.name && this.element.querySelector(`[name="${CSS.escape(focused.name)}"]`);
+      const again =
+        focused?.name && this.element.querySelector(`[name="${CSS.escape(focused.name)}"]`);
       again?.focus?.();
       if (again?.matches?.("input")) again.select();
     }
@@ -160,7 +161,10 @@ export class Form {
     return h("div", attributes, h("span", {}, label), add, items);
   }
 
-  /** It stays open or shut when it is made anew. @param {string} name @param {unknown} summary @param {unknown[]} content */
+  /**
+   * It stays open or shut when it is made anew.
+   * @param {string} name @param {unknown} summary @param {unknown[]} content
+   */
   fold(name, summary, ...content) {
     const ontoggle = () => (fold.open ? this.open.add(name) : this.open.delete(name));
     const attributes = { open: this.open.has(name), ontoggle };

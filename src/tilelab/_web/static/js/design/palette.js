@@ -31,7 +31,15 @@ const USUAL_TIMER = 10;
 function cellBrush(look, text) {
   const { occupant, color } = look.legend.get(text);
   const [label, art] = [look.describe(text), () => look.draw(text)];
-  return { id: `${occupant} ${text}`, label, art, key: "board", value: () => text, occupant, color };
+  return {
+    id: `${occupant} ${text}`,
+    label,
+    art,
+    key: "board",
+    value: () => text,
+    occupant,
+    color,
+  };
 }
 
 /** @param {Choices} choices @param {(slot: string) => boolean} isWanted @returns {Brush[]} */
@@ -75,7 +83,12 @@ function layerBrushes() {
 
 /** @param {Choices} choices @returns {Brush[]} */
 function markBrushes({ arrows, timer }) {
-  /** @param {string} id @param {string} key @param {string} kind @param {string | number} value */
+  /**
+   * @param {string} id
+   * @param {string} key
+   * @param {Parameters<typeof markPicture>[0]} kind
+   * @param {string | number} value
+   */
   const brush = (id, key, kind, value) => {
     const art = () => markPicture(kind, value);
     return { id, label: t(`brush.${id}`), art, key, value: () => value };

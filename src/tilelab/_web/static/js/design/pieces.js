@@ -13,9 +13,17 @@ import { typed, valueAt } from "./form.js";
 
 /** @param {string} label @param {unknown[]} controls */
 const row = (label, controls) =>
-  h("div", { class: "several", role: "group", "aria-label": label }, h("span", {}, label), controls);
+  h(
+    "div",
+    { class: "several", role: "group", "aria-label": label },
+    h("span", {}, label),
+    controls,
+  );
 
-/** @param {Form} form @param {Choices} choices @param {any} look @param {Declared} piece @param {string} key */
+/**
+ * @param {Form} form @param {Choices} choices @param {any} look
+ * @param {Declared} piece @param {string} key
+ */
 function property(form, choices, look, piece, key) {
   const schema = choices.schemas.pieces.additionalProperties.properties[key];
   const [path, label] = [["pieces", piece.name, key], t(`piece.${key}`, {}, key)];
@@ -25,7 +33,10 @@ function property(form, choices, look, piece, key) {
   const read = (level) => valueAt(level, path) ?? piece.properties[key];
   /** @param {string[]} cells @param {string} none */
   const oneOf = (cells, none) =>
-    field(label, form.choice(path, [["", none], ...cells.map((cell) => [cell, look.describe(cell)])]));
+    field(
+      label,
+      form.choice(path, [["", none], ...cells.map((cell) => [cell, look.describe(cell)])]),
+    );
 
   if (key === "becomes") return form.list(path, label, choices.becomes, look);
   if (key === "color") return oneOf(look.colors, t("anyColor"));
@@ -67,14 +78,21 @@ function property(form, choices, look, piece, key) {
   if (schema.type !== "boolean") return field(label, form.number(path, schema, "1"));
   const box = h("input", { type: "checkbox", name });
   const isSet = (/** @type {any} */ level) => Boolean(valueAt(level, path));
-  return field(label, form.bind(box, isSet, (checked) => set(checked || null)));
+  return field(
+    label,
+    form.bind(box, isSet, (checked) => set(checked || null)),
+  );
 }
 
 /** @type {import("./form.js").Part} */
 export const pieces = {
   layout: ({ choices }) =>
     choices && [
-      choices.pieces.map(({ name, properties }) => [name, properties.kind, Object.keys(properties)]),
+      choices.pieces.map(({ name, properties }) => [
+        name,
+        properties.kind,
+        Object.keys(properties),
+      ]),
       [choices.becomes, choices.source_of],
     ],
   build(form, { choices }) {

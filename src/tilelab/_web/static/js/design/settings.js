@@ -117,7 +117,10 @@ function option(form, rules, key) {
   const lists = (text) => text.split(/[;；]/).map((list) => list.match(/[^\s,，]+/g));
   return form.bind(
     input({ placeholder: "1 2; 3 4" }),
-    (level) => read(level)?.map((/** @type {string[]} */ list) => list.join(" ")).join("; "),
+    (level) =>
+      read(level)
+        ?.map((/** @type {string[]} */ list) => list.join(" "))
+        .join("; "),
     (text) => write(lists(text).filter(Boolean)),
   );
 }
