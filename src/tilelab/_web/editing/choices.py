@@ -16,7 +16,7 @@ from tilelab._web.routes.legend import legend_of
 
 _DESCRIBED = "pieces", "spawns", "goals", "ingredients", "start_specials"
 #: A value of each property of a piece that is no flag, to try it with.
-_SAMPLES = {"kind": None, "layers": 1, "hurt_by": [], "size": [2, 2]}
+_SAMPLES: dict[str, Any] = {"kind": None, "layers": 1, "hurt_by": [], "size": [2, 2]}
 _SAMPLES |= dict.fromkeys(("color", "becomes", "source_of"), "1")
 
 

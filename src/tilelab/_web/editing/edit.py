@@ -29,13 +29,14 @@ class Edit:
         #: The keys that lost something that the user did not ask to remove.
         self.lost: set[str] = set()
         self.notes: list[str] = []
+        self.keys: Keys
         try:
             self.level = Level(**given)
             self._given = {k: v for k, v in self.level.to_dict().items() if k in given}
         except LevelError:  # an earlier release let a draft become invalid
             self._given, self.keys = given, deepcopy(given)
             self.settle()
-        self.keys: Keys = self.level.to_dict()
+        self.keys = self.level.to_dict()
         self.unwritten = [key for key in _IMPLIED if key not in given]
         self.keys["board"] = self.keys.get("board") or list(map(list, self.spec.cells))
         self.keys.pop("size", None)

@@ -102,7 +102,8 @@ def _remove_portals(keys: Keys, at: Cell) -> None:
 
 
 def _area(corner: Cell, size: tuple[int, int]) -> set[Cell]:
-    return set(product(*(range(at, at + side) for at, side in zip(corner, size, strict=True))))
+    (top, left), (rows, cols) = corner, size
+    return set(product(range(top, top + rows), range(left, left + cols)))
 
 
 def _large_blocks(spec: Resolved) -> list[set[Cell]]:

@@ -54,7 +54,8 @@ def set_value(edit: Edit, path: Path, value: Any) -> None:
 
 
 def _assign(table: Any, path: Path, value: Any) -> None:
-    step, *rest = path
+    step: Any = path[0]
+    rest = path[1:]
     if rest:
         if isinstance(table, dict) and step not in table:
             table[step] = [] if rest[0] == "-" else {}
@@ -66,7 +67,7 @@ def _assign(table: Any, path: Path, value: Any) -> None:
     elif value is not None:
         table[step] = value
     elif isinstance(table, list) or step in table:
-        del table[step]
+        table.pop(step)
 
 
 def write_defaults(edit: Edit, key: str) -> None:
