@@ -79,6 +79,11 @@ def test_an_edit_keeps_all_that_is_around_it(edit, before, after):
         ("board = [[1, 2], [2, 1]]", paint(0, 0, "."), "board = [[0, 2], [2, 1]]"),
         ('empty = "-"\nboard = ["0 -"]', paint(0, 0, "."), 'empty = "-"\nboard = ["- -"]'),
         ('board = "1 2"', setting(board=[["1", "2", "?"]] * 2), 'board = "1 2 ?\\n1 2 ?"'),
+        (
+            'board = ["?  x2", "3h ?"]',
+            lambda level: [row.append("?") for row in level["board"]],
+            'board = ["?  x2 ?", "3h ?  ?"]',
+        ),
         ('board = "# ?"\njelly = "# 1"', paint(0, 0, "?"), 'board = "? ?"\njelly = "0 1"'),
         (
             'board = "3p ?"\ntimers = "0 5"',
@@ -185,6 +190,13 @@ def test_a_file_of_levels_takes_edits_and_levels_from_elsewhere():
     assert content.decode().startswith(LISTS["c.jsonl"]("19"))
     assert [e.level for e in parse(content, name=file)][2:] == [level_of(COMMENTED)]
     assert downloaded(levels[:1]) == ("c.jsonl", f'{{"level": {line("1")}}}\r\n'.encode())
+
+
+def test_lines_that_are_lists_of_levels_stay_so():
+    text = f"[{line('1')},{line('2')}]\n{line('9')}\n"
+    answer = opened({"a.jsonl": text})
+    answer["levels"][0]["level"]["name"] = "5"
+    assert downloaded(answer["levels"], answer["pack"])[1].decode() == text.replace("1", "5")
 
 
 def test_a_file_that_cannot_hold_its_levels_becomes_an_archive():

@@ -5,6 +5,7 @@ import difflib
 import json
 import random
 import re
+from itertools import chain
 
 import pytest
 from hypothesis import given, settings
@@ -127,6 +128,12 @@ def read(content, name):
     return only_level(parse(content, name=name)).level
 
 
+def another(rng):
+    """A level that JavaScript keeps exactly, and whose board a file could not give as a size."""
+    level = Level(**generated(rng)).replace(meta=None)
+    return another(rng) if {*chain(*level.board or "#")} == {"?"} else level
+
+
 def changed_lines(before, after):
     lines = difflib.unified_diff(before.splitlines(), after.splitlines(), n=0)
     return [line for line in list(lines)[2:] if line[0] in "+-"]
@@ -150,9 +157,8 @@ def test_an_unedited_level_keeps_its_bytes(format):
 @settings(max_examples=25)
 def test_a_level_can_become_any_other_and_keeps_its_comments(format, seed):
     rng, name, text = typed(seed, format)
-    [origin], other = opened({name: text})["levels"], generated(rng)
-    other.pop("meta", None)
-    wanted = Level(**other)
+    [origin] = opened({name: text})["levels"]
+    wanted = another(rng)
     file, content = downloaded([origin | {"level": as_javascript(wanted.to_dict())}])
     found = read(content, file)
     assert file == name
@@ -196,3 +202,15 @@ def test_a_small_edit_changes_one_line_and_one_value(format, seed):
         assert len(added) <= 1 + (format == "json" and len(level) > len(origin["level"]))
         words = [re.findall(r"[^\s,\[\]{}\"]+", one) for one in (text, after)]
         assert len(changed_lines(*("\n".join(one) for one in words))) <= 4
+
+
+@FORMATS
+@given(seed=SEEDS)
+@settings(max_examples=10)
+def test_an_invalid_level_loses_none_of_its_edits(format, seed):
+    rng, name, text = typed(seed, format)
+    [origin] = opened({name: text})["levels"]
+    wanted = another(rng).replace(move_limit=4321)
+    level = as_javascript(wanted.to_dict()) | {"move_limit": -4321}
+    content = downloaded([origin | {"level": level}])[1]
+    assert read(content.replace(b"-4321", b"4321"), name) == wanted

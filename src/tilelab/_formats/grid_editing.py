@@ -138,7 +138,10 @@ def edited_lines(
                 for n in range(shared)
                 if row[n] != typed[model][n]
             ]
-            more = "".join(gap + token for token in row[shared:])
+            more = "".join(
+                (gap if side is None else " " * (widest + 1 - cell_len(pair[side]))) + pair[1]
+                for pair in pairwise(row[shared - 1 :])
+            )
             edits.append((cells[shared - 1][1], cells[-1][1], more))
         if index == model:
             splices[places[index]] += edits

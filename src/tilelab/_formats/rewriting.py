@@ -107,6 +107,8 @@ def _edit(text: str, draft: Draft, old: Data, new: Data) -> str:
     elif "size" in own and "board" in new and "size" not in new:
         text, old["board"] = renamed(text, draft.toml, "size", "board"), None
         old.pop("size", None)
+    if old.get("rules") != new.get("rules"):  # another family refuses even `pieces = {}`
+        old = {key: value for key, value in own.items() if value in ({}, [], "")} | old
     for key in MERGED:
         before, after = old.get(key), new.get(key)
         if key not in own and isinstance(before, dict) and isinstance(after, dict):
@@ -134,8 +136,6 @@ def _attempts(text: str, name: str, old: Data, new: Data, bases: Sequence[Base])
     wanted, found = data_of(new) or new, data_of(inherited(draft.keys, bases))
     if found:  # such as a version that the keys no longer imply
         yield _edit(text, draft, found, wanted)
-    else:  # such as `pieces = {}`, which says nothing, in a level that is no longer swap
-        yield edited(text, draft.toml, {k: v for k, v in draft.keys.items() if v in ({}, [])}, {})
     wrong = [key for key in old | wanted if not same((found or old).get(key), wanted.get(key))]
     anew = {key: wanted[key] for key in wrong if key in wanted}
     yield edited(text, draft.toml, dict.fromkeys(wrong), anew)

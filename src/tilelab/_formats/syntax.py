@@ -164,6 +164,10 @@ def relisted(
     """
     if not nodes:
         return ", ".join(item for _, item in items) + text[slice(*inside)]
+    if [was for was, _ in items] == list(range(len(nodes))):
+        pairs = zip(nodes, items, strict=True)
+        splices = [(n.head - inside[0], n.end - inside[0], item) for n, (_, item) in pairs]
+        return spliced(text[slice(*inside)], splices)
     edges = [inside[0], *(edge for node in nodes for edge in (node.head, node.end)), inside[1]]
     gaps = [_gap(text[start:end]) for start, end in zip(edges[::2], edges[1::2], strict=True)]
     first, last = gaps[0], gaps[-1]
