@@ -303,7 +303,7 @@ def sweep(page, first, last):
 
 def test_a_refused_link_pair_says_why_and_the_rules_give_the_turn_limit(visit):
     page = visit(**PHONE)
-    level = {"rules": "link", "board": ["1 2 3 . 4", "2 1 # # 3", "# # # # 4"]}
+    level = {"rules": "link", "board": ["1 2 3 . 4", "2 1 # # 3", "# # # # 4", "5 5 # # #"]}
     start(page, level | {"options": {"max_turns": 1}, "meta": {"description": "Mine."}})
     expect(page.locator("#play .rules")).to_be_visible()
     expect(page.locator("#play .rules")).to_contain_text("at most 1 turn.")

@@ -49,11 +49,7 @@ const addressedMode = () =>
 
 function followAddress() {
   reveal(addressedMode());
-  // Watch still reads its argument as a level.
-  const { game } = modes.play;
-  const both = { ...game.record };
-  for (const [key, value] of Object.entries(game)) Object.defineProperty(both, key, { value });
-  modes[current].enter(both).catch(complain);
+  modes[current].enter(modes.play.game).catch(complain);
 }
 
 function pick(level) {

@@ -66,7 +66,7 @@ export const en = {
   "end.bonus": "Bonus",
   "end.penalty": "Penalty",
   "end.samegame.bonus": "For clearing the board.",
-  "end.samegame.penalty": "Each colour left on the board costs (its tiles − 2)² points.",
+  "end.samegame.penalty": "Each colour left on the board costs (its\u00a0tiles\u00a0−\u00a02)² points.",
   "end.popstar.bonus": "With fewer than 10 tiles left, the bonus is 2,000 − 20 × tiles².",
   "end.moves.bonus": "Moves left over: {n}, at {each} points each.",
   previousGame: "Back to the previous game",
