@@ -56,22 +56,6 @@ export function descriptionOf(level) {
   return bundled?.level.meta?.description === own ? t(`about.${bundled.id}`, {}, own) : own;
 }
 
-/** A sentence on what the level has that the page cannot draw, or "". */
-export function shortfalls(level) {
-  const has = {
-    covers: level.covers,
-    floors: level.floors,
-    carpet: level.carpet,
-    timers: level.timers || level.spawns?.some?.((rule) => rule.timer),
-    flow: level.flow,
-    portals: level.portals,
-    large: Object.values(level.pieces ?? {}).some((piece) => piece?.size),
-  };
-  const names = Object.keys(has).filter((key) => has[key]);
-  const things = names.map((key) => t(`unshown.${key}`)).join(t("listComma"));
-  return things && t("unshown", { things });
-}
-
 /** What each cell's text means, as `legend`; or null, and the `reason` that this is no level. */
 export const explain = (level, signal) => post("_legend", { level }, signal);
 
