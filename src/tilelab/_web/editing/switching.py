@@ -59,6 +59,8 @@ def switch(edit: Edit, key: str, value: Any, kept: list[Aside]) -> tuple[list[As
         edit.keys["version"] = 2
     _fit_cells(edit, tiles)
     _fit_weights(edit.keys)
+    if not (spec.traits.has_kinds and "move_limit" in shown):
+        _fit_move_limit(edit.keys)
     edit.settle(key.__ne__)
     edit.keys.setdefault("colors", as_colors(edit.spec.drawn_colors))
 
@@ -140,3 +142,10 @@ def _fit_cells(edit: Edit, tiles: set[str]) -> None:
 def _fit_weights(keys: Keys) -> None:
     if "weights" in keys and (total := _count(keys)):
         keys["weights"] = (keys["weights"] + [1] * total)[:total]
+
+
+def _fit_move_limit(keys: Keys) -> None:
+    """Another family's limit is valid for a link board, but may be too low for its pairs."""
+    pairs = sum(cell not in (EMPTY, HOLE) for cell in chain(*keys["board"])) // 2
+    if TRAITS[PRESETS[keys["rules"]].family].has_kinds and keys.get("move_limit", pairs) < pairs:
+        del keys["move_limit"]
