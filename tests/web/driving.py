@@ -62,3 +62,13 @@ def saved(page, button, folder):
     path = folder / download.value.suggested_filename
     download.value.save_as(path)
     return path
+
+
+def open_files(page, texts):
+    """Choose files, given by name, in the Open dialog."""
+    press(page, "Open")
+    files = [
+        {"name": name, "mimeType": "application/octet-stream", "buffer": text.encode()}
+        for name, text in texts.items()
+    ]
+    page.locator("dialog input[type=file]").set_input_files(files)
