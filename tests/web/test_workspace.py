@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 import tilelab
 from tests.web.driving import at_rest, board, cell, open_files, paste, press, saved
 
-FAULTS = Path(__file__).parent / "levels"
+FAULTS = Path(__file__).parents[1] / "formats" / "designed"
 STORED = Path(__file__).parents[1] / "stored" / "v1-page" / "draft.json"
 POND = """# Tuned for the tutorial.
 seed = 7  # the deal that ships

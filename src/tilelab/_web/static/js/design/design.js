@@ -158,11 +158,11 @@ export class Design {
     this.element.inert = !explained;
     if (!explained) return;
     const [family, answer] = explained;
-    const text = JSON.stringify([family, answer.legend]);
+    const text = JSON.stringify([family, answer.legend, answer.chains]);
     if (text !== this.#explained) {
       this.#explained = text;
       this.#look = new Look(family, answer.legend);
-      this.#board.dress(this.#look);
+      this.#board.dress(this.#look, { chains: answer.chains });
     }
     this.#board.show(level);
     this.#brushes.offer(this.#look, answer);
