@@ -52,6 +52,10 @@ function translate(data) {
   }
 }
 
+/** That of the problem, where a message only adds its file or line. */
+const codeOf = (message) =>
+  message?.code === "at" ? (codeOf(message.params.problem) ?? message.code) : message?.code;
+
 async function request(route, options = {}) {
   pending += 1;
   pollWhilePending();
@@ -60,7 +64,7 @@ async function request(route, options = {}) {
     const text = await answer.text();
     const data = JSON.parse(text, text.includes('"seed"') ? keepingLongSeeds : undefined);
     translate(data);
-    if (!answer.ok) throw new Refusal(data.error, data.messages?.["/error"]?.code);
+    if (!answer.ok) throw new Refusal(data.error, codeOf(data.messages?.["/error"]));
     return data;
   } catch (error) {
     throw ["Refusal", "AbortError"].includes(error.name) ? error : new Unreachable();

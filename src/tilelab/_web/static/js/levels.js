@@ -62,13 +62,17 @@ export const explain = (level, signal) => post("_legend", { level }, signal);
 /** Rejects with the reason if a level cannot be started, so that a dialog can keep what it holds. */
 export const checkPlayable = (level) => post("position", { level: { ...level, moves: null } });
 
+export function saveFile(name, content) {
+  const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
 export async function download(level, format) {
   const { text } = await post("write", { level, format });
   const stem = (level.name ?? "")
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]+/gu, "-")
     .replace(/^-|-$/g, "");
-  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
-  h("a", { href, download: `${stem || "level"}${level.moves ? "-record" : ""}.${format}` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  saveFile(`${stem || "level"}${level.moves ? "-record" : ""}.${format}`, text);
 }

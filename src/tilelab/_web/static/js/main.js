@@ -124,7 +124,7 @@ async function start() {
   Object.assign(modes, {
     play: new Play(go),
     watch: new Watch(go),
-    design: new Design(go, opener),
+    design: new Design(go),
   });
   document.body.prepend(header(opener), ...Object.values(modes).map(({ element }) => element));
   addEventListener("hashchange", followAddress);

@@ -51,7 +51,7 @@ export class Opener {
       opened = await this.#read({ files });
       await this.#handOn(opened);
     } catch (error) {
-      const isGrid = !opened && error.code && (await this.#needsRules(files, error));
+      const isGrid = error.code === "needs_rules";
       document.querySelector("dialog.scanner")?.close();
       const dialog = this.ask();
       // A level that cannot be played can still be opened in Design.
@@ -59,14 +59,6 @@ export class Opener {
       if (isGrid) dialog.askForRules();
       else dialog.refuse(error.message);
     }
-  }
-
-  /** Whether rules would get past a refusal. One that names a file has a code that does not say. */
-  #needsRules(files, { message }) {
-    return this.#read({ files }, { rules: "link" }).then(
-      () => true,
-      (other) => other.message !== message,
-    );
   }
 
   /** `grid` says how to read a bare grid. */
@@ -87,7 +79,7 @@ export class Opener {
     for (const warning of opened.warnings) notify(warning, "warning");
     let origin = first;
     if (opened.pack && mode !== "design") {
-      // Only Design keeps packs. It may answer with the level's place in the one that it adds.
+      // Only Design keeps packs.
       origin = (await this.#go("design", first.level, { origin, opened })) ?? origin;
       notify(t("firstOfPack", { n: opened.levels.length }));
     }

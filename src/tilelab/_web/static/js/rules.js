@@ -14,13 +14,11 @@ const presetOf = (rules) => /** @type {any} */ (catalog).rules[rules];
 /** @param {string} key */
 const labelOf = (key) => t(`option.${key}`, {}, key);
 
-/**
- * What was typed: a number, or else a word for the server to judge.
- * @param {string} text
- */
+/** What was typed: nothing, a number, or a word for the server to judge. @param {string} text */
 export function typed(text) {
   const plain = text.normalize("NFKC").trim();
-  return /^-?\d{1,15}$/.test(plain) ? Number(plain) : plain;
+  if (plain === t("all")) return "all";
+  return plain === "" ? null : /^-?\d{1,15}(\.\d+)?$/.test(plain) ? Number(plain) : plain;
 }
 
 /**
@@ -34,35 +32,35 @@ export const labelled = (message) =>
     .replace(/^size\b/, t("scanSize"));
 
 /**
- * The control for an option, which shows `value`, and calls `set` with each new one.
- * @param {Preset} preset
+ * The control for an option, with the ways from the option's value to the control's, and back.
+ * @param {string} rules
  * @param {string} name
- * @param {any} value
- * @param {(value: unknown) => void} set
+ * @returns {{control: any, shown: (value: any) => unknown, meant: (entered: any) => unknown}}
  */
-function control({ options, choices }, name, value, set) {
+export function optionControl(rules, name) {
+  const { options, choices } = presetOf(rules);
   const usual = options[name];
-  /** @type {(attributes: object, read: (input: HTMLInputElement) => unknown) => HTMLElement} */
-  const input = (attributes, read) => {
-    const element = h("input", { name, ...attributes, oninput: () => set(read(element)) });
-    return element;
-  };
+  const same = (/** @type {unknown} */ value) => value;
+  const asIs = { shown: same, meant: same };
   if (choices[name]) {
     const words = choices[name].map((word) => [word, t(`choice.${word}`, {}, word)]);
-    const list = select(words, value, { name, onchange: () => set(list.value) });
-    return list;
+    return { ...asIs, control: select(words, null, { name }) };
   }
   if (typeof usual === "boolean")
-    return input({ type: "checkbox", checked: value }, ({ checked }) => checked);
-  if (!Array.isArray(usual))
-    return input({ value, placeholder: usual }, ({ value }) => (value ? typed(value) : usual));
-  const text = value.map((/** @type {string[]} */ list) => list.join(" ")).join("; ");
-  return input({ value: text, placeholder: "1 2; 3 4" }, ({ value }) =>
-    value
-      .split(/[;；]/)
-      .map((list) => list.match(/[^\s,，]+/g))
-      .filter(Boolean),
-  );
+    return { ...asIs, control: h("input", { name, type: "checkbox" }) };
+  if (!Array.isArray(usual)) {
+    const control = h("input", { name, placeholder: usual });
+    return { ...asIs, control, meant: (text) => typed(text) ?? usual };
+  }
+  return {
+    control: h("input", { name, placeholder: "1 2; 3 4" }),
+    shown: (/** @type {string[][]} */ lists) => lists?.map((list) => list.join(" ")).join("; "),
+    meant: (/** @type {string} */ text) =>
+      text
+        .split(/[;；]/)
+        .map((list) => list.match(/[^\s,，]+/g))
+        .filter(Boolean),
+  };
 }
 
 export class RulesForm {
@@ -112,13 +110,16 @@ export class RulesForm {
       show(summary, names ? t("changedOptions", { names }) : t("ruleOptions"));
     };
     const fields = Object.entries(preset.options).map(([key, usual]) => {
-      const set = (/** @type {unknown} */ value) => {
-        if (`${value}` === `${usual}`) delete changed[key];
-        else changed[key] = value;
+      const { control, shown, meant } = optionControl(rules, key);
+      const property = control.type === "checkbox" ? "checked" : "value";
+      control[property] = shown(changed[key] ?? usual);
+      control.addEventListener("input", () => {
+        changed[key] = meant(control[property]);
+        if (`${changed[key]}` === `${usual}`) delete changed[key];
         remember(`${this.#name}Options`, this.#changed);
         sumUp();
-      };
-      return field(labelOf(key), control(preset, key, changed[key] ?? usual, set));
+      });
+      return field(labelOf(key), control);
     });
     sumUp();
     show(this.options, summary, h("div", {}, fields));

@@ -73,7 +73,7 @@ export class Design {
       this.#settings.element,
     ];
     this.element = h("main", { class: "design", id: "design", inert: true }, parts);
-    brushes.attach?.(this.#board);
+    brushes.attach(this.#board);
     listen(this.#board, {
       press: (cell, event) => brushes.press(cell, event.button === 2),
       drag: (cell, from) => brushes.drag(cell, from),
@@ -86,7 +86,8 @@ export class Design {
     this.#ready = workspace.load().then(() => workspace.migrate().catch(() => {}));
   }
 
-  /** `origin` may name a level of the workspace. Anything else joins it, as does an `opened` pack. */
+  /** `origin` may name a level of the workspace. Anything else joins it, as does an `opened` pack.
+   * Resolves to the level's origin from now on. */
   async open(level, { origin = { level }, opened } = {}) {
     await this.#ready;
     const workspace = this.#workspace;
@@ -104,6 +105,7 @@ export class Design {
       this.#select(fits(origin.level) ? workspace.addOnce(origin) : origin);
     }
     if (!this.#draft.entry) await this.enter();
+    return fits(level) ? this.#draft.origin : origin;
   }
 
   async enter() {

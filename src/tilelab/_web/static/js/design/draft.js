@@ -7,11 +7,6 @@ export { LONGEST_SIDE } from "../workspace/workspace.js";
 
 const KEPT_STEPS = 50;
 
-export const gridOf = (rows, cols, valueAt) =>
-  Array.from({ length: rows }, (_, row) =>
-    Array.from({ length: cols }, (_, col) => valueAt(row, col)),
-  );
-
 export class Draft {
   #workspace;
   #changed;

@@ -2,8 +2,8 @@
 
 import { Look } from "../art/pieces.js";
 import { button, field, h, select } from "../dom.js";
+import { typed } from "../rules.js";
 import { t } from "../words.js";
-import { typed } from "./form.js";
 
 /**
  * @typedef {import("./form.js").Form} Form

@@ -1,6 +1,7 @@
 // One part of the settings: controls that follow the draft, and edit it.
 
 import { h, icon, select, show } from "../dom.js";
+import { typed } from "../rules.js";
 import { t } from "../words.js";
 
 /**
@@ -21,13 +22,6 @@ import { t } from "../words.js";
 
 /** A longer list of cells shows only its start. */
 const MOST_SHOWN = 200;
-
-/** What was typed: nothing, a number, or a word for the server to judge. @param {string} text */
-export function typed(text) {
-  const plain = text.normalize("NFKC").trim();
-  if (plain === t("all")) return "all";
-  return plain === "" ? null : /^-?\d{1,15}(\.\d+)?$/.test(plain) ? Number(plain) : plain;
-}
 
 /** @param {Level} level @param {Path} path @returns {any} */
 export const valueAt = (level, path) =>

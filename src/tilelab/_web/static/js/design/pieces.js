@@ -2,8 +2,9 @@
 
 import { Look } from "../art/pieces.js";
 import { button, field, h, select } from "../dom.js";
+import { typed } from "../rules.js";
 import { t } from "../words.js";
-import { typed, valueAt } from "./form.js";
+import { valueAt } from "./form.js";
 
 /**
  * @typedef {import("./form.js").Form} Form

@@ -1,12 +1,13 @@
 // The form for everything in a level but its cells. Here are its name, rules, size and options.
 
 import { button, field, h, select } from "../dom.js";
-import { catalog, familyOf, optionsOf, rulesChoices, shapeOf } from "../levels.js";
+import { familyOf, optionsOf, rulesChoices, shapeOf } from "../levels.js";
+import { optionControl, typed } from "../rules.js";
 import { t } from "../words.js";
 import { LONGEST_SIDE } from "./draft.js";
 import { editorOf } from "./editor.js";
 import { chance, entering } from "./entering.js";
-import { Form, typed } from "./form.js";
+import { Form } from "./form.js";
 import { goals } from "./goals.js";
 import { pieces } from "./pieces.js";
 
@@ -102,27 +103,12 @@ const basics = {
 
 /** @param {Form} form @param {string} rules @param {string} key */
 function option(form, rules, key) {
-  const { options: preset, choices } = /** @type {any} */ (catalog).rules[rules];
-  const read = (/** @type {Level} */ level) => optionsOf(level)[key];
+  const usual = optionsOf({ rules })[key];
+  const { control, shown, meant } = optionControl(rules, key);
   const write = (/** @type {unknown} */ value) =>
-    form.editor.set(["options", key], `${value}` === `${preset[key]}` ? null : value);
-  const input = (attributes = {}) => h("input", { name: key, ...attributes });
-  if (choices[key]) {
-    const worded = (/** @type {string} */ word) => [word, t(`choice.${word}`, {}, word)];
-    return form.bind(select(choices[key].map(worded), null, { name: key }), read, write);
-  }
-  if (typeof preset[key] === "boolean") return form.bind(input({ type: "checkbox" }), read, write);
-  if (!Array.isArray(preset[key])) return form.bind(input(), read, (text) => write(typed(text)));
-  /** @param {string} text */
-  const lists = (text) => text.split(/[;；]/).map((list) => list.match(/[^\s,，]+/g));
-  return form.bind(
-    input({ placeholder: "1 2; 3 4" }),
-    (level) =>
-      read(level)
-        ?.map((/** @type {string[]} */ list) => list.join(" "))
-        .join("; "),
-    (text) => write(lists(text).filter(Boolean)),
-  );
+    form.editor.set(["options", key], `${value}` === `${usual}` ? null : value);
+  const read = (/** @type {Level} */ level) => shown(optionsOf(level)[key]);
+  return form.bind(control, read, (entered) => write(meant(entered)));
 }
 
 /** @type {Part} */

@@ -1,7 +1,7 @@
 // Giving levels back as files. The server applies the edits to the text that was opened.
 
 import { post } from "../api.js";
-import { h } from "../dom.js";
+import { saveFile } from "../levels.js";
 
 /** @import {Entry} from "./workspace.js" */
 
@@ -12,7 +12,5 @@ export async function downloadLevels(entries, pack) {
     pack: pack ? { name: pack.file, source: pack.source } : null,
   });
   const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
-  const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
-  h("a", { href, download: file }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  saveFile(file, bytes);
 }
