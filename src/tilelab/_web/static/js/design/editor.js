@@ -57,6 +57,7 @@ export class Editor extends EventTarget {
     super();
     this.draft = draft;
     addEventListener("click", (event) => this.#hold(event), { capture: true });
+    addEventListener("beforeunload", (event) => this.isBusy && event.preventDefault());
   }
 
   get isBusy() {
