@@ -11,7 +11,7 @@ import tilelab
 from tests.web.driving import at_rest, board, cell, open_files, paste, press, saved
 
 FAULTS = Path(__file__).parents[1] / "formats" / "designed"
-STORED = Path(__file__).parents[1] / "stored" / "v1-page" / "draft.json"
+STORED = Path(__file__).parents[1] / "stored"
 POND = """# Tuned for the tutorial.
 seed = 7  # the deal that ships
 rules = "line"
@@ -275,7 +275,7 @@ def test_text_is_applied_and_is_never_dropped(page, tmp_path):
 
 
 def test_the_draft_of_an_earlier_release_joins_the_workspace(page, tmp_path):
-    stored = json.loads(STORED.read_text("utf-8"))
+    stored = json.loads((STORED / "v1-page" / "draft.json").read_text("utf-8"))
     page.evaluate(
         """(stored) => {
           for (const store of [localStorage, sessionStorage])
@@ -296,3 +296,22 @@ def test_the_draft_of_an_earlier_release_joins_the_workspace(page, tmp_path):
     assert board(page) == draft["future"][-1]["board"]
     press(page, "My levels")
     expect(listed(page)).to_have_count(1)
+
+
+def test_a_stored_workspace_opens_whole(page, tmp_path):
+    stored = json.loads((STORED / "v2-page" / "workspace.json").read_text("utf-8"))
+    page.evaluate(
+        """(records) => new Promise((resolve) => {
+          indexedDB.open("tilelab").onsuccess = ({ target }) => {
+            const transaction = target.result.transaction("workspace", "readwrite");
+            for (const record of records) transaction.objectStore("workspace").add(record);
+            transaction.oncomplete = () => resolve();
+          };
+        })""",
+        stored["records"],
+    )
+    page.reload()
+    press(page, "My levels")
+    press(page, stored["pack"])
+    with zipfile.ZipFile(saved(page, "Download pack", tmp_path)) as pack:
+        assert {name: pack.read(name).decode() for name in pack.namelist()} == stored["files"]
