@@ -215,6 +215,13 @@ def test_a_pack_is_made_on_the_page(page, tmp_path):
     ]
 
 
+def test_a_pasted_level_downloads_under_its_name(page, tmp_path):
+    paste(page, POND, "Design")
+    expect(setting(page, "name")).to_have_value("Pond")
+    path = saved(page, "Download", tmp_path)
+    assert (path.name.lower(), path.read_text()) == ("pond.toml", POND)
+
+
 @pytest.mark.parametrize("name", ["commented", "no-refills", "scripted-colour"])
 def test_a_download_differs_only_in_what_was_edited(page, tmp_path, name):
     given = FAULTS / f"{name}.toml"
