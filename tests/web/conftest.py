@@ -20,6 +20,9 @@ BROWSER_FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
+    # Each new window would otherwise load pages for its own address bar, which takes a second.
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess,"
+    "AutofillServerCommunication,MediaRouter,OptimizationHints,PaintHolding,Translate",
 ]
 
 

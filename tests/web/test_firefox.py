@@ -17,6 +17,7 @@ from tilelab import Game, Level
 
 try:
     from marionette_driver import Wait
+    from marionette_driver.errors import StaleElementException
     from marionette_driver.marionette import Marionette
 except ModuleNotFoundError:  # also from Python 3.13, which lacks the telnetlib that it imports
     Marionette = None
@@ -80,7 +81,9 @@ class Page:
         return self.wait(found, f"no {selector} {text}")
 
     def press(self, name):
-        self.find("button, a", name).click()
+        # The page may draw a button anew between the finding and the click.
+        retrying = Wait(self.driver, PATIENCE_SECONDS, ignored_exceptions=StaleElementException)
+        retrying.until(lambda _: self.find("button, a", name).click() or True)
 
     def click_cell(self, row, col):
         cell = self.find(f'main .cell[data-at="{row},{col}"]')
@@ -127,6 +130,7 @@ def firefox(tmp_path_factory):
         yield Page(driver, downloads)
     finally:
         driver.cleanup()
+        driver.instance.profile.cleanup()  # or it is tried as Python exits, and fails
 
 
 @pytest.fixture

@@ -19,7 +19,7 @@ export function customGame(choose) {
   /** @param {keyof inputs} name */
   function count(name) {
     const value = typed(inputs[name].value);
-    if (typeof value === "number" && value > 0) return value;
+    if (typeof value === "number" && Number.isInteger(value) && value > 0) return value;
     inputs[name].focus();
     throw new Error(t("notACount", { label: t(name) }));
   }
