@@ -10,18 +10,10 @@ from typing import Any
 from tilelab._errors import TilelabError
 from tilelab._game.game import seed_for
 from tilelab._lab import arguments
+from tilelab._lab.knobs import KNOBS, MoveRange, NoSuchKnob, changes_between
 from tilelab._lab.tally import Interval, Tally, wilson
 from tilelab._lab.trial import Bot, name_of
-from tilelab._lab.tuner import (
-    KNOBS,
-    TOLERANCE,
-    Choice,
-    MoveRange,
-    NoSuchKnob,
-    Tuner,
-    changes_between,
-    may_reach,
-)
+from tilelab._lab.tuner import TOLERANCE, Choice, Tuner, may_reach
 from tilelab._lab.workers import Workers
 from tilelab._level import Level
 from tilelab._level.field_errors import suggestion
