@@ -1,12 +1,8 @@
-"""`tilelab tune`, which saves its levels in one file or in a folder."""
+"""`tilelab tune`."""
 
-import os
 import re
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,102 +10,18 @@ import numpy as np
 from tilelab._cli import options
 from tilelab._cli.batch import run_batch
 from tilelab._cli.cluster import runner_for
-from tilelab._cli.inputs import file_of, read_items
+from tilelab._cli.inputs import read_items
 from tilelab._cli.options import Arguments
-from tilelab._cli.output import counted, failures_postponed, say, tell
-from tilelab._cli.saving import check_writable, encoder_for, folded, numbered, saving
+from tilelab._cli.output import counted, say, tell
+from tilelab._cli.saving_tuned import saving_tuned
 from tilelab._cli.status import status_line
 from tilelab._errors import TilelabError
-from tilelab._files import real_path, write_atomically
-from tilelab._formats.reading import Entry, read_entries
-from tilelab._formats.writing import format_of
+from tilelab._formats.reading import Entry
 from tilelab._lab import arguments
 from tilelab._lab.reports.wording import interval_text
 from tilelab._lab.tune import Tuning, read_vary, tune
 from tilelab._lab.tuner import TOLERANCE
 from tilelab._level import Level
-
-_TUNED_KEYS = ("move_limit", "goals", "colors", "weights", "options", "moves")
-
-
-def _paths_in(folder: Path, sources: list[Path]) -> list[Path]:
-    """A path for each level, no two alike even where case is ignored.
-
-    A level that is alone in a TOML or JSON file keeps the file's name. The others are named after
-    their files, and numbered by their place in the pack if they would share that name.
-    """
-    wanted = [
-        folder / (s.name if s.suffix.lower() in (".toml", ".json") else f"{s.stem}.toml")
-        for s in sources
-    ]
-    uses, held = Counter(map(folded, wanted)), Counter(sources)
-    paths = {
-        at: path
-        for at, (path, source) in enumerate(zip(wanted, sources, strict=True))
-        if path.name == source.name
-        and held[source] == 1
-        and (uses[folded(path)] == 1 or real_path(path) == real_path(source))
-    }
-    taken, digits = set(map(folded, paths.values())), len(str(len(sources)))
-    for at, path in enumerate(wanted):
-        if at not in paths:
-            if uses[folded(path)] > 1:
-                path = path.with_stem(f"{path.stem}-{at + 1:0{digits}}")
-            paths[at] = next(name for name in numbered(path) if folded(name) not in taken)
-            taken.add(folded(paths[at]))
-    return [paths[at] for at in range(len(sources))]
-
-
-def _is_earlier_tuning(path: Path, item: Entry) -> bool:
-    """Whether the file is just what tuning `item` writes, but for the values that are tuned."""
-    found = next(read_entries(path)).level if path.is_file() else None
-    if found is None or item.level is None:
-        return False
-    untuned = dict.fromkeys(_TUNED_KEYS)
-    same_level = found.to_dict() | untuned == item.level.to_dict() | untuned
-    return same_level and path.read_bytes() == encoder_for(path, item)(found)
-
-
-def _check_replaceable(path: Path, item: Entry, read: set[Path]) -> None:
-    """A folder as --out asks to replace a level's namesake, and no file under a made-up name."""
-    source = file_of(item.where)
-    if real_path(path) in read:
-        allowed = path.name == source.name and real_path(path) == real_path(source)
-    else:
-        allowed = path.name == source.name or _is_earlier_tuning(path, item)
-    if not allowed:
-        raise TilelabError(
-            f"saving {item.where} would replace {path}, which holds something else: "
-            "move that file, or give --out another folder"
-        )
-
-
-@contextmanager
-def saving_tuned(
-    out: Path | None, files: Sequence[str], items: list[Entry]
-) -> Iterator[Callable[[int, Level], object]]:
-    """Give a function that takes each tuned level, with its place among `items`."""
-    if out is None or (out.suffix and not out.is_dir()):
-        several = len(items) > 1
-        if out is not None and several and format_of(out) != "jsonl":
-            raise TilelabError(f"{out}: a pack is saved in a folder, or as .jsonl")
-        with saving(out, files, several) as keep:
-            yield lambda at, level: keep(level, items[at])
-        return
-    sources = [file_of(item.where) for item in items]
-    paths, read = _paths_in(out, sources), set(map(real_path, sources))
-    out.mkdir(exist_ok=True)
-    for path, item in zip(paths, items, strict=True):
-        check_writable(path)
-        if item.level is not None and os.path.lexists(path):
-            _check_replaceable(path, item, read)
-
-    def save(at: int, level: Level) -> None:
-        write_atomically(paths[at], encoder_for(paths[at], items[at])(level))
-        tell(f"Saved {paths[at]}.")
-
-    with failures_postponed():
-        yield save
 
 
 def _targets(given: str, levels: int) -> list[float]:
