@@ -8,7 +8,7 @@ import pytest
 
 from tilelab._cli.app import program
 
-FOR_LEVELS = "--rules= --set=+ --empty= --wall= --encoding= --seed="
+FOR_LEVELS = "--rules= --set=+ --empty= --wall= --format= --encoding= --seed="
 SCREENSHOTS = "--overlay= --size= --crop="
 #: `=` takes a value, `+` may be repeated, and `!` is required. Arguments come first.
 FLAGS = {

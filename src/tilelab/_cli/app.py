@@ -55,6 +55,10 @@ class _Program(click.Group):
 
 
 def _run_command(name: str, /, **given: Any) -> Any:
+    if given.get("format") is not None:
+        from tilelab._formats.adapters import adapter_for  # too slow for --help
+
+        given["format"] = adapter_for(given["format"])
     if "rules" in given:
         given["options"] = read_settings(given.pop("set"))
         given["reading"] = Reading(*(given.pop(field, None) for field in Reading._fields))

@@ -59,7 +59,7 @@ def read_one(file: str, reading: Reading) -> tuple[Level, Entry]:
 def file_of(where: str) -> Path:
     """The file that a FILE argument, or an entry's `where`, stands for. It may not exist."""
 
-    path = Path(re.sub(r", line [0-9]+$", "", where))
+    path = Path(re.sub(r", (?:line|level) [0-9]+$", "", where))
     return bundled.path(str(path)) if str(path) in bundled.names() and not path.is_file() else path
 
 

@@ -62,6 +62,7 @@ _FOR_LEVELS = (
     *_RULES,
     _option("--empty TOKEN", "The only empty cell, where 0 is a kind."),
     _option("--wall TOKEN", "How a wall or hole is spelled, beside #."),
+    _option("--format ADAPTER", "For a game's own files: a .py file, or an installed adapter."),
     _option("--encoding NAME", "The files' encoding, as in gbk or cp1252."),
     _option("--seed N", "The seed of all chance.", type=_Whole(0, 2**63 - 1)),
 )

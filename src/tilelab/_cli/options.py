@@ -7,9 +7,12 @@ import unicodedata
 from collections.abc import Sequence
 from decimal import Decimal
 from types import SimpleNamespace
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tilelab._errors import TilelabError
+
+if TYPE_CHECKING:
+    from tilelab._formats.adapters import Adapter
 
 #: A command's arguments and options, by name. Those that say how to read levels are in `reading`.
 Arguments = SimpleNamespace
@@ -23,6 +26,7 @@ class Reading(NamedTuple):
     empty: str | None
     wall: str | None
     encoding: str | None
+    format: "Adapter | None" = None
 
 
 def read_settings(given: Sequence[str]) -> dict[str, Any]:

@@ -15,6 +15,7 @@ from typing import IO, Any, NamedTuple
 
 from tilelab._errors import LevelError
 from tilelab._formats import bundled
+from tilelab._formats.adapters import Adapter, Format, adapter_for
 from tilelab._formats.drafts import (
     Reading,
     Unreadable,
@@ -130,6 +131,8 @@ class Entry(NamedTuple):
     wrapper: dict[str, Any] | None = None
     #: What the bytes were decoded as.
     encoding: str | None = None
+    #: If an adapter read it, its index among its file's levels.
+    place: int | None = None
 
 
 class _Reader(NamedTuple):
@@ -140,6 +143,7 @@ class _Reader(NamedTuple):
     empty: str | int | None = None
     wall: str | int | None = None
     encoding: str | None = None
+    format: Format | None = None
     #: None for a text that is no file, and so may name none.
     bases: Bases | None = None
 
@@ -181,6 +185,34 @@ class _Reader(NamedTuple):
         # A game's rules may lie beside the levels that extend them.
         extended = self.bases.drafts if self.bases else {}
         yield from (entry for file, entry in boardless if file not in extended)
+
+    def adapted(self, adapter: Adapter, path: Path) -> list[Entry]:
+        if not os.path.exists(path):  # noqa: PTH110 (it never raises)
+            return [_failure(str(path), None, "no such file")]
+        try:
+            entries = (self._adapted_folder if path.is_dir() else self._adapted_file)(adapter, path)
+        except OSError as error:
+            return [_failure(str(path), None, _reason(error))]
+        return entries or [_failure(str(path), None, f"the adapter {adapter.name} found no level")]
+
+    def _adapted_file(self, adapter: Adapter, path: Path) -> list[Entry]:
+        drafts, reader = adapter.drafts(path), self._replace(bases=None)
+        names = (
+            [f"{path}, level {n + 1}" for n in range(len(drafts))] if drafts[1:] else [str(path)]
+        )
+        return [reader._entry(d, names[n])._replace(place=n) for n, d in enumerate(drafts)]
+
+    def _adapted_folder(self, adapter: Adapter, folder: Path) -> list[Entry]:
+        """A file is taken for a level if any with its suffix holds one."""
+        read = {file: self._adapted_file(adapter, file) for file in adapter.files_in(folder)}
+        suffixes = {file.suffix.lower() for file in read if any(e.level for e in read[file])}
+        others = [f for f in read if read[f] and suffixes and f.suffix.lower() not in suffixes]
+        entries = [entry for file in read if file not in others for entry in read[file]]
+        if others:
+            names = ", ".join(file.name for file in others[:3]) + ", ..." * (len(others) > 3)
+            note = f"{folder}: passed over what the adapter does not read: {names}"
+            entries[0] = entries[0]._replace(warnings=(note, *entries[0].warnings))
+        return entries
 
     def stream(self, stream: IO[Any], name: str) -> Iterator[Entry]:
         found = False
@@ -265,6 +297,11 @@ def read_entries(source: Source, *given: Any, **how: Any) -> Iterator[Entry]:
     """
     reader = _Reader(*given, **how)
     reader = reader._replace(bases=bases_for(reader.encoding))
+    if reader.format is not None and source:
+        adapter = adapter_for(reader.format)
+        if not isinstance(source, str | os.PathLike):
+            return iter([_failure("", None, "an adapter reads files by name, and not a stream")])
+        return iter(reader.adapted(adapter, Path(source)))
     if isinstance(source, str | os.PathLike):
         return reader.path(Path(source)) if source else iter([_failure("", None, "no file named")])
     if not hasattr(source, "read"):
@@ -311,14 +348,18 @@ def load(
     empty: str | int | None = None,
     wall: str | int | None = None,
     encoding: str | None = None,
+    format: Format | None = None,
 ) -> Level:
     """Read one level from a path, an open file, or the name of a bundled level.
 
     `rules` and `options` override the level's own; a bare grid needs `rules`. `empty` names the
     empty cell, so that 0 can be a kind, and `wall` a wall or hole. Without `encoding`, one is
-    detected. Raises `LevelError`, naming the file, line and cell, and warns of doubtful readings.
+    detected. `format` names an adapter for a game's own files: a `.py` file or an entry point.
+    Raises `LevelError`, naming the file, line and cell, and warns of doubtful readings.
     """
-    return _level_of(only_level(read_entries(source, rules, options, empty, wall, encoding)))
+    return _level_of(
+        only_level(read_entries(source, rules, options, empty, wall, encoding, format))
+    )
 
 
 def load_all(
@@ -329,7 +370,8 @@ def load_all(
     empty: str | int | None = None,
     wall: str | int | None = None,
     encoding: str | None = None,
+    format: Format | None = None,
 ) -> Iterator[Level]:
     """Like `load`, for every level of a file or folder. A `.jsonl` is read a line at a time."""
-    for entry in read_entries(source, rules, options, empty, wall, encoding):
+    for entry in read_entries(source, rules, options, empty, wall, encoding, format):
         yield _level_of(entry)

@@ -19,7 +19,8 @@ def run(args: Arguments) -> None:
 
     level = None if args.file is None else read_one(args.file, args.reading)[0]
     source = None
-    if level and args.file != "-" and (path := file_of(args.file)).is_file():
+    is_own = args.file != "-" and args.reading.format is None  # the page edits no game's file
+    if level and is_own and (path := file_of(args.file)).is_file():
         how = {key: value for key, value in args.reading._asdict().items() if value}
         source = from_disk(path, level, how.pop("encoding", None), how)
     if args.seed is not None:
