@@ -196,7 +196,7 @@ def test_every_report_says_when_a_weaker_bot_leads(cli, monkeypatch):
         real = Playtest.to_dict
         patch.setattr(Playtest, "to_dict", lambda self: without_warnings(real(self)))
         cli(f"{line} --out r.jsonl", [level])
-    monkeypatch.setattr("tilelab._lab.playtest.BOTS", ("greedy", "random"))
+    monkeypatch.setattr("tilelab._search.bot_names.BOTS", ("greedy", "random", "player"))
     words = "greedy, the weaker bot, wins more often than random"
     resumed = cli(f"{line} --out r.jsonl", [level])
     assert "earlier run" in resumed.err and words in resumed.out

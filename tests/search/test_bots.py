@@ -44,7 +44,7 @@ def test_a_bot_plays_for_the_goal_not_the_score(bot):
 )
 def test_each_bot_beats_the_one_before(level, measure):
     engine = engine_for(level)
-    chance, greedy, expert = (play_games(engine, bot, 60, 0)[measure] for bot in BOTS)
+    chance, greedy, expert = (play_games(engine, bot, 60, 0)[measure] for bot in BOTS[:3])
     assert chance < greedy <= expert
 
 

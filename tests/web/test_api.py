@@ -306,7 +306,10 @@ def test_read_takes_a_wall_and_an_encoding(api):
 
 def test_the_catalog_lists_the_bots_that_the_routes_take(api):
     bots = api.get("_catalog").json()["bots"]
-    assert bots == ["random", "greedy", "expert"]
+    assert bots == ["random", "player:0.25", "player:0.5", "player:0.75", "greedy", "expert"]
     level = {"rules": "samegame", "size": [4, 4]}
-    assert api.post("autoplay", json={"level": level, "bot": bots[0]}).status_code == 200
-    assert api.post("autoplay", json={"level": level, "bot": "other"}).status_code == 422
+    for bot in *bots, "player":
+        assert api.post("autoplay", json={"level": level, "bot": bot}).status_code == 200
+    for bot, words in ("other", "unknown bot"), ("player:2", "from 0 to 1"), (1, "string"):
+        refusal = api.post("autoplay", json={"level": level, "bot": bot})
+        assert refusal.status_code == 422 and words in refusal.json()["error"]

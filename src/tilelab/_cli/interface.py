@@ -19,7 +19,7 @@ ABOUT_FILES = (
 #: How long a bot plays a swap level that has no move limit, and so may never end.
 MOVES_WITHOUT_GOALS, MOVES_WITH_GOALS = 20, 200
 _MAX_JOBS = 256
-_BOT_NAMES = " or ".join(", ".join(BOTS).rsplit(", ", 1))
+_BOT_NAMES = f"{', '.join(BOTS)} (human-like), or player:S with a skill S from 0 to 1"
 
 #: By name. The module of that name in `commands` does the work.
 COMMANDS: dict[str, Command] = {}

@@ -6,9 +6,8 @@ from typing import Any
 from tilelab._errors import TilelabError
 from tilelab._lab.trial import Bot
 from tilelab._level import Level
-from tilelab._level.field_errors import suggestion
 from tilelab._level.values import MAX_COUNT
-from tilelab._search.bot_names import BOTS
+from tilelab._search.bot_names import BOTS, bot_name
 
 MAX_GAMES = 10**12
 _FINEST_PRECISION = 0.0001
@@ -38,8 +37,9 @@ def read_precision(value: Any) -> float:
 
 
 def read_bot(bot: Bot) -> Bot:
-    if isinstance(bot, str) and bot not in BOTS:
-        raise TilelabError(f"unknown bot {bot!r}; {suggestion(bot, BOTS)}")
-    if not (isinstance(bot, str) or callable(bot)):
+    """A function as it is, or a built-in bot's name in its one spelling."""
+    if isinstance(bot, str):
+        return bot_name(bot)
+    if not callable(bot):
         raise TilelabError(f"a bot is {', '.join(BOTS)} or a function, not {bot!r}")
     return bot

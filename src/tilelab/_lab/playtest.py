@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
-from itertools import combinations, pairwise
+from itertools import pairwise
 from threading import Event
 from typing import Any
 
@@ -22,7 +22,7 @@ from tilelab._lab.workers import Workers
 from tilelab._level import Level
 from tilelab._level.model import resolved
 from tilelab._level.values import as_integer
-from tilelab._search.bot_names import BOTS
+from tilelab._search.bot_names import weaker_and_stronger
 
 EXAMPLES = (
     *("typical_loss", "nearest_loss", "typical_win", "fastest_win", "best_score"),
@@ -152,7 +152,8 @@ def upsets(results: Sequence[Mapping[str, Any]]) -> list[str]:
     """A warning for each built-in bot that leads a stronger one by more than sampling noise."""
     by_name = {result["bot"]: result for result in results}
     warnings = []
-    for weak, strong in combinations([by_name[bot] for bot in BOTS if bot in by_name], 2):
+    for names in weaker_and_stronger(by_name):
+        weak, strong = (by_name[name] for name in names)
         lead = difference(
             weak["win_rate"], weak["interval"], strong["win_rate"], strong["interval"]
         )
@@ -291,9 +292,9 @@ def playtest(
 ) -> Playtest:
     """Let a bot play a level many times, each time with a new deal and new refills.
 
-    `bot` is `random`, `greedy`, `expert`, or a function from a `Game` to a move; the game that it
-    is given has made-up refills. With a list of bots, the result is the first one's, and has the
-    rest in `others`.
+    `bot` is `random`, `greedy`, `expert`, `player:S` with a skill S from 0 to 1, or a function from
+    a `Game` to a move; the game that it is given has made-up refills. With a list of bots, the
+    result is the first one's, and has the rest in `others`.
 
     It plays `games` games, 1,000 by default. With `precision` it plays until the win rate's
     interval is at most that wide, or until `games` if that is given too. Games are cut off after

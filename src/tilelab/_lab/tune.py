@@ -84,7 +84,7 @@ def tune(
     names = read_vary(vary) or ["moves" if resolved(level).traits.refills else "colors"]
     allowed = _read_range(move_range, level)
     games = arguments.read_count("games", games, arguments.MAX_GAMES)
-    games = games or (_GAMES if bot in ("random", "greedy") else _SLOW_GAMES)
+    games = games or (_SLOW_GAMES if bot == "expert" or callable(bot) else _GAMES)
     seed = seed_for(level, seed)
 
     with Workers(jobs, executor, [bot], cancel) as workers:

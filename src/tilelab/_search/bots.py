@@ -14,12 +14,11 @@ from tilelab._core.kernel_table import HEAD, PLAYING, copy_state
 from tilelab._core.rng import below, derive, draw
 from tilelab._core.structs import Layout, Ref, Struct, local, view
 from tilelab._engine.base import Engine
-from tilelab._errors import TilelabError
 from tilelab._game.game import Game, position_of, refuse_if_over
 from tilelab._level.model import Move, resolved
-from tilelab._search.bot_names import BOTS
+from tilelab._search.bot_names import BOTS, parse_bot
 
-RANDOM, GREEDY, EXPERT = range(3)
+RANDOM, GREEDY, EXPERT, PLAYER = range(4)
 
 #: `scratch_state` and `trial` are the addresses of two spare states.
 BOT = Layout(
@@ -27,6 +26,7 @@ BOT = Layout(
     {
         "rng": np.uint64,
         "kind": np.int64,
+        "skill": np.float64,  # of the player, from 0 to 1
         "budget": np.int64,  # of the expert: the waves that it may simulate for one choice
         "horizon": np.int64,  # of the expert: how many greedy moves follow a candidate
         "work": np.int64,  # waves simulated so far
@@ -37,6 +37,8 @@ BOT = Layout(
 
 #: A look at the legal moves ends after this many waves, which only a huge or endless board needs.
 _LONGEST_LOOK = 40_000
+#: How often a player of no skill takes the second best of the moves that it noticed.
+_MISJUDGED = 0.25
 _MOST_CANDIDATES = 16
 _CANDIDATES = Layout(
     "Candidates",
@@ -80,6 +82,38 @@ def _greedy_move(kernels: Ref, bot: Ref, state: Ref, codes: Any, chance: Any) ->
             if below(bot, equals) == 0:
                 best = index
     return int(codes[best])
+
+
+@inline
+def _fraction(bot: Ref) -> float:
+    """A random number from 0 up to 1."""
+    return below(bot, 1 << 30) / (1 << 30)
+
+
+@inline
+def _player_move(kernels: Ref, bot: Ref, state: Ref, codes: Any) -> int:
+    """Notice `legal ** skill` of the legal moves, and take the best of those, or the second best.
+
+    Each doubling of the moves noticed adds about as much to the best of them, so with this power
+    strength rises evenly with skill.
+    """
+    legal, chance = slots.legal(kernels, state, codes), draw(bot)
+    noticed = min(legal, int(legal**bot.skill + _fraction(bot)))
+    best = second = best_rating = second_rating = 0
+    look_ends = bot.work + _LONGEST_LOOK
+    for index in range(noticed):
+        if bot.work > look_ends:
+            break
+        at = index + below(bot, legal - index)
+        move, codes[at] = codes[at], codes[index]
+        rating = _rating(kernels, bot, state, move, chance)
+        if index == 0:
+            best, best_rating, second = move, rating, move
+        elif rating > best_rating:
+            best, best_rating, second, second_rating = move, rating, best, best_rating
+        elif index == 1 or rating > second_rating:
+            second, second_rating = move, rating
+    return int(second if _fraction(bot) < _MISJUDGED * (1 - bot.skill) else best)
 
 
 @noinline
@@ -146,6 +180,8 @@ def _expert_move(kernels: Ref, bot: Ref, state: Ref, codes: Any) -> int:
 def _considered_move(kernels: Ref, bot: Ref, state: Ref, codes: Any) -> int:
     if bot.kind == GREEDY:
         return _greedy_move(kernels, bot, state, codes, draw(bot))
+    if bot.kind == PLAYER:
+        return _player_move(kernels, bot, state, codes)
     return _expert_move(kernels, bot, state, codes)
 
 
@@ -164,11 +200,10 @@ class Player:
     """A built-in bot at one level, with its working memory. Each thread needs its own."""
 
     def __init__(self, engine: Engine, bot: str) -> None:
-        if bot not in BOTS:
-            raise TilelabError(f"unknown bot {bot!r}; the bots are {', '.join(BOTS)}")
+        kind, skill = parse_bot(bot)
         self.engine = engine
         self.bot = Struct(BOT)
-        self.bot["kind"] = list(BOTS).index(bot)
+        self.bot["kind"], self.bot["skill"] = BOTS.index(kind), skill or 0
         self.bot["budget"] = engine.expert_budget
         # Refills soon hide a game's future. Without them, a playout is worth finishing.
         self.bot["horizon"] = 1 if resolved(engine.level).traits.refills else 1 << 20

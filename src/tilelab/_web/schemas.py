@@ -1,15 +1,22 @@
 """The parts that the API's requests and answers share."""
 
 from collections.abc import Iterator
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
-from pydantic import BaseModel, Field, GetPydanticSchema, model_validator
+from pydantic import AfterValidator, BaseModel, Field, WithJsonSchema, model_validator
 
 from tilelab._messages import Message
-from tilelab._search.bot_names import BOTS
+from tilelab._search.bot_names import BOTS, bot_name
 from tilelab._web import limits
 
-Bot = Annotated[str, GetPydanticSchema(lambda _, schema_of: schema_of(Literal[*BOTS]))]
+_BOT_SCHEMA = {
+    "description": "`player:S` is a human-like bot of skill S, from 0 to 1; `player` is 0.5.",
+    "anyOf": [
+        {"type": "string", "enum": list(BOTS)},
+        {"type": "string", "pattern": r"^player:(0(\.[0-9]+)?|1(\.0+)?)$"},
+    ],
+}
+Bot = Annotated[str, AfterValidator(bot_name), WithJsonSchema(_BOT_SCHEMA)]
 Seconds = Annotated[
     float, Field(gt=0, le=limits.SECONDS, description="Wall seconds, compilation aside.")
 ]

@@ -31,7 +31,7 @@ from tilelab._game.game import Game
 from tilelab._level.families import MoveForm
 from tilelab._level.model import Cell, Level, Move, resolved
 from tilelab._render.scene import cells_of
-from tilelab._search.bot_names import BOTS
+from tilelab._search.bot_names import bot_name
 from tilelab._search.bots import choose
 from tilelab._search.hints import hint, last_winnable
 
@@ -272,9 +272,9 @@ def _bot_moves(level: Level) -> int:
 
 
 def run(args: Arguments) -> None:
-    if args.bot is not None and args.bot not in BOTS:
-        raise TilelabError(f"unknown bot {args.bot!r}: choose from {', '.join(BOTS)}")
-    if args.bot is None and args.max_moves is not None:
+    if args.bot is not None:
+        args.bot = bot_name(args.bot)
+    elif args.max_moves is not None:
         raise TilelabError("--max-moves stops a bot: give --bot too")
     if isnan(args.delay):
         raise TilelabError("--delay takes a number of seconds")

@@ -170,7 +170,7 @@ def _save_game(level: Level, result: Result, game: int | str, path: Path) -> Non
 def run(args: Arguments) -> int:
     names = " ".join(args.bot).replace(",", " ").split() or ["greedy"]
     request: dict[str, Any] = {
-        "bot": [arguments.read_bot(name) for name in dict.fromkeys(names)],
+        "bot": list(dict.fromkeys(map(arguments.read_bot, names))),
         "games": arguments.read_count("--games", args.games, arguments.MAX_GAMES),
         "precision": args.precision
         and arguments.read_precision(options.read_rate("--precision", args.precision)),

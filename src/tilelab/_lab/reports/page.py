@@ -19,7 +19,10 @@ from tilelab._search.bot_names import BOTS
 MOST_SECTIONS, MOST_ROWS = 100, 10_000
 _ROW_KEYS = ("bot", "games", "wins", "win_rate", "interval", "attempts_per_win", "move_limit")
 #: For the bots in turn, which are told apart by marker as well as by colour.
-_LOOKS = (("#7a7f87", "s"), ("#0b6bcb", "o"), ("#d9600b", "^"), ("#1a8a4a", "D"), ("#8e44ad", "v"))
+_LOOKS = (
+    *(("#7a7f87", "s"), ("#0b6bcb", "o"), ("#d9600b", "^"), ("#1a8a4a", "D"), ("#8e44ad", "v")),
+    *(("#c2185b", "P"), ("#00838f", "X"), ("#795548", "<"), ("#9e9d24", ">")),
+)
 _STYLE: Any = {
     "svg.fonttype": "none",
     "svg.hashsalt": "tilelab",
@@ -99,8 +102,9 @@ def _plot(series: dict[str, list[Result]], across: str, width: float, mark: int 
     with rc_context(_STYLE):
         figure = Figure((width, 3.1), layout="constrained")
         axes = figure.subplots()
+        order = list(dict.fromkeys([*BOTS[:-1], *series]))
         for bot, points in series.items():
-            color, marker = _LOOKS[list(BOTS).index(bot) % len(_LOOKS)]
+            color, marker = _LOOKS[order.index(bot) % len(_LOOKS)]
             at, rates, intervals = (
                 [p[k] for p in points] for k in (across, "win_rate", "interval")
             )

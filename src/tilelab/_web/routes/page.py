@@ -14,7 +14,6 @@ from tilelab._level.options import OPTION_MODELS, PRESETS, settings_of
 from tilelab._level.pieces import PIECES
 from tilelab._level.specials import SPECIALS
 from tilelab._render.looks import initials
-from tilelab._search.bot_names import BOTS
 from tilelab._web.routes.legend import legend_of
 
 router = APIRouter(include_in_schema=False)
@@ -48,7 +47,7 @@ def _catalog() -> dict[str, Any]:
             {"id": name, "family": one.family, "level": one.to_dict(), "legend": legend_of(one)}
             for name, one in levels.items()
         ],
-        "bots": list(BOTS),
+        "bots": ["random", "player:0.25", "player:0.5", "player:0.75", "greedy", "expert"],
         "wordings": _messages.catalog(),
     }
 
