@@ -9,6 +9,7 @@ from decimal import Decimal
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from tilelab._cli.output import counted
 from tilelab._errors import TilelabError
 
 if TYPE_CHECKING:
@@ -84,3 +85,26 @@ def read_band(given: str) -> tuple[float, float]:
         if band[0] <= band[1]:
             return band
     raise TilelabError(f"--expect takes LOW:HIGH, as in 0.3:0.6, not {given!r}")
+
+
+def read_curve(given: str, levels: int) -> list[float]:
+    """A rate for each level, from one rate, a list with commas, or a curve with colons."""
+    import numpy as np  # `--help` must not load it
+
+    rates = [read_rate("--win-rate", part) for part in given.split("," if "," in given else ":")]
+    if "," in given and len(rates) != levels:
+        raise TilelabError(
+            f"--win-rate lists {len(rates)} rates for {counted(levels, 'level')}; "
+            "to spread rates over a pack, join them with colons, as in 0.9:0.4"
+        )
+    if len(rates) > 1 and levels == 1:
+        raise TilelabError("a curve of win rates is for a pack, and this is one level")
+    along = np.interp(np.linspace(0, len(rates) - 1, levels), range(len(rates)), rates)
+    return [round(rate, 6) for rate in along.tolist()]
+
+
+def read_move_range(given: str) -> tuple[int, int]:
+    found = re.fullmatch(r"\s*([0-9]{1,9})\s*:\s*([0-9]{1,9})\s*", given)
+    if not (found and 0 < int(found[1]) <= int(found[2])):
+        raise TilelabError(f"--move-range takes LEAST:MOST, as in 15:40, not {given!r}")
+    return int(found[1]), int(found[2])
