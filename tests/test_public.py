@@ -37,8 +37,8 @@ hint(game, *, bot=None)
 last_winnable(game)
 load(source, *, rules=None, options=None, empty=None, wall=None, encoding=None, format=None)
 load_all(source, *, rules=None, options=None, empty=None, wall=None, encoding=None, format=None)
-playtest(level, *, bot='greedy', games=None, precision=None, seed=None, max_moves=None, jobs=None, \
-executor=None, progress=None, cancel=None)
+playtest(level, *, bot='greedy', games=None, precision=None, seed=None, same_deal=False, \
+specials=False, max_moves=None, jobs=None, executor=None, progress=None, cancel=None)
 replay(record, seed=None)
 save(level, path)
 scan(image, *, rules, size=None, crop=None)
@@ -78,10 +78,11 @@ MEMBERS = {
         shape size spawners spawns start_specials timers to_dict version weights""",
     "Link": "count index move path turns",
     "LinkIndex": "board connect linked pairs remove shape tiles undo why_not",
-    "Playtest": """attempts_per_win best_moves bot capped complete curve curve_exact examples
-        exploded games gaps goals interval max_moves mean_score move_limit moves_left moves_played
-        name near_miss_rate others out_of_moves record scores seconds seed shuffled shuffles stuck
-        tiles_cleared to_dict uncleared unfinished warnings win_rate win_scores wins""",
+    "Playtest": """approximations attempts_per_win best_moves bot capped complete curve curve_exact
+        examples exploded extra_moves games gaps goals interval max_moves mean_score move_limit
+        moves_left moves_played name near_miss_rate others out_of_moves record same_deal scores
+        seconds seed shuffled shuffles start_specials stuck tiles_cleared to_dict uncleared
+        unfinished warnings win_rate win_scores wins""",
     "Replay": "fault game to_dict valid",
     "Solution": "furthest moves needs_shuffle nodes odd reason score seconds status to_dict",
     "Tuning": "bot changes games interval level note reached target to_dict warnings win_rate",

@@ -18,7 +18,7 @@ FLAGS = {
     "new": f"TEMPLATE {FOR_LEVELS} --size= --colors= --count= --difficulty= --out= --json",
     "play": f"FILE {FOR_LEVELS} --size= --colors= --bot= --max-moves= --delay= --resume --out=",
     "playtest": f"FILES+! {FOR_LEVELS} --bot=+ --games= --precision= --max-moves= --expect= "
-    "--html= --csv= --out= --save= --game= --jobs= --scheduler= --json",
+    "--same-deal --specials --html= --csv= --out= --save= --game= --jobs= --scheduler= --json",
     "replay": f"FILES+! {FOR_LEVELS} --gif= --json",
     "scan": "IMAGES+! --rules= --set=+ --size= --crop= --preview= --out= --json",
     "serve": f"FILE {FOR_LEVELS} --port= --host= --no-browser",
@@ -51,7 +51,8 @@ KEYS = [
         "games wins win_rate interval moves_played tiles_cleared mean_score in_band name bot seed "
         "attempts_per_win out_of_moves stuck unfinished shuffles shuffled capped move_limit "
         "max_moves curve curve_exact moves_left best_moves near_miss_rate goals uncleared scores "
-        "win_scores examples complete seconds others gaps",
+        "win_scores examples complete seconds others gaps same_deal extra_moves start_specials "
+        "approximations",
     ),
 ]
 

@@ -7,7 +7,7 @@ import pytest
 
 import tilelab
 from tests.lab.levels import ALL, JELLY, SCORE, untimed
-from tilelab._lab.playtest import Playtest
+from tilelab._lab.playtest_result import Playtest
 
 KEYS = {"games", "wins", "win_rate", "interval", "moves_played", "tiles_cleared", "mean_score"}
 PACK = [JELLY.to_dict(), {"rules": "line"}, SCORE.to_dict()]

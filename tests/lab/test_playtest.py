@@ -14,7 +14,7 @@ import tilelab
 from tests.lab.levels import ALL, JELLY, SCORE, TAP, untimed
 from tilelab import Game, IllegalMoveError, Level, LevelError, TilelabError, playtest
 from tilelab._game.families import engine_for
-from tilelab._lab.playtest import upsets
+from tilelab._lab.playtest_result import upsets
 from tilelab._lab.reports.wording import facts
 from tilelab._lab.tally import Histogram, difference, games_for, three_figures, wilson
 from tilelab._lab.trial import Trial

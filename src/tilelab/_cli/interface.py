@@ -79,6 +79,7 @@ _JSON = _flag("--json", "Print one JSON object a line.")
 _JOBS = _option("--jobs J", "Threads to use.", type=_Whole(1, _MAX_JOBS))
 _SCHEDULER = _option("--scheduler URL", "Play on a Dask cluster, as in tcp://127.0.0.1:8786.")
 _REPORTING, _MEASURING = (*_FOR_LEVELS, _JSON), (_JOBS, _SCHEDULER)
+_SAME_DEAL = _flag("--same-deal", "Every game has the level's seed; only the bot's choices vary.")
 _RESUME = _flag("--resume", "Start after a record's moves.")
 _OUT = _path("--out PATH", "Save as .toml, .json or .jsonl.")
 
@@ -143,6 +144,8 @@ _command(
     _count("--games N", "Games for each level and bot.  [default: 1000]"),
     _option("--precision W", "Play until the interval is this wide; 0.02 is +-1 point."),
     _count("--max-moves N", "Cut games off here.  [default: 200 for swap with no limit]"),
+    _SAME_DEAL,
+    _flag("--specials", "Also play with each starting special, to see what it is worth."),
     _option("--expect LOW:HIGH", "Exit with 1 if a win rate is outside this band."),
     _path("--html PATH", "Write a report with plots."),
     _path("--csv PATH", "Write a row for each level and bot."),

@@ -25,13 +25,13 @@ Numbers = NDArray[np.int64]
 _POWERS = 10 ** np.arange(17)
 
 
-def wilson(rate: float, games: int) -> Interval:
+def wilson(rate: float, games: int, z: float = _Z) -> Interval:
     """Wilson's score interval, which stays honest near 0 and 1."""
     if not games:
         return 0.0, 1.0
-    pull = _Z * _Z / games
+    pull = z * z / games
     middle = (rate + pull / 2) / (1 + pull)
-    half = _Z * sqrt((rate * (1 - rate) + pull / 4) / games) / (1 + pull)
+    half = z * sqrt((rate * (1 - rate) + pull / 4) / games) / (1 + pull)
     return 0.0 if rate == 0 else middle - half, 1.0 if rate == 1 else middle + half
 
 
@@ -40,6 +40,19 @@ def difference(first: float, around_first: Interval, second: float, around: Inte
     below = hypot(first - around_first[0], around[1] - second)
     above = hypot(around_first[1] - first, second - around[0])
     return first - second - below, first - second + above
+
+
+def paired_difference(gained: int, lost: int, games: int) -> Interval:
+    """Bonett and Price's interval for `(gained - lost) / games`, where games are played in pairs.
+
+    The counts are of pairs that only one side won. Each gets one more, so that the interval has
+    some width even if the sides never differed.
+    """
+    if not games:
+        return -1.0, 1.0
+    up, down = (gained + 1) / (games + 2), (lost + 1) / (games + 2)
+    half = _Z * sqrt((up + down - (up - down) ** 2) / (games + 2))
+    return max(-1.0, up - down - half), min(1.0, up - down + half)
 
 
 def games_for(rate: float, width: float) -> int:

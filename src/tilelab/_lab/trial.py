@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, fields
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, Protocol, Self, TypeVar
 
 import numpy as np
 
@@ -45,10 +45,10 @@ DEFAULT_MAX_MOVES = 200
 _LEAST_OVERTIME, _MOST_OVERTIME = 10, 100
 
 
-def seeds_of(seed: int, game: int) -> tuple[int, int]:
+def seeds_of(seed: int, game: int, same_deal: bool = False) -> tuple[int, int]:
     """The seeds of a run's game, and of its bot."""
     with np.errstate(over="ignore"):
-        return int(game_seed(seed, game)), int(bot_seed(seed, game))
+        return seed if same_deal else int(game_seed(seed, game)), int(bot_seed(seed, game))
 
 
 def _without_secrets(level: Level, move_limit: int | None) -> Level:
@@ -71,10 +71,17 @@ class ScriptedPlayouts:
     """As `Playouts`, for a Python function, which is shown only what a player could see."""
 
     def __init__(
-        self, engine: Engine, bot: BotFunction, seed: int, cap: int, overtime_limit: int
+        self,
+        engine: Engine,
+        bot: BotFunction,
+        seed: int,
+        cap: int,
+        overtime_limit: int,
+        same_deal: bool = False,
     ) -> None:
         self._engine, self._bot, self._seed = engine, bot, seed
         self._cap, self._overtime_limit = cap, overtime_limit
+        self._same_deal = same_deal
         limits = {engine.level.move_limit or 0, overtime_limit}
         self._shown = {n: engine_for(_without_secrets(engine.level, n or None)) for n in limits}
 
@@ -103,11 +110,8 @@ class ScriptedPlayouts:
         """The games that were over when `stopped` first held. A line has no overtime moves."""
         states, late, lines = [], [], []
         for number in range(first, end):
-            state, codes, won_at = (
-                self._engine.start(seeds_of(self._seed, number)[0]),
-                [],
-                NO_OVERTIME,
-            )
+            state = self._engine.start(seeds_of(self._seed, number, self._same_deal)[0])
+            codes, won_at = [], NO_OVERTIME
             for spare, code in self._turns(state, number, stopped):  # noqa: B007 - the last is used
                 codes.append(code)
             if state["outcome"] == OUT_OF_MOVES and self._overtime_limit and is_sampled(number):
@@ -135,6 +139,8 @@ class Trial:
     seed: int
     max_moves: int | None = None
     overtime: bool = True
+    #: Whether every game has `seed` itself for its deal and refills.
+    same_deal: bool = False
 
     @cached_property
     def engine(self) -> Engine:
@@ -160,22 +166,26 @@ class Trial:
         extended = min(extended, self.cap or NO_CAP)
         return extended if extended > limit else 0
 
-    def play(self, first: int, end: int, stopped: Stopped = lambda: False) -> Tally:
+    def batches(self, first: int, end: int, stopped: Stopped) -> Iterator[Batch]:
         """Games `first` up to `end`, or those that were over when `stopped` first held."""
-        engine, limits = self.engine, (self.seed, self.cap or NO_CAP, self.overtime_limit)
+        engine, limits = self.engine, (self.cap or NO_CAP, self.overtime_limit)
         bot: Any = self.bot
-        playouts = (ScriptedPlayouts if callable(bot) else Playouts)(engine, bot, *limits)
-        tally = Tally()
+        kind = ScriptedPlayouts if callable(bot) else Playouts
+        playouts = kind(engine, bot, self.seed, *limits, self.same_deal)
         while True:
-            start = first + tally.games
-            batch = playouts.play(start, min(end, start + batch_size(engine)), stopped)
-            tally += tally_of(engine, batch)
-            if first + tally.games == end or stopped():
-                return tally
+            batch = playouts.play(first, min(end, first + batch_size(engine)), stopped)
+            yield batch
+            first += len(batch.states)
+            if first == end or stopped():
+                return
+
+    def play(self, first: int, end: int, stopped: Stopped = lambda: False) -> Tally:
+        """The tally of those `batches`."""
+        return sum((tally_of(self.engine, b) for b in self.batches(first, end, stopped)), Tally())
 
     def record(self, number: int, line: bytes | None = None) -> Level:
         """One game's record: from its `line` of moves if that was kept, else by replaying it."""
-        engine, (seed, chance) = self.engine, seeds_of(self.seed, number)
+        engine, (seed, chance) = self.engine, seeds_of(self.seed, number, self.same_deal)
         if line is not None:
             moves = list(map(engine.decode, np.frombuffer(line, _CODE).tolist()))
             return self.level.replace(seed=seed, moves=moves)
@@ -194,9 +204,27 @@ class Trial:
         return game.record()
 
 
+class Summable(Protocol):
+    """What is kept of a stretch of games. That of the next stretch can be added to it."""
+
+    @property
+    def games(self) -> int: ...
+
+    def __add__(self, other: Self, /) -> Self: ...
+
+
+T_co = TypeVar("T_co", bound=Summable, covariant=True)
+
+
+class Series(Protocol[T_co]):
+    """Numbered games that workers can share out, as those of a `Trial` are."""
+
+    def play(self, first: int, end: int, stopped: Stopped = ..., /) -> T_co: ...
+
+
 def play_timed(
-    trial: Trial, first: int, end: int, stopped: Stopped = lambda: False
-) -> tuple[Tally, float, str]:
+    series: Series[T_co], first: int, end: int, stopped: Stopped = lambda: False
+) -> tuple[T_co, float, str]:
     """One task for a worker: a stretch of games, the seconds that it took, and who played it."""
     began = time.perf_counter()
-    return trial.play(first, end, stopped), time.perf_counter() - began, BUILD
+    return series.play(first, end, stopped), time.perf_counter() - began, BUILD

@@ -5,13 +5,14 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from threading import Event
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from tilelab._errors import TilelabError
 from tilelab._lab.arguments import read_count
 from tilelab._lab.build import BUILD, OTHER_BUILD
-from tilelab._lab.tally import Tally
-from tilelab._lab.trial import Bot, Trial, play_timed
+from tilelab._lab.trial import Bot, Series, Summable, play_timed
+
+T = TypeVar("T", bound=Summable)
 
 #: How long a task should take. Sending one to a cluster costs some 20 ms.
 _THREAD_SECONDS, _EXECUTOR_SECONDS = 0.2, 1.0
@@ -55,14 +56,12 @@ class Workers:
         if self._own:  # an abandoned task ends with its move, which on a huge board can take long
             self._executor.shutdown(wait=False)
 
-    def prepare(self, trial: Trial) -> None:
+    def prepare(self, trial: Series[Summable]) -> None:
         """Compile what the trial needs, if it is to be played in this process."""
         if self._own:
             trial.play(0, 0)
 
-    def extend(
-        self, trial: Trial, tally: Tally, games: int, report: Callable[[Tally], None]
-    ) -> Tally:
+    def extend(self, trial: Series[T], tally: T, games: int, report: Callable[[T], None]) -> T:
         """Add to the tally of a trial's first games until it has `games`, or the run is cancelled.
 
         Every tally that is reported or returned is of games 0, 1, 2, ... with none left out, so
@@ -72,7 +71,7 @@ class Workers:
             self._size, self._games_a_task = _FIRST_SIZE, 0.0
         abandoned = Event()
         stop = (abandoned.is_set,) if self._own else ()  # an event cannot leave its process
-        pending: deque[Future[tuple[Tally, float, str]]] = deque()
+        pending: deque[Future[tuple[T, float, str]]] = deque()
         sent, wanted = tally.games, _THREAD_SECONDS if self._own else _EXECUTOR_SECONDS
         try:
             while tally.games < games and not self.cancel.is_set():

@@ -37,6 +37,7 @@ _RUN = Layout(
     "Run",
     {
         "seed": np.uint64,
+        "same_deal": np.int64,  # whether `seed` is itself the seed of every game
         "cap": np.int64,  # a game is left unfinished after this many moves
         "overtime_limit": np.int64,  # the move limit in overtime; 0 for no overtime
         "first": np.int64,  # the game in the batch's first row
@@ -65,6 +66,11 @@ def is_sampled(game: Any) -> Any:
     return (game < _ALL_SAMPLED) | (game % _THEN_EVERY == 0)
 
 
+def sampled_among(games: int) -> int:
+    """How many of a run's first games are sampled."""
+    return min(games, _ALL_SAMPLED) + len(range(_ALL_SAMPLED, games, _THEN_EVERY))
+
+
 @entry
 def _play_on(
     kernels: Ref,
@@ -81,7 +87,8 @@ def _play_on(
         at = run.game - run.first
         state = spare if run.phase == _OVERTIME else row(endings, at, HEAD)
         if run.phase == _FRESH:
-            if slots.start(kernels, state, game_seed(run.seed, run.game)):
+            deal = run.seed if run.same_deal else game_seed(run.seed, run.game)
+            if slots.start(kernels, state, deal):
                 return False
             bot.rng = bot_seed(run.seed, run.game)
             late[at] = NO_OVERTIME
@@ -126,13 +133,20 @@ class Playouts:
     """A built-in bot's games of one level, with their working memory. Each thread needs its own."""
 
     def __init__(
-        self, engine: Engine, bot: str, seed: int, cap: int = NO_CAP, overtime_limit: int = 0
+        self,
+        engine: Engine,
+        bot: str,
+        seed: int,
+        cap: int = NO_CAP,
+        overtime_limit: int = 0,
+        same_deal: bool = False,
     ) -> None:
         self._engine, self._player = engine, Player(engine, bot)
         self._kernel_table = engine.kernel_table("start", "play")
         self._spare = Struct(HEAD, Struct(engine.layout).bytes)
         self._run = run = Struct(_RUN)
         run["seed"], run["cap"], run["overtime_limit"] = seed, cap, overtime_limit
+        run["same_deal"] = same_deal
         self._endings, self._late = aligned_rows(1, engine.layout.size), np.empty(1, np.int64)
         self._waves_a_call = 1000
 

@@ -13,7 +13,10 @@ from typing import Any
 
 from tilelab._errors import TilelabError
 from tilelab._files import blamed_on
+from tilelab._lab.boosts import extra_moves_worth
+from tilelab._lab.playtest_result import upsets
 from tilelab._lab.reports.wording import Result, by_bot
+from tilelab._lab.summary import approximations_of
 from tilelab._level import Level
 
 _KEY = re.compile("[0-9a-f]{32}-[0-9a-f]{8}")
@@ -56,8 +59,9 @@ class Journal:
         described = json.dumps([level.to_dict(), self._settings]).encode()
         return hashlib.sha256(described).hexdigest()[:32]
 
-    def find(self, key: str) -> Result | None:
+    def find(self, level: Level) -> Result | None:
         """The result that an earlier run left."""
+        key = self.key_of(level)
         if key not in self._offsets or not self._path.is_file():
             return None
         with self._path.open("rb") as stream:
@@ -65,13 +69,11 @@ class Journal:
             found, result = _entry_of(stream.readline())
         if found != f"{key}-{_checksum(result)}":  # edited meanwhile
             return None
-        for own in by_bot(result):
-            own.setdefault("exploded", 0)  # a journal need not have the key where no game could
-        return result
+        return _up_to_date(result, level)
 
-    def add(self, key: str, result: Result) -> None:
+    def add(self, level: Level, result: Result) -> None:
         """Append a whole line, or on a full disk nothing."""
-        line = line_of(key, result)
+        line = line_of(self.key_of(level), result)
         try:
             with blamed_on(self._path), self._path.open("ab") as stream:
                 self._end = min(self._end, stream.tell())  # it may have been emptied meanwhile
@@ -82,6 +84,18 @@ class Journal:
                 os.truncate(self._path, self._end)
             raise
         self._end += len(line)
+
+
+def _up_to_date(result: Result, level: Level) -> Result:
+    """The result with the keys that an older line lacks, and without its run's `in_band`."""
+    result.pop("in_band", None)
+    for own in by_bot(result):
+        extra_moves = extra_moves_worth(own["curve"], own["move_limit"], own["games"])
+        later = {"exploded": 0, "same_deal": False, "extra_moves": extra_moves}
+        own |= later | {"start_specials": None, "approximations": approximations_of(level)} | own
+    if "others" in result:
+        result["warnings"] = upsets(by_bot(result))
+    return result
 
 
 def _entry_of(line: bytes) -> tuple[str, Result]:

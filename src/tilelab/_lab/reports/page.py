@@ -9,6 +9,7 @@ from typing import Any
 
 from tilelab._extras import require_extra
 from tilelab._game.game import Game
+from tilelab._lab.check import check
 from tilelab._lab.reports import wording
 from tilelab._lab.reports.wording import Result, by_bot
 from tilelab._lab.trial import seeds_of
@@ -50,10 +51,13 @@ class Page:
             return
         title = (level and level.name) or source
         row: dict[str, Any] = {"number": self._levels, "title": title, "error": result.get("error")}
-        if "error" not in result:
+        if level is not None and result.get("complete"):
             row["bots"] = [{key: own[key] for key in _ROW_KEYS} for own in by_bot(result)]
             row["out_of_band"] = result.get("in_band") is False
             row["warnings"] = result.get("warnings", ())
+            row["goals"] = wording.goals_text(level, result)
+            row["approximations"] = result["approximations"]
+            row["check"] = check(level, seed=result["seed"])
             row["has_section"] = len(self._sections) < MOST_SECTIONS
             if row["has_section"]:
                 self._sections.append(row | {"source": source, "level": level, "result": result})
@@ -81,12 +85,13 @@ class Page:
         )
 
 
-def _picture(level: Level, seed: int) -> str:
+def _picture(level: Level, result: Result) -> str:
     """The start of the first game."""
     from tilelab._render.picture import board_image
 
     png = io.BytesIO()
-    board_image(Game(level, seeds_of(seed, 0)[0])).quantize().save(png, "PNG")
+    seed, _ = seeds_of(result["seed"], 0, result["same_deal"])
+    board_image(Game(level, seed)).quantize().save(png, "PNG")
     return _data_url("image/png", png.getvalue())
 
 

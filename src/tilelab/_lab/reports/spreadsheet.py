@@ -4,8 +4,9 @@ import csv
 import io
 from typing import Any
 
-from tilelab._lab.playtest import PERCENTILES
+from tilelab._lab.playtest_result import PERCENTILES
 from tilelab._lab.reports.wording import Result, by_bot
+from tilelab._level.specials import START_SPECIALS
 
 #: A new column goes last, so that each keeps its place.
 COLUMNS = (
@@ -15,7 +16,12 @@ COLUMNS = (
     *("capped", "moves_played", "tiles_cleared", "mean_score"),
     *(f"score_p{n}" for n in PERCENTILES),
     *(f"win_score_p{n}" for n in PERCENTILES),
-    *("in_band", "error", "exploded"),
+    *("in_band", "error", "exploded", "same_deal", "approximations"),
+    *(
+        f"{boost}_gain{end}"
+        for boost in ("extra_moves", *START_SPECIALS)
+        for end in ("", "_low", "_high")
+    ),
 )
 HEADER = ",".join(COLUMNS) + "\r\n"
 
@@ -39,6 +45,10 @@ def _row(result: Result) -> dict[str, Any]:
             row["most_missed_goal"] = ".".join(filter(None, parts))
         for prefix in ("score", "win_score"):
             row |= {f"{prefix}_{key}": n for key, n in (result[f"{prefix}s"] or {}).items()}
+        row["approximations"] = "; ".join(result["approximations"])
+        for worth in filter(None, (result["extra_moves"], *(result["start_specials"] or ()))):
+            gain = f"{worth.get('special', 'extra_moves')}_gain"
+            row[gain], (row[f"{gain}_low"], row[f"{gain}_high"]) = worth["gain"], worth["interval"]
     return row
 
 

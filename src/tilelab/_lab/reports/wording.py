@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from tilelab._lab.playtest import LOSSES, NEAR_MOVES, NEAR_TILES
+from tilelab._lab.playtest_result import LOSSES, NEAR_MOVES, NEAR_TILES
+from tilelab._level.cells import RANDOM
+from tilelab._level.model import Level, resolved
 
 Result = dict[str, Any]
 
@@ -11,6 +13,7 @@ CAVEAT = (
     "A bot's win rate is not a player's. Use it to rank levels and to see what a change does, "
     "and calibrate it against your own players."
 )
+SPECIALS_HINT = "Add --specials to see what each starting special is worth."
 
 
 def by_bot(result: Result) -> list[Result]:
@@ -31,6 +34,45 @@ def gap_text(gap: dict[str, Any]) -> str:
         f"{gap['stronger']} leads {gap['weaker']} by {100 * gap['gap']:.1f} points "
         f"({low:.1f} to {high:.1f})"
     )
+
+
+def gain_text(gain: float, interval: Any) -> str:
+    return f"{100 * gain:+.1f} points ({100 * interval[0]:+.1f} to {100 * interval[1]:+.1f})"
+
+
+def ignores_seed(level: Level, result: Result) -> bool:
+    """Whether the level has a seed that decides its game, and other games were measured."""
+    spec = resolved(level)
+    has_chance = spec.traits.refills or any(RANDOM in row for row in spec.cells)
+    return level.seed is not None and has_chance and not result["same_deal"]
+
+
+def deal_note(level: Level, result: Result) -> str | None:
+    """Which deals were measured, where a reader could take them for others."""
+    if result["same_deal"]:
+        return f"Every game has the deal of seed {result['seed']}; only the bot's choices vary."
+    if ignores_seed(level, result):
+        return (
+            f"This measures other deals than the level's own (seed {level.seed}). "
+            "For that one, add --same-deal."
+        )
+    return None
+
+
+def _goal_name(goal: dict[str, Any]) -> str:
+    name = goal["name"] if goal["color"] is None else f"colour {goal['color']}"
+    return str(goal.get("piece", name))
+
+
+def goals_text(level: Level, result: Result) -> str:
+    if not resolved(level).traits.refills:
+        return "clear the board"
+    parts = []
+    for goal in result["goals"]:
+        wanted = getattr(level.goals, goal["name"])
+        is_all = (wanted[goal["piece"]] if "piece" in goal else wanted) == "all"
+        parts.append(f"{_goal_name(goal)}: {'all' if is_all else format(goal['needed'], ',')}")
+    return ", ".join(parts) or "none"
 
 
 def curve_note(result: Result) -> str:
@@ -64,14 +106,22 @@ def _endings(result: Result) -> Iterator[str]:
 
 def _missed(result: Result) -> Iterator[str]:
     for goal in sorted(result["goals"], key=lambda goal: -goal["failed"]):
-        name = goal["name"] if goal["color"] is None else f"colour {goal['color']}"
-        name = goal.get("piece", name)
         if goal["failed"]:
             share = goal["failed"] / (result["games"] - result["wins"])
             short = f"{goal['mean_short']:,.1f}"
             short += f" of {goal['needed']:,}" if goal["needed"] else ""  # all that enter or grow
             often = "under 1%" if share < 0.01 else f"{share:.0%}"
-            yield f"{name} in {often} of losses, by {short} on average"
+            yield f"{_goal_name(goal)} in {often} of losses, by {short} on average"
+
+
+def _boosts(result: Result) -> Iterator[tuple[str, str]]:
+    def worth(boost: dict[str, Any]) -> str:
+        return f"{gain_text(boost['gain'], boost['interval'])}, from {boost['games']:,} games"
+
+    if extra := result["extra_moves"]:
+        yield "Extra moves", f"{extra['moves']} more are worth {worth(extra)}"
+    for boost in result["start_specials"] or ():
+        yield "At the start", f"a {boost['special']} is worth {worth(boost)}"
 
 
 def facts(result: Result) -> list[tuple[str, str]]:
@@ -86,6 +136,7 @@ def facts(result: Result) -> list[tuple[str, str]]:
         )
         lines.append(("Near misses", f"{result['near_miss_rate']:.0%} of losses ({near})"))
     lines += [("Goal missed", text) for text in _missed(result)]
+    lines += _boosts(result)
     if result["shuffled"]:
         lines.append(("Shuffles", f"{result['shuffles']:,}, in {result['shuffled']:,} games"))
     if result["capped"]:
