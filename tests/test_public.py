@@ -31,6 +31,8 @@ LinkIndex.remove(self, first, second)
 LinkIndex.undo(self)
 LinkIndex.why_not(self, first, second)
 check(level, *, seed=None)
+compare(a, b, *, bot='greedy', games=None, precision=None, seed=None, same_deal=False, \
+max_moves=None, jobs=None, executor=None, progress=None, cancel=None)
 deal(level, seed=None, *, difficulty=None)
 groups(level)
 hint(game, *, bot=None)
@@ -42,6 +44,8 @@ specials=False, max_moves=None, jobs=None, executor=None, progress=None, cancel=
 replay(record, seed=None)
 save(level, path)
 scan(image, *, rules, size=None, crop=None)
+seeds(level, count, *, bot='player', games=200, seed=None, max_moves=None, jobs=None, \
+executor=None, progress=None, cancel=None)
 solve(level, *, time=None, nodes=None, depth=None, jobs=1, method='auto', shortest=False, \
 shuffles=False, seed=None, resume=False)
 tune(level, win_rate, *, bot='greedy', vary=None, move_range=None, games=None, seed=None, \
@@ -63,6 +67,7 @@ to_game(self)
 
 MEMBERS = {
     "Check": "errors to_dict warnings",
+    "Comparison": "a b bot complete difference games interval same_deal to_dict warnings",
     "Event": "amount cells kind name path tiles to to_dict wave",
     "Fault": "move reason",
     "Finding": "cells kind message remedy to_dict",
@@ -83,6 +88,7 @@ MEMBERS = {
         moves_left moves_played name near_miss_rate others out_of_moves record same_deal scores
         seconds seed shuffled shuffles start_specials stuck tiles_cleared to_dict uncleared
         unfinished warnings win_rate win_scores wins""",
+    "RankedSeed": "bot games interval mean_moves mean_score seed to_dict win_rate wins",
     "Replay": "fault game to_dict valid",
     "Solution": "furthest moves needs_shuffle nodes odd reason score seconds status to_dict",
     "Tuning": "bot changes games interval level note reached target to_dict warnings win_rate",
@@ -144,6 +150,7 @@ def test_the_members_of_every_object_that_a_user_meets():
         tilelab.groups(tilelab.Level([[1, 1, 1]], rules="line"))[0],
         tilelab.solve(tilelab.Level([[1, 1]], rules="link")),
         tilelab.playtest(level, games=2),
+        *(tilelab.compare(level, level, games=2), tilelab.seeds(level, 1, games=2)[0]),
         tilelab.tune(level, 0.5, vary="moves", games=20),
     ]
     members = {type(x).__name__: [name for name in dir(x) if name[0] != "_"] for x in objects}

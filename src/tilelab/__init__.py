@@ -22,7 +22,9 @@ if TYPE_CHECKING:
     from tilelab._game.game import Turn as Turn
     from tilelab._game.replay import replay as replay
     from tilelab._lab.check import check as check
+    from tilelab._lab.compare import compare as compare
     from tilelab._lab.playtest import playtest as playtest
+    from tilelab._lab.seeds import seeds as seeds
     from tilelab._lab.tune import tune as tune
     from tilelab._level.model import Level as Level
     from tilelab._link.index import LinkIndex as LinkIndex
@@ -42,7 +44,9 @@ _EXPORTS = {
     "_game.game": ["Game", "Turn"],
     "_game.replay": ["replay"],
     "_lab.check": ["check"],
+    "_lab.compare": ["compare"],
     "_lab.playtest": ["playtest"],
+    "_lab.seeds": ["seeds"],
     "_lab.tune": ["tune"],
     "_level.model": ["Level"],
     "_link.index": ["LinkIndex"],

@@ -13,6 +13,8 @@ SCREENSHOTS = "--overlay= --size= --crop="
 #: `=` takes a value, `+` may be repeated, and `!` is required. Arguments come first.
 FLAGS = {
     "check": f"FILES+! {FOR_LEVELS} --json",
+    "compare": f"A! B! {FOR_LEVELS} --bot= --games= --precision= --max-moves= --same-deal "
+    "--jobs= --scheduler= --json",
     "levels": "--json",
     "moves": f"FILES+! {FOR_LEVELS} {SCREENSHOTS} --resume --json",
     "new": f"TEMPLATE {FOR_LEVELS} --size= --colors= --count= --difficulty= --out= --json",
@@ -21,6 +23,8 @@ FLAGS = {
     "--same-deal --specials --html= --csv= --out= --save= --game= --jobs= --scheduler= --json",
     "replay": f"FILES+! {FOR_LEVELS} --gif= --json",
     "scan": "IMAGES+! --rules= --set=+ --size= --crop= --preview= --out= --json",
+    "seeds": f"LEVEL! {FOR_LEVELS} --count= --bot= --games= --max-moves= --jobs= --scheduler= "
+    "--json",
     "serve": f"FILE {FOR_LEVELS} --port= --host= --no-browser",
     "solve": f"FILES+! {FOR_LEVELS} {SCREENSHOTS} --time= --nodes= --depth= --jobs= --method= "
     "--shortest --shuffles --resume --out= --json",
@@ -39,6 +43,8 @@ KEYS = [
     ("solve -", {**LINK, "board": ["112"]}, "status reason odd"),
     ("solve - --set shuffles=1", {**LINK, "board": ["12", "21"]}, "status reason needs_shuffle"),
     ("replay -", LINK, "valid fault outcome score cleared max_combo turns board jelly locks"),
+    ("compare - 09-crates --games 5", SWAP, "bot same_deal games difference interval a b warnings"),
+    ("seeds - --games 5", SWAP, "seed bot games wins win_rate interval mean_moves mean_score"),
     ("check -", SWAP, "errors warnings"),
     (
         "tune - --win-rate 0.5 --games 20",

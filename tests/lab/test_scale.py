@@ -55,6 +55,21 @@ def test_the_commands_give_the_same_json_on_a_dask_cluster(cli, client):
     assert len(tuned) == 1
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "seeds - --count 60 --games 7",
+        "compare - 09-crates --games 50",
+        "playtest - --same-deal --games 50",
+    ],
+)
+def test_other_series_of_games_agree_on_a_dask_cluster(cli, client, line):
+    places = "--jobs 1", f"--scheduler {client.scheduler.address}"
+    here, there = (cli(f"{line} --json {place}", [JELLY.to_dict()]) for place in places)
+    assert here.status == there.status == 0
+    assert list(map(untimed, here.objects)) == list(map(untimed, there.objects))
+
+
 def test_a_worker_of_another_build_is_refused(cli, client):
     def become(name):
         from tilelab._lab import build, trial

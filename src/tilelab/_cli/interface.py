@@ -79,6 +79,7 @@ _JSON = _flag("--json", "Print one JSON object a line.")
 _JOBS = _option("--jobs J", "Threads to use.", type=_Whole(1, _MAX_JOBS))
 _SCHEDULER = _option("--scheduler URL", "Play on a Dask cluster, as in tcp://127.0.0.1:8786.")
 _REPORTING, _MEASURING = (*_FOR_LEVELS, _JSON), (_JOBS, _SCHEDULER)
+_CUT_OFF = _count("--max-moves N", "Cut games off here.  [default: 200 for swap with no limit]")
 _SAME_DEAL = _flag("--same-deal", "Every game has the level's seed; only the bot's choices vary.")
 _RESUME = _flag("--resume", "Start after a record's moves.")
 _OUT = _path("--out PATH", "Save as .toml, .json or .jsonl.")
@@ -87,6 +88,20 @@ _command(
     "check",
     "Find design faults without long play. The status is 1 if a level has an error.",
     _FILES,
+    *_REPORTING,
+)
+_command(
+    "compare",
+    "Play two versions of a level on the same deals, and give B's win rate less A's.\n\n"
+    "A and B are levels, or packs whose levels are compared in pairs, in order.",
+    Argument(["a"]),
+    Argument(["b"]),
+    _defaulted("--bot NAME", f"{_BOT_NAMES}.", default="greedy"),
+    _count("--games N", "Games for each level.  [default: 1000]"),
+    _option("--precision W", "Play until the difference's interval is this wide."),
+    _CUT_OFF,
+    _SAME_DEAL,
+    *_MEASURING,
     *_REPORTING,
 )
 _command("levels", "List the bundled levels. Any command takes one's name as its FILE.", _JSON)
@@ -143,7 +158,7 @@ _command(
     _repeatable("--bot NAME", f"{_BOT_NAMES}; or several, as in greedy,random.  [default: greedy]"),
     _count("--games N", "Games for each level and bot.  [default: 1000]"),
     _option("--precision W", "Play until the interval is this wide; 0.02 is +-1 point."),
-    _count("--max-moves N", "Cut games off here.  [default: 200 for swap with no limit]"),
+    _CUT_OFF,
     _SAME_DEAL,
     _flag("--specials", "Also play with each starting special, to see what it is worth."),
     _option("--expect LOW:HIGH", "Exit with 1 if a win rate is outside this band."),
@@ -176,6 +191,18 @@ _command(
     _OUT,
     *_RULES,
     _JSON,
+)
+_command(
+    "seeds",
+    "Rank seeds by how hard a game they give a level, the hardest first.\n\n"
+    "The seeds count up from --seed, which defaults to the level's own, else to 0.",
+    Argument(["level"], metavar="FILE"),
+    _defaulted("--count N", "How many seeds.", type=_Whole(1), default=20),
+    _defaulted("--bot NAME", f"{_BOT_NAMES}.", default="player"),
+    _defaulted("--games N", "Games for each seed.", type=_Whole(1), default=200),
+    _CUT_OFF,
+    *_MEASURING,
+    *_REPORTING,
 )
 _command(
     "serve",

@@ -3,7 +3,7 @@
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property, partial
 from typing import Any, Protocol, Self, TypeVar
 
@@ -149,6 +149,12 @@ class Trial:
     def __reduce__(self) -> tuple[Any, ...]:
         """Without the engine, which holds addresses in this process."""
         return Trial, tuple(getattr(self, key.name) for key in fields(self))
+
+    def with_seed(self, seed: int) -> "Trial":
+        """The same trial from another seed. It shares the engine, which is slow to build."""
+        other = replace(self, seed=seed)
+        vars(other)["engine"] = self.engine
+        return other
 
     @property
     def cap(self) -> int | None:

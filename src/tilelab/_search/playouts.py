@@ -5,6 +5,7 @@ moves can go into *overtime*: a copy of it is played on, to see how many moves i
 """
 
 import time
+from collections import Counter
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -124,6 +125,12 @@ class Batch(NamedTuple):
     #: Each game's move codes, from a bot that might not repeat them.
     lines: tuple[bytes, ...] = ()
 
+    def totals(self) -> dict[str, int]:
+        """The sums over its games, in Python's integers since one of scores can pass 64 bits."""
+        fields = {"moves": "moves_played", "cleared": "cleared", "score": "score"}
+        sums = {name: sum(self.states[field].tolist()) for name, field in fields.items()}
+        return {"wins": int(np.count_nonzero(self.states["outcome"] == WON)), **sums}
+
 
 def batch_size(engine: Engine) -> int:
     return max(1, _BATCH_BYTES // engine.layout.size)
@@ -175,10 +182,7 @@ class Playouts:
 def play_games(engine: Engine, bot: str, games: int, seed: int) -> dict[str, int]:
     """Only the totals over `games` games of a level that must end."""
     playouts, size = Playouts(engine, bot, seed), batch_size(engine)
-    totals = dict.fromkeys(("wins", "moves", "cleared", "score"), 0)
+    totals: Counter[str] = Counter()
     for first in range(0, games, size):
-        states = playouts.play(first, min(games, first + size), lambda: False).states
-        totals["wins"] += int(np.count_nonzero(states["outcome"] == WON))
-        for name, field in (("moves", "moves_played"), ("cleared", "cleared"), ("score", "score")):
-            totals[name] += sum(states[field].tolist())  # a sum of scores can pass 64 bits
-    return totals
+        totals.update(playouts.play(first, min(games, first + size), lambda: False).totals())
+    return dict(totals)

@@ -50,7 +50,10 @@ def ignores_seed(level: Level, result: Result) -> bool:
 def deal_note(level: Level, result: Result) -> str | None:
     """Which deals were measured, where a reader could take them for others."""
     if result["same_deal"]:
-        return f"Every game has the deal of seed {result['seed']}; only the bot's choices vary."
+        note = f"Every game has the deal of seed {result['seed']}; only the bot's choices vary."
+        if result["bot"] in ("greedy", "expert") and result["wins"] in (0, result["games"]):
+            note += f" Those of {result['bot']} may hardly vary: try --bot player too."
+        return note
     if ignores_seed(level, result):
         return (
             f"This measures other deals than the level's own (seed {level.seed}). "
