@@ -88,7 +88,7 @@ MEMBERS = {
         moves_left moves_played name near_miss_rate others out_of_moves record same_deal scores
         seconds seed shuffled shuffles start_specials stuck tiles_cleared to_dict uncleared
         unfinished warnings win_rate win_scores wins""",
-    "RankedSeed": "bot games interval mean_moves mean_score seed to_dict win_rate wins",
+    "RankedSeed": "bot games interval mean_moves mean_score seed to_dict unfinished win_rate wins",
     "Replay": "fault game to_dict valid",
     "Solution": "furthest moves needs_shuffle nodes odd reason score seconds status to_dict",
     "Tuning": "bot changes games interval level note reached target to_dict warnings win_rate",

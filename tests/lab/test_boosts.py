@@ -45,8 +45,9 @@ def test_each_special_is_added_to_the_levels_own_and_compared_as_version_2(own):
         assert (worth["gain"], worth["interval"]) == (same.difference, list(same.interval))
 
 
-def test_specials_where_there_can_be_none():
+def test_specials_where_there_can_be_none(cli):
     assert playtest(LINK, games=2, specials=True).start_specials is None
+    assert "needs a swap level" in cli("playtest - --games 2 --specials", [LINK.to_dict()]).err
     level = Level(rules="line", size=(6, 6), colors=["1p", "2", "3"], goals={"score": 90})
     with pytest.raises(TilelabError, match="'1p' spells a special"):
         playtest(level, specials=True)

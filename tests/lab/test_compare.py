@@ -52,6 +52,19 @@ def test_precision_is_reached_alike_on_any_number_of_threads():
     assert one.interval[0] > 0 and 0.02 < one.interval[1] - one.interval[0] <= 0.04
 
 
+def test_what_else_could_make_a_difference_is_named():
+    assert compare(SCORE, LONGER, bot="random", games=50).warnings == []
+    cut = compare(SCORE, LONGER, bot="random", games=50, max_moves=10)
+    assert (cut.a["unfinished"], cut.b["unfinished"]) == (0, 50 - cut.b["wins"])
+    assert "B's games were cut off at 10 moves" in cut.warnings[0]
+    assert "version = 2" in compare(SCORE, SCORE.replace(version=2), games=1).warnings[0]
+
+
+def test_levels_of_two_families_are_refused():
+    with pytest.raises(tilelab.TilelabError, match="a swap level and a tap level"):
+        compare(SCORE, ALL["tap"])
+
+
 def test_a_cancelled_comparison_claims_nothing():
     (cancel := Event()).set()
     result = compare(SCORE, LONGER, cancel=cancel)

@@ -7,13 +7,14 @@ from math import ceil
 from threading import Event
 from typing import Any
 
+from tilelab._errors import TilelabError
 from tilelab._game.game import seed_for
 from tilelab._lab import arguments
 from tilelab._lab.paired import Paired, PairedTally
 from tilelab._lab.playtest import DEFAULT_GAMES
 from tilelab._lab.summary import approximations_of
 from tilelab._lab.tally import Interval, wilson
-from tilelab._lab.trial import Bot, Trial, name_of
+from tilelab._lab.trial import Bot, Trial, has_chance, name_of
 from tilelab._lab.workers import Workers
 from tilelab._level.model import Level, resolved
 
@@ -62,6 +63,10 @@ def compare(
     """
     arguments.check_level("compare", a)
     arguments.check_level("compare", b)
+    if a.family != b.family:
+        raise TilelabError(
+            f"a {a.family} level and a {b.family} level have no deals in common: playtest each"
+        )
     bot, max_moves = arguments.read_bot(bot), arguments.read_count("max_moves", max_moves)
     games = arguments.read_count("games", games, arguments.MAX_GAMES)
     if precision is not None:
@@ -111,6 +116,7 @@ def _summarise(paired: Paired, tally: PairedTally, complete: bool) -> Comparison
             "wins": wins,
             "win_rate": rate,
             "interval": [*wilson(rate, tally.games)],
+            "unfinished": tally.unfinished_of(version),
             "approximations": approximations_of(trial.level),
         }
 
@@ -129,15 +135,27 @@ def _summarise(paired: Paired, tally: PairedTally, complete: bool) -> Comparison
 
 
 def _warnings(paired: Paired, tally: PairedTally) -> Iterator[str]:
-    a, b = (trial.level for trial in paired.trials)
-    for label, level in ("A", a), ("B", b):
-        if resolved(level).traits.refills and level.goals is None:
+    (a, b), first = (trial.level for trial in paired.trials), paired.trials[0]
+    for version, (label, trial) in enumerate(zip("AB", paired.trials, strict=True)):
+        if resolved(trial.level).traits.refills and trial.level.goals is None:
             yield f"{label} has no goals, so no game of it can be won"
-    if a.seed != b.seed and not paired.trials[0].same_deal:
-        yield "the levels' seeds differ, which is not measured: for that, use --same-deal"
-    wins = tally.wins_of(0) + tally.wins_of(1)
-    if paired.trials[0].same_deal and tally.games > 1 and abs(tally.lead_of(1)[0]) == 1:
+        elif cut := tally.unfinished_of(version):
+            yield (
+                f"{cut:,} of {label}'s games were cut off at {trial.cap:,} moves, and count as "
+                "losses: raise --max-moves"
+            )
+    if not first.same_deal and any(x.seed is not None and has_chance(x) for x in (a, b)):
+        yield "this measures other deals than those of the levels' own seeds: see --same-deal"
+    if a.goals and b.goals and resolved(a).version != resolved(b).version:
+        yield (
+            "only one of the levels has version = 2, in which bots weigh goals differently: "
+            "set it in both, so that this is no part of the difference"
+        )
+    if tally.games < 2:
+        return
+    if first.same_deal and abs(tally.lead_of(1)[0]) == 1:
         yield "a bot that hardly varies on one deal shows only whether its own line wins"
-    if tally.games and wins in (0, 2 * tally.games):
+    wins = tally.wins_of(0) + tally.wins_of(1)
+    if wins in (0, 2 * tally.games) and not (tally.unfinished_of(0) or tally.unfinished_of(1)):
         did, other = ("won", "weaker") if wins else ("lost", "stronger")
         yield f"the bot {did} every game of both; a {other} one might tell them apart"

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from tilelab._core.kernel_table import WON
+from tilelab._core.kernel_table import PLAYING, WON
 from tilelab._lab.tally import Interval, paired_difference
 from tilelab._lab.trial import Stopped, Trial
 
@@ -14,15 +14,20 @@ from tilelab._lab.trial import Stopped, Trial
 class PairedTally:
     #: How many games each version played.
     games: int = 0
-    # Arrays, once there is a game: each version's wins, and those of them that the first lost.
+    # Arrays, once there is a game: each version's wins, those of them that the first lost, and
+    # its games that were cut off.
     wins: Any = 0
     gained: Any = 0
+    unfinished: Any = 0
 
     def __add__(self, other: "PairedTally") -> "PairedTally":
         return PairedTally(*(value + getattr(other, name) for name, value in vars(self).items()))
 
     def wins_of(self, version: int) -> int:
         return int(self.wins[version]) if self.games else 0
+
+    def unfinished_of(self, version: int) -> int:
+        return int(self.unfinished[version]) if self.games else 0
 
     def lead_of(self, version: int) -> tuple[float, Interval]:
         """A version's win rate less the first one's, and the interval of that."""
@@ -39,9 +44,11 @@ class Paired:
 
     def play(self, first: int, end: int, stopped: Stopped = lambda: False) -> PairedTally:
         rows = [
-            np.concatenate([b.states["outcome"] == WON for b in trial.batches(first, end, stopped)])
+            np.concatenate([b.states["outcome"] for b in trial.batches(first, end, stopped)])
             for trial in self.trials
         ]
         games = min(map(len, rows))
-        won = np.array([row[:games] for row in rows])
-        return PairedTally(games, won.sum(axis=1), (won & ~won[0]).sum(axis=1))
+        outcomes = np.array([row[:games] for row in rows])
+        won = outcomes == WON
+        counted = won, won & ~won[0], outcomes == PLAYING
+        return PairedTally(games, *(which.sum(axis=1) for which in counted))

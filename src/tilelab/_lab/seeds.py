@@ -8,11 +8,12 @@ from statistics import NormalDist
 from threading import Event
 from typing import Any, NamedTuple
 
+from tilelab._core.kernel_table import PLAYING
 from tilelab._errors import TilelabError
 from tilelab._game.game import seed_for
 from tilelab._lab import arguments
 from tilelab._lab.tally import Interval, wilson
-from tilelab._lab.trial import Bot, Stopped, Trial, name_of
+from tilelab._lab.trial import Bot, Stopped, Trial, has_chance, name_of
 from tilelab._lab.workers import Workers
 from tilelab._level.keys import MAX_SEED
 from tilelab._level.model import Level
@@ -30,6 +31,7 @@ class RankedSeed:
     wins: int
     win_rate: float
     interval: Interval
+    unfinished: int
     mean_moves: float
     mean_score: float
 
@@ -67,6 +69,7 @@ class _Sweep(NamedTuple):
             trial = self.trial.with_seed(self.seed_at(place))
             for batch in trial.batches(game, min(self.games_each, game + end - at), stopped):
                 totals.update({(trial.seed, name): n for name, n in batch.totals().items()})
+                totals[trial.seed, "unfinished"] += int((batch.states["outcome"] == PLAYING).sum())
                 at += len(batch.states)
             if at == end or stopped():
                 return _Sums(at - first, totals)
@@ -92,6 +95,11 @@ def seeds(
     `progress` gets a line of text, and setting `cancel` raises `CancelledError`.
     """
     arguments.check_level("seeds", level)
+    if not has_chance(level):
+        raise TilelabError(
+            "this board is written out in full and nothing is left to chance, so every seed gives "
+            "the same game. Write ? in the cells that a seed should deal"
+        )
     if count is None or games is None:
         raise TilelabError("count and games must be whole numbers, not None")
     arguments.read_count("count", count, MAX_SEEDS)
@@ -119,14 +127,15 @@ def seeds(
         wins, moves, score = (sums.totals[seed, name] for name in ("wins", "moves", "score"))
         rate = wins / games
         return RankedSeed(
-            seed,
-            name_of(bot),
-            games,
-            wins,
-            rate,
-            wilson(rate, games, z),
-            moves / games,
-            score / games,
+            seed=seed,
+            bot=name_of(bot),
+            games=games,
+            wins=wins,
+            win_rate=rate,
+            interval=wilson(rate, games, z),
+            unfinished=sums.totals[seed, "unfinished"],
+            mean_moves=moves / games,
+            mean_score=score / games,
         )
 
     def ease(seed: int) -> tuple[int, ...]:
@@ -141,6 +150,8 @@ def seeds(
 
 def doubts_about(ranking: Sequence[RankedSeed]) -> Iterator[str]:
     """Why a ranking may say little."""
+    if cut := sum(row.unfinished for row in ranking):
+        yield f"--max-moves cut off {cut:,} of the games, and they count as losses"
     if len(ranking) < 2:
         return
     hardest, easiest = ranking[0], ranking[-1]

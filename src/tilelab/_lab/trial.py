@@ -19,6 +19,7 @@ from tilelab._game.game import Game, game_at, position_of
 from tilelab._lab.build import BUILD
 from tilelab._lab.tally import Tally, tally_of
 from tilelab._level import Level
+from tilelab._level.cells import RANDOM
 from tilelab._level.model import resolved
 from tilelab._search.bots import Player
 from tilelab._search.playouts import (
@@ -49,6 +50,13 @@ def seeds_of(seed: int, game: int, same_deal: bool = False) -> tuple[int, int]:
     """The seeds of a run's game, and of its bot."""
     with np.errstate(over="ignore"):
         return seed if same_deal else int(game_seed(seed, game)), int(bot_seed(seed, game))
+
+
+def has_chance(level: Level) -> bool:
+    """Whether a seed decides anything in the level: its deal, its refills or its shuffles."""
+    spec = resolved(level)
+    is_dealt = any(RANDOM in row for row in spec.cells)
+    return is_dealt or spec.traits.refills or bool(spec.traits.has_kinds and spec.settings.shuffles)
 
 
 def _without_secrets(level: Level, move_limit: int | None) -> Level:

@@ -59,7 +59,7 @@ def run(args: Arguments) -> int:
         format_of(args.save)
         if several:
             raise TilelabError("--save takes a game of one level, and there are several")
-    where, resumed, seeded = "", 0, 0
+    where, resumed, seeded, unboosted = "", 0, 0, 0
     last: tuple[Level, Result] | None = None
 
     def following() -> Iterator[Entry]:
@@ -84,7 +84,7 @@ def run(args: Arguments) -> int:
         return result
 
     def measure(level: Level) -> Result:
-        nonlocal last, seeded
+        nonlocal last, seeded, unboosted
         try:
             result = result_of(level)
         except TilelabError as error:
@@ -101,6 +101,7 @@ def run(args: Arguments) -> int:
         outputs.add(where, level, result)
         last = level, result
         seeded += wording.ignores_seed(level, result)
+        unboosted += args.specials and not level.goals
         return result
 
     def show_last(*_: object) -> None:
@@ -128,6 +129,9 @@ def run(args: Arguments) -> int:
         if seeded and (several or args.json):
             levels = counted(seeded, "level")
             tell(f"For {levels} with a seed, this measures other deals: see --same-deal.")
+        if unboosted:
+            levels = counted(unboosted, "level")
+            tell(f"--specials was left out for {levels}: it needs a swap level with goals.")
         if last is not None and not interrupt.requested.is_set():
             if not args.json:
                 hint = f"\n{wording.SPECIALS_HINT}" if last[0].goals and not args.specials else ""

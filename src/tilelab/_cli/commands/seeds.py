@@ -22,14 +22,13 @@ def _show(level: Level, ranking: list[RankedSeed]) -> None:
     show(heading(f"{title_of(level)}: {games} of {ranking[0].bot} on each seed, hardest first"))
     say(f"{'seed':>{width}}{'win rate':>10}{'interval':>18}{'mean moves':>12}{'mean score':>12}")
     for row in ranking:
+        mark = " < this level" if row.seed == level.seed else ""
         say(
             f"{row.seed:>{width}}{row.win_rate:>10.1%}{interval_text(row.interval):>18}"
-            f"{row.mean_moves:>12.1f}{row.mean_score:>12,.0f}"
-            + " < this level"
-            * (row.seed == level.seed)
+            f"{row.mean_moves:>12.1f}{row.mean_score:>12,.0f}{mark}"
         )
     say("\nThe first and last seeds owe some of their place to luck. The intervals allow for that:")
-    say("they hold all at once, at 95%.")
+    say("they hold all at once, at 95%. To try a seed, use play --seed.")
 
 
 def run(args: Arguments) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from tilelab._lab.playtest_result import LOSSES, NEAR_MOVES, NEAR_TILES
-from tilelab._level.cells import RANDOM
+from tilelab._lab.trial import has_chance
 from tilelab._level.model import Level, resolved
 
 Result = dict[str, Any]
@@ -42,9 +42,7 @@ def gain_text(gain: float, interval: Any) -> str:
 
 def ignores_seed(level: Level, result: Result) -> bool:
     """Whether the level has a seed that decides its game, and other games were measured."""
-    spec = resolved(level)
-    has_chance = spec.traits.refills or any(RANDOM in row for row in spec.cells)
-    return level.seed is not None and has_chance and not result["same_deal"]
+    return level.seed is not None and has_chance(level) and not result["same_deal"]
 
 
 def deal_note(level: Level, result: Result) -> str | None:
