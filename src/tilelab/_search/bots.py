@@ -28,7 +28,7 @@ BOT = Layout(
         "kind": np.int64,
         "skill": np.float64,  # of the player, from 0 to 1
         "budget": np.int64,  # of the expert: the waves that it may simulate for one choice
-        "horizon": np.int64,  # of the expert: how many greedy moves follow a candidate
+        "horizon": np.int64,  # of a playout: how many greedy moves follow a candidate
         "work": np.int64,  # waves simulated so far
         "scratch_state": np.int64,
         "trial": np.int64,
@@ -39,6 +39,8 @@ BOT = Layout(
 _LONGEST_LOOK = 40_000
 #: How often a player of no skill takes the second best of the moves that it noticed.
 _MISJUDGED = 0.25
+#: A player who thinks ahead starts no playout after this many waves.
+_THOUGHT = 100
 _MOST_CANDIDATES = 16
 _CANDIDATES = Layout(
     "Candidates",
@@ -84,38 +86,6 @@ def _greedy_move(kernels: Ref, bot: Ref, state: Ref, codes: Any, chance: Any) ->
     return int(codes[best])
 
 
-@inline
-def _fraction(bot: Ref) -> float:
-    """A random number from 0 up to 1."""
-    return below(bot, 1 << 30) / (1 << 30)
-
-
-@inline
-def _player_move(kernels: Ref, bot: Ref, state: Ref, codes: Any) -> int:
-    """Notice `legal ** skill` of the legal moves, and take the best of those, or the second best.
-
-    Each doubling of the moves noticed adds about as much to the best of them, so with this power
-    strength rises evenly with skill.
-    """
-    legal, chance = slots.legal(kernels, state, codes), draw(bot)
-    noticed = min(legal, int(legal**bot.skill + _fraction(bot)))
-    best = second = best_rating = second_rating = 0
-    look_ends = bot.work + _LONGEST_LOOK
-    for index in range(noticed):
-        if bot.work > look_ends:
-            break
-        at = index + below(bot, legal - index)
-        move, codes[at] = codes[at], codes[index]
-        rating = _rating(kernels, bot, state, move, chance)
-        if index == 0:
-            best, best_rating, second = move, rating, move
-        elif rating > best_rating:
-            best, best_rating, second, second_rating = move, rating, best, best_rating
-        elif index == 1 or rating > second_rating:
-            second, second_rating = move, rating
-    return int(second if _fraction(bot) < _MISJUDGED * (1 - bot.skill) else best)
-
-
 @noinline
 def _rank(candidates: Ref, at: int, move: int, total: float) -> None:
     """Insert a move among the first `at` candidates, which are best first."""
@@ -128,7 +98,7 @@ def _rank(candidates: Ref, at: int, move: int, total: float) -> None:
         candidates.moves[at], candidates.totals[at] = move, total
 
 
-@inline
+@noinline
 def _playout_value(
     kernels: Ref, bot: Ref, state: Ref, move: int, horizon: int, codes: Any, chance: Any
 ) -> int:
@@ -174,6 +144,60 @@ def _expert_move(kernels: Ref, bot: Ref, state: Ref, codes: Any) -> int:
             _rank(candidates, index, candidates.moves[index], candidates.totals[index])
         count = (count + 1) // 2
     return int(candidates.moves[0])
+
+
+@inline
+def _fraction(bot: Ref) -> float:
+    """A random number from 0 up to 1."""
+    return below(bot, 1 << 30) / (1 << 30)
+
+
+@inline
+def _turns_out_better(
+    kernels: Ref, bot: Ref, state: Ref, move: int, rival: int, look_cost: int, codes: Any
+) -> bool:
+    """Whether a move beats its rival in a few playouts."""
+    horizon = min(bot.horizon, bot.budget // (4 * look_cost))
+    lead, thought_ends = 0.0, bot.work + _THOUGHT
+    while bot.work < thought_ends:
+        chance = draw(bot)
+        lead += _playout_value(kernels, bot, state, move, horizon, codes, chance)
+        lead -= _playout_value(kernels, bot, state, rival, horizon, codes, chance)
+    return lead > 0
+
+
+@inline
+def _player_move(kernels: Ref, bot: Ref, state: Ref, codes: Any) -> int:
+    """Notice `legal ** skill` of the legal moves, and take the best of those, or the second best.
+
+    Each doubling of the moves noticed adds about as much to the best of them, so with this power
+    strength rises evenly with skill. Above a skill of a half, it ever more often thinks ahead to
+    choose between the two.
+    """
+    legal, chance = slots.legal(kernels, state, codes), draw(bot)
+    noticed = min(legal, int(legal**bot.skill + _fraction(bot)))
+    best = second = best_rating = second_rating = 0
+    began = bot.work
+    for index in range(noticed):
+        if bot.work > began + _LONGEST_LOOK:
+            break
+        at = index + below(bot, legal - index)
+        move, codes[at] = codes[at], codes[index]
+        rating = _rating(kernels, bot, state, move, chance)
+        if index == 0:
+            best, best_rating, second = move, rating, move
+        elif rating > best_rating:
+            best, best_rating, second, second_rating = move, rating, best, best_rating
+        elif index == 1 or rating > second_rating:
+            second, second_rating = move, rating
+    mood = _fraction(bot)
+    if mood < _MISJUDGED * (1 - bot.skill):
+        return int(second)
+    if best != second and 1 - mood < max(0.0, 2 * bot.skill - 1) ** 2:
+        look_cost = max(1, bot.work - began)
+        if _turns_out_better(kernels, bot, state, second, best, look_cost, codes):
+            return int(second)
+    return int(best)
 
 
 @noinline
