@@ -208,3 +208,7 @@ class SolvingEngine(Engine):
     @abstractmethod
     def advise(self, state: Struct, budget: Budget) -> Advice:
         """Whether a position can be won, with any shuffles in hand, and how to go on."""
+
+    @abstractmethod
+    def count_pairs(self, state: Struct) -> tuple[int, int, int]:
+        """How many tiles are left, how many of them are in a legal pair, and how many pairs are."""

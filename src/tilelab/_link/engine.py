@@ -19,7 +19,7 @@ from tilelab._link.dealer import generate
 from tilelab._link.index import Link, LinkIndex, index_over, links_of
 from tilelab._link.rules import evaluation, moves, observation, turn
 from tilelab._link.rules.areas import EMPTY, WALL
-from tilelab._link.rules.board import STRIDE
+from tilelab._link.rules.board import STRIDE, spots_of
 from tilelab._link.rules.gravity import settle_array
 from tilelab._link.rules.setup import CELL_AT, Setup, code_of, decode, spelled, spot_of
 from tilelab._link.rules.state import SHUFFLE, STATE, state_size
@@ -75,6 +75,12 @@ class LinkEngine(SolvingEngine):
 
     def shuffles_left(self, state: Struct) -> int | None:
         return int(self.rules["shuffles"] - state["shuffles"]) if self.rules["shuffles"] else None
+
+    def count_pairs(self, state: Struct) -> tuple[int, int, int]:
+        codes: Any = np.empty(self.max_moves, np.int32)
+        codes = codes[: moves.legal(self.rules, state, codes)]
+        linked = np.count_nonzero(np.bincount(np.concatenate(spots_of(codes))))
+        return int(state["tiles"]), int(linked), len(codes)
 
     def list_moves(self, state: Struct) -> dict[str, Any]:
         return _listing(self._index(state).pairs() if state["outcome"] == PLAYING else [])
