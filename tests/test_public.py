@@ -42,7 +42,7 @@ load_all(source, *, rules=None, options=None, empty=None, wall=None, encoding=No
 playtest(level, *, bot='greedy', games=None, precision=None, seed=None, same_deal=False, \
 specials=False, max_moves=None, jobs=None, executor=None, progress=None, cancel=None)
 replay(record, seed=None)
-save(level, path)
+save(level, path, *, format=None)
 scan(image, *, rules, size=None, crop=None)
 seeds(level, count, *, bot='player', games=200, seed=None, max_moves=None, jobs=None, \
 executor=None, progress=None, cancel=None)
@@ -66,7 +66,7 @@ to_game(self)
 """.strip().splitlines()
 
 MEMBERS = {
-    "Check": "errors to_dict warnings",
+    "Check": "approximations errors to_dict warnings",
     "Comparison": "a b bot complete difference games interval same_deal to_dict warnings",
     "Event": "amount cells kind name path tiles to to_dict wave",
     "Fault": "move reason",
