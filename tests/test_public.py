@@ -34,6 +34,8 @@ check(level, *, seed=None)
 compare(a, b, *, bot='greedy', games=None, precision=None, seed=None, same_deal=False, \
 max_moves=None, jobs=None, executor=None, progress=None, cancel=None)
 deal(level, seed=None, *, difficulty=None)
+generate(examples, count, win_rate, *, bot='greedy', move_range=None, keep_outline=False, \
+games=None, seed=None, jobs=None, executor=None, progress=None, cancel=None)
 groups(level)
 hint(game, *, bot=None)
 last_winnable(game)
@@ -73,6 +75,7 @@ MEMBERS = {
     "Finding": "cells kind message remedy to_dict",
     "Game": """board carpet cleared copy covers floors goals jelly legal_moves level locks max_combo
         moves_left outcome play record score seed timers turns undo""",
+    "Generated": "bot example games interval level reached target to_dict win_rate",
     "Goal": "color done met name needed piece",
     "Goals": """bombs carpet chocolate colors crates ingredients jelly lasers locks pieces
         propellers rainbows score""",
@@ -151,6 +154,7 @@ def test_the_members_of_every_object_that_a_user_meets():
         tilelab.solve(tilelab.Level([[1, 1]], rules="link")),
         tilelab.playtest(level, games=2),
         *(tilelab.compare(level, level, games=2), tilelab.seeds(level, 1, games=2)[0]),
+        *tilelab.generate(level, 1, 0.5, games=20),
         tilelab.tune(level, 0.5, vary="moves", games=20),
     ]
     members = {type(x).__name__: [name for name in dir(x) if name[0] != "_"] for x in objects}

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from tilelab._game.replay import replay as replay
     from tilelab._lab.check import check as check
     from tilelab._lab.compare import compare as compare
+    from tilelab._lab.generating.generate import generate as generate
     from tilelab._lab.playtest import playtest as playtest
     from tilelab._lab.seeds import seeds as seeds
     from tilelab._lab.tune import tune as tune
@@ -45,6 +46,7 @@ _EXPORTS = {
     "_game.replay": ["replay"],
     "_lab.check": ["check"],
     "_lab.compare": ["compare"],
+    "_lab.generating.generate": ["generate"],
     "_lab.playtest": ["playtest"],
     "_lab.seeds": ["seeds"],
     "_lab.tune": ["tune"],
