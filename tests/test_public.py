@@ -30,28 +30,28 @@ LinkIndex.pairs(self)
 LinkIndex.remove(self, first, second)
 LinkIndex.undo(self)
 LinkIndex.why_not(self, first, second)
+calibrate(levels, results, *, columns=None, encoding=None, games=None, seed=None, jobs=None, \
+executor=None, progress=None, cancel=None)
 check(level, *, seed=None)
 compare(a, b, *, bot='greedy', games=None, precision=None, seed=None, same_deal=False, \
 max_moves=None, jobs=None, executor=None, progress=None, cancel=None)
 deal(level, seed=None, *, difficulty=None)
-generate(examples, count, win_rate, *, bot='greedy', move_range=None, keep_outline=False, \
-games=None, seed=None, jobs=None, executor=None, progress=None, cancel=None)
 groups(level)
 hint(game, *, bot=None)
 last_winnable(game)
 load(source, *, rules=None, options=None, empty=None, wall=None, encoding=None, format=None)
 load_all(source, *, rules=None, options=None, empty=None, wall=None, encoding=None, format=None)
 playtest(level, *, bot='greedy', games=None, precision=None, seed=None, same_deal=False, \
-specials=False, max_moves=None, jobs=None, executor=None, progress=None, cancel=None)
+specials=False, model=None, max_moves=None, jobs=None, executor=None, progress=None, cancel=None)
 replay(record, seed=None)
-save(level, path, *, format=None)
+save(level, path)
 scan(image, *, rules, size=None, crop=None)
 seeds(level, count, *, bot='player', games=200, seed=None, max_moves=None, jobs=None, \
 executor=None, progress=None, cancel=None)
 solve(level, *, time=None, nodes=None, depth=None, jobs=1, method='auto', shortest=False, \
 shuffles=False, seed=None, resume=False)
 tune(level, win_rate, *, bot='greedy', vary=None, move_range=None, games=None, seed=None, \
-jobs=None, executor=None, progress=None, cancel=None)
+jobs=None, executor=None, progress=None, cancel=None, model=None)
 """.strip().splitlines()
 RESULTS = "Event", "Goal", "Group", "Solution", "Turn"
 ERRORS = "TilelabError", "LevelError", "IllegalMoveError"
@@ -68,14 +68,14 @@ to_game(self)
 """.strip().splitlines()
 
 MEMBERS = {
-    "Check": "approximations errors to_dict warnings",
+    "Calibration": "attempts baseline_error error levels points save to_dict warnings",
+    "Check": "errors to_dict warnings",
     "Comparison": "a b bot complete difference games interval same_deal to_dict warnings",
     "Event": "amount cells kind name path tiles to to_dict wave",
     "Fault": "move reason",
     "Finding": "cells kind message remedy to_dict",
     "Game": """board carpet cleared copy covers floors goals jelly legal_moves level locks max_combo
         moves_left outcome play record score seed timers turns undo""",
-    "Generated": "bot example games interval level reached target to_dict win_rate",
     "Goal": "color done met name needed piece",
     "Goals": """bombs carpet chocolate colors crates ingredients jelly lasers locks pieces
         propellers rainbows score""",
@@ -90,11 +90,13 @@ MEMBERS = {
         examples exploded extra_moves games gaps goals interval max_moves mean_score move_limit
         moves_left moves_played name near_miss_rate others out_of_moves record same_deal scores
         seconds seed shuffled shuffles start_specials stuck tiles_cleared to_dict uncleared
-        unfinished warnings win_rate win_scores wins""",
+        unfinished warnings win_rate win_scores wins predicted predicted_interval
+        predicted_warnings""",
     "RankedSeed": "bot games interval mean_moves mean_score seed to_dict unfinished win_rate wins",
     "Replay": "fault game to_dict valid",
     "Solution": "furthest moves needs_shuffle nodes odd reason score seconds status to_dict",
-    "Tuning": "bot changes games interval level note reached target to_dict warnings win_rate",
+    "Tuning": """bot changes games interval level note predicted predicted_interval reached target
+        to_dict warnings win_rate""",
     "Turn": "capped cleared events move score shuffled to_dict waves",
 }
 
@@ -154,8 +156,8 @@ def test_the_members_of_every_object_that_a_user_meets():
         tilelab.solve(tilelab.Level([[1, 1]], rules="link")),
         tilelab.playtest(level, games=2),
         *(tilelab.compare(level, level, games=2), tilelab.seeds(level, 1, games=2)[0]),
-        *tilelab.generate(level, 1, 0.5, games=20),
         tilelab.tune(level, 0.5, vary="moves", games=20),
+        tilelab.calibrate([level] * 10, dict.fromkeys(range(10), (9, 4)), games=2),
     ]
     members = {type(x).__name__: [name for name in dir(x) if name[0] != "_"] for x in objects}
-    assert members == {name: text.split() for name, text in MEMBERS.items()}
+    assert members == {name: sorted(text.split()) for name, text in MEMBERS.items()}

@@ -21,9 +21,9 @@ if TYPE_CHECKING:
     from tilelab._game.game import Game as Game
     from tilelab._game.game import Turn as Turn
     from tilelab._game.replay import replay as replay
+    from tilelab._lab.calibration.calibrate import calibrate as calibrate
     from tilelab._lab.check import check as check
     from tilelab._lab.compare import compare as compare
-    from tilelab._lab.generating.generate import generate as generate
     from tilelab._lab.playtest import playtest as playtest
     from tilelab._lab.seeds import seeds as seeds
     from tilelab._lab.tune import tune as tune
@@ -44,9 +44,9 @@ _EXPORTS = {
     "_game.deal": ["deal"],
     "_game.game": ["Game", "Turn"],
     "_game.replay": ["replay"],
+    "_lab.calibration.calibrate": ["calibrate"],
     "_lab.check": ["check"],
     "_lab.compare": ["compare"],
-    "_lab.generating.generate": ["generate"],
     "_lab.playtest": ["playtest"],
     "_lab.seeds": ["seeds"],
     "_lab.tune": ["tune"],

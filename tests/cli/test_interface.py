@@ -12,17 +12,18 @@ FOR_LEVELS = "--rules= --set=+ --empty= --wall= --format= --encoding= --seed="
 SCREENSHOTS = "--overlay= --size= --crop="
 #: `=` takes a value, `+` may be repeated, and `!` is required. Arguments come first.
 FLAGS = {
+    "calibrate": f"FILES+! {FOR_LEVELS} --results=! --columns=+ --out= --plot= --games= --jobs= "
+    "--scheduler= --json",
     "check": f"FILES+! {FOR_LEVELS} --json",
     "compare": f"A! B! {FOR_LEVELS} --bot= --games= --precision= --max-moves= --same-deal "
     "--jobs= --scheduler= --json",
-    "generate": f"FILES+! {FOR_LEVELS} --count=! --win-rate=! --bot= --move-range= --keep-outline "
-    "--games= --out= --jobs= --scheduler= --json",
     "levels": "--json",
     "moves": f"FILES+! {FOR_LEVELS} {SCREENSHOTS} --resume --json",
     "new": f"TEMPLATE {FOR_LEVELS} --size= --colors= --count= --difficulty= --out= --json",
     "play": f"FILE {FOR_LEVELS} --size= --colors= --bot= --max-moves= --delay= --resume --out=",
     "playtest": f"FILES+! {FOR_LEVELS} --bot=+ --games= --precision= --max-moves= --expect= "
-    "--same-deal --specials --html= --csv= --out= --save= --game= --jobs= --scheduler= --json",
+    "--same-deal --specials --html= --csv= --out= --save= --game= --jobs= --scheduler= --json "
+    "--model=",
     "replay": f"FILES+! {FOR_LEVELS} --gif= --json",
     "scan": "IMAGES+! --rules= --set=+ --size= --crop= --preview= --out= --json",
     "seeds": f"LEVEL! {FOR_LEVELS} --count= --bot= --games= --max-moves= --jobs= --scheduler= "
@@ -31,7 +32,7 @@ FLAGS = {
     "solve": f"FILES+! {FOR_LEVELS} {SCREENSHOTS} --time= --nodes= --depth= --jobs= --method= "
     "--shortest --shuffles --resume --out= --json",
     "tune": f"FILES+! {FOR_LEVELS} --win-rate=! --bot= --vary=+ --move-range= --games= --out= "
-    "--jobs= --scheduler= --json",
+    "--model= --jobs= --scheduler= --json",
 }
 LINK = {"rules": "link", "board": ["1212"], "moves": []}
 SWAP = {"rules": "line", "size": [6, 6], "move_limit": 5, "goals": {"score": 500}}
@@ -47,11 +48,6 @@ KEYS = [
     ("replay -", LINK, "valid fault outcome score cleared max_combo turns board jelly locks"),
     ("compare - 09-crates --games 5", SWAP, "bot same_deal games difference interval a b warnings"),
     ("seeds - --games 5", SWAP, "seed bot games wins win_rate interval mean_moves mean_score"),
-    (
-        "generate - --count 1 --win-rate 0.5 --games 20",
-        SWAP,
-        "level example target bot games win_rate interval reached",
-    ),
     ("check -", SWAP, "errors warnings"),
     (
         "tune - --win-rate 0.5 --games 20",

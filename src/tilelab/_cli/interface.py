@@ -85,6 +85,20 @@ _RESUME = _flag("--resume", "Start after a record's moves.")
 _OUT = _path("--out PATH", "Save as .toml, .json or .jsonl.")
 
 _command(
+    "calibrate",
+    "Fit a model that predicts your players' win rates, for playtest and tune to use.",
+    _FILES,
+    _path(
+        "--results CSV", "Rows of level, attempts and wins, for 10 levels or more.", required=True
+    ),
+    _repeatable("--columns NAMES", "Other headers, as in level=stage,attempts=tries,wins=passed."),
+    _path("--out MODEL", "Save the model, as JSON."),
+    _path("--plot PATH", "Plot predicted against real win rates: .png, .svg or .pdf."),
+    _count("--games N", "Games for each level and each of the model's bots.  [default: 2000]"),
+    *_MEASURING,
+    *_REPORTING,
+)
+_command(
     "check",
     "Find design faults without long play. The status is 1 if a level has an error.",
     _FILES,
@@ -101,29 +115,6 @@ _command(
     _option("--precision W", "Play until the difference's interval is this wide."),
     _CUT_OFF,
     _SAME_DEAL,
-    *_MEASURING,
-    *_REPORTING,
-)
-_command(
-    "generate",
-    "Make new swap levels in the manner of the given ones, at the win rates that you want.\n\n"
-    "Ctrl-C keeps the levels that are done.",
-    _FILES,
-    _count("--count N", "How many levels.", required=True),
-    _option(
-        "--win-rate CURVE",
-        "One target for all, as 0.5 or 50%; a curve, as in 0.9:0.5:0.3; "
-        "or one for each level, as in 0.9,0.7,0.8.",
-        required=True,
-    ),
-    _defaulted("--bot NAME", f"{_BOT_NAMES}.", default="greedy"),
-    _option(
-        "--move-range LEAST:MOST",
-        "The move limits allowed.  [default: from 3/4 to 3/2 of the example's]",
-    ),
-    _flag("--keep-outline", "Keep each example's outline, as for a game without holes."),
-    _count("--games N", "Games that confirm each level.  [default: 5000; expert 500]"),
-    _path("--out PATH", "A folder, or a .jsonl; for one level also a .toml or .json."),
     *_MEASURING,
     *_REPORTING,
 )
@@ -183,6 +174,7 @@ _command(
     _option("--precision W", "Play until the interval is this wide; 0.02 is +-1 point."),
     _CUT_OFF,
     _SAME_DEAL,
+    _path("--model MODEL", "Also predict the players' win rate, by a model from calibrate."),
     _flag("--specials", "Also play with each starting special, to see what it is worth."),
     _option("--expect LOW:HIGH", "Exit with 1 if a win rate is outside this band."),
     _path("--html PATH", "Write a report with plots."),
@@ -271,9 +263,10 @@ _command(
     _defaulted("--bot NAME", f"{_BOT_NAMES}.", default="greedy"),
     _repeatable(
         "--vary WHAT",
-        "What may change, in the order to try: moves, goals, score, colors, blockers, layers, "
-        "shuffles; as in moves,goals.  [default: moves for swap, colors for tap and link]",
+        "What may change, in the order to try: moves, goals, score, colors, shuffles; "
+        "as in moves,goals.  [default: moves for swap, colors for tap and link]",
     ),
+    _path("--model MODEL", "Tune to the players' win rate, as a model from calibrate predicts it."),
     _option("--move-range LEAST:MOST", "The move limits allowed.  [default: 1:100]"),
     _count("--games N", "Games for each trial.  [default: 10000; expert 500]"),
     _path(

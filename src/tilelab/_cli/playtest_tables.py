@@ -8,7 +8,7 @@ from rich.text import Text
 from tilelab._cli.drawing import heading, title_of
 from tilelab._cli.output import console, escaped, say, show
 from tilelab._lab.reports import wording
-from tilelab._lab.reports.wording import Result, by_bot
+from tilelab._lab.reports.wording import Result, count_text, rates
 from tilelab._level.cells import HOLE
 from tilelab._level.model import Level, resolved
 from tilelab._text import printable
@@ -22,18 +22,19 @@ def _bot_column(text: str, bots: Iterable[str]) -> str:
 
 
 def _bots_of(result: Result) -> list[str]:
-    return [own["bot"] for own in by_bot(result)]
+    return [own["bot"] for own in rates(result)]
 
 
 def _figures(result: Result, bots: Iterable[str]) -> str:
     return (
-        f"{_bot_column(result['bot'], bots)}{result['games']:>10,}{result['win_rate']:>10.1%}"
-        f"{wording.interval_text(result['interval']):>18}{wording.attempts_text(result):>10}"
+        f"{_bot_column(result['bot'], bots)}{count_text(result['games']):>10}"
+        f"{result['win_rate']:>10.1%}{wording.interval_text(result['interval']):>18}"
+        f"{wording.attempts_text(result):>10}"
     )
 
 
 def _show_warnings(result: Result, indent: str = "") -> None:
-    for warning in result.get("warnings", ()):
+    for warning in wording.warnings(result):
         say(f"{indent}warning: {warning}")
     for sentence in result["approximations"]:
         say(f"{indent}approximation: {printable(sentence)}")
@@ -47,7 +48,7 @@ def show_headings(bots: Iterable[str]) -> None:
 def show_row(where: str, result: Result) -> None:
     """One level of a pack. A long name loses its end, and a long path its beginning."""
     label = escaped(result["name"] or where[-_NAME_WIDTH:]).replace("\n", " ")
-    for own in by_bot(result):
+    for own in rates(result):
         say(f"{set_cell_size(label, _NAME_WIDTH)} {_figures(own, _bots_of(result))}")
         label = ""
     _show_warnings(result, "  ")
@@ -96,8 +97,8 @@ def show_in_full(level: Level, result: Result) -> None:
     if note := wording.deal_note(level, result):
         say(note)
     say(f"\n{_bot_column('bot', _bots_of(result))}{_HEADINGS}{'mean score':>12}")
-    for own in by_bot(result):
-        say(f"{_figures(own, _bots_of(result))}{own['mean_score']:>12,.0f}")
+    for own in rates(result):
+        say(f"{_figures(own, _bots_of(result))}{count_text(own['mean_score']):>12}")
     for gap in result.get("gaps", ()):
         say(wording.gap_text(gap))
     _show_warnings(result)

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import Executor
+from concurrent.futures import CancelledError, Executor
 from dataclasses import replace
 from threading import Event
 
@@ -10,6 +10,7 @@ from tilelab._errors import TilelabError
 from tilelab._game.game import seed_for
 from tilelab._lab import arguments
 from tilelab._lab.boosts import specials_worth, with_each_special
+from tilelab._lab.calibration.model import read_model
 from tilelab._lab.playtest_result import Playtest
 from tilelab._lab.summary import summarise
 from tilelab._lab.tally import Tally, games_for, wilson
@@ -31,6 +32,7 @@ def playtest(
     seed: int | None = None,
     same_deal: bool = False,
     specials: bool = False,
+    model: object = None,
     max_moves: int | None = None,
     jobs: int | None = None,
     executor: Executor | None = None,
@@ -45,7 +47,8 @@ def playtest(
 
     With `same_deal`, every game has the deal and the refills of `seed` itself, and only the bot's
     choices vary. With `specials`, the games are played again with each starting special, to see
-    what it is worth.
+    what it is worth. With a `model`, from `calibrate` or the path of a saved one, the result also
+    has the players' predicted win rate, for which the model plays games of its own.
 
     It plays `games` games, 1,000 by default. With `precision` it plays until the win rate's
     interval is at most that wide, or until `games` if that is given too. Games are cut off after
@@ -70,6 +73,10 @@ def playtest(
     seed, max_moves = seed_for(level, seed), arguments.read_count("max_moves", max_moves)
 
     boosted = with_each_special(level) if specials else []
+    if players := None if model is None else read_model(model):
+        players.check(level)
+        if same_deal:
+            raise TilelabError("a model predicts the win rate over many deals, and not on one")
 
     def measure(bot: Bot) -> Playtest:
         trial = Trial(level, bot, seed, max_moves, same_deal=bool(same_deal))
@@ -83,6 +90,14 @@ def playtest(
 
     with Workers(jobs, executor, bots, cancel) as workers:
         first, *others = map(measure, bots)
+        try:
+            if players:
+                rate, interval, doubts = players.predict(workers, level, seed)
+                first = replace(
+                    first, predicted=rate, predicted_interval=interval, predicted_warnings=doubts
+                )
+        except CancelledError:
+            first = replace(first, complete=False)
     complete = all(result.complete for result in (first, *others))
     return replace(first, others=tuple(others), complete=complete)
 

@@ -75,6 +75,10 @@ class Playtest:
     extra_moves: dict[str, Any] | None = None
     start_specials: list[dict[str, Any]] | None = None
     approximations: list[str] = field(default_factory=list)
+    #: With a model, the players' win rate.
+    predicted: float | None = None
+    predicted_interval: Interval | None = None
+    predicted_warnings: list[str] = field(default_factory=list)
 
     @cached_property
     def gaps(self) -> list[dict[str, Any]]:
@@ -105,6 +109,10 @@ class Playtest:
         data = {key.name: getattr(self, key.name) for key in fields(self)}
         del data["_trial"], data["_lines"], data["others"]
         data["interval"] = list(self.interval)
+        if self.predicted_interval is None:
+            del data["predicted"], data["predicted_interval"], data["predicted_warnings"]
+        else:
+            data["predicted_interval"] = list(self.predicted_interval)
         if self.others:
             data |= {"others": [other.to_dict() for other in self.others], "gaps": self.gaps}
             data["warnings"] = self.warnings

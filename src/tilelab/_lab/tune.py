@@ -10,10 +10,12 @@ from typing import Any
 from tilelab._errors import TilelabError
 from tilelab._game.game import seed_for
 from tilelab._lab import arguments
+from tilelab._lab.calibration import features
+from tilelab._lab.calibration.model import read_model
 from tilelab._lab.knobs import KNOBS, MoveRange, NoSuchKnob, changes_between
 from tilelab._lab.tally import Interval, Tally, wilson
 from tilelab._lab.trial import Bot, name_of
-from tilelab._lab.tuner import TOLERANCE, Choice, Tuner, may_reach
+from tilelab._lab.tuner import TOLERANCE, Choice, Predicted, Tuner, may_reach
 from tilelab._lab.workers import Workers
 from tilelab._level import Level
 from tilelab._level.field_errors import suggestion
@@ -44,15 +46,23 @@ class Tuning:
     note: str | None
     #: One for each change that leaves little of the level.
     warnings: list[str]
+    #: With a model, the players' win rate. It is then the one that is tuned.
+    predicted: float | None = None
+    predicted_interval: Interval | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """The result as JSON data."""
         data = {key.name: getattr(self, key.name) for key in fields(self)}
+        if self.predicted_interval is None:
+            del data["predicted"], data["predicted_interval"]
+        else:
+            data["predicted_interval"] = list(self.predicted_interval)
         return data | {"level": self.level.to_dict(), "interval": list(self.interval)}
 
     def __repr__(self) -> str:
         verdict = "reached" if self.reached else "not reached"
-        return f"<Tuning: {self.target:.0%} {verdict}, {self.win_rate:.1%} with {self.changes}>"
+        rate = self.win_rate if self.predicted is None else self.predicted
+        return f"<Tuning: {self.target:.0%} {verdict}, {rate:.1%} with {self.changes}>"
 
 
 def tune(
@@ -68,12 +78,16 @@ def tune(
     executor: Executor | None = None,
     progress: Callable[[str], None] | None = None,
     cancel: Event | None = None,
+    model: object = None,
 ) -> Tuning:
     """Change a level until a bot wins it at `win_rate`, or as near to that as can be.
 
-    `vary` lists what may change, in the order to try: `moves`, `goals`, `score`, `colors`,
-    `blockers`, `layers` or `shuffles`. By default it is `moves` for swap, and `colors` for tap and
-    link. The move limit stays within `move_range`: by default from 1 to 100, or to twice its own.
+    `vary` lists what may change, in the order to try: `moves`, `goals`, `score`, `colors` or
+    `shuffles`. By default it is `moves` for swap, and `colors` for tap and link. The move limit
+    stays within `move_range`: by default from 1 to 100, or to twice the level's own.
+
+    With a `model`, from `calibrate` or the path of a saved one, the target is the players' win
+    rate as it predicts that. The bot then only plays the result.
 
     Each close candidate gets `games` games (10,000; 500 for the expert or a function), and so does
     the result, on fresh seeds. `progress` is told what is being tried. Setting `cancel` raises
@@ -84,11 +98,15 @@ def tune(
     names = read_vary(vary) or ["moves" if resolved(level).traits.refills else "colors"]
     allowed = _read_range(move_range, level)
     games = arguments.read_count("games", games, arguments.MAX_GAMES)
-    games = games or (_SLOW_GAMES if bot == "expert" or callable(bot) else _GAMES)
+    players = None if model is None else read_model(model)
+    usual = _SLOW_GAMES if bot == "expert" or callable(bot) else _GAMES
+    games = games or (features.GAMES if players else usual)
     seed = seed_for(level, seed)
 
     with Workers(jobs, executor, [bot], cancel) as workers:
-        tuner = Tuner(workers, level, bot, seed, target, games, progress or (lambda _: None))
+        tuner = Tuner(
+            workers, level, bot, seed, target, games, progress or (lambda _: None), players
+        )
         tuned, choices, notes = level, [], list[str]()
         for name in names:
             adds_goal = name == "score" and tuned.goals and tuned.goals.score is None
@@ -104,6 +122,8 @@ def tune(
             if abs(tuner.rate(tuned, games) - target) <= TOLERANCE / 3:
                 break
         confirmed = tuner.confirm(tuned)
+        prediction = confirmed.prediction if isinstance(confirmed, Predicted) else None
+        played = features.play(workers, tuned, bot, seed, games) if prediction else confirmed
     rate, changes = confirmed.win_rate, changes_between(level, tuned)
     reached = abs(rate - target) <= TOLERANCE + 1e-12
     if not reached:
@@ -114,12 +134,14 @@ def tune(
         target=target,
         bot=name_of(bot),
         games=games,
-        win_rate=rate,
-        interval=wilson(rate, games),
+        win_rate=played.win_rate,
+        interval=wilson(played.win_rate, games),
         reached=reached,
         changes=changes,
         note=None if reached else note,
-        warnings=list(_shrinkage_warnings(changes)),
+        warnings=[*_shrinkage_warnings(changes), *(prediction.warnings if prediction else ())],
+        predicted=prediction.rate if prediction else None,
+        predicted_interval=prediction.interval if prediction else None,
     )
 
 
@@ -137,15 +159,21 @@ def read_vary(vary: str | Sequence[str] | None) -> list[str]:
 def _read_range(given: Any, level: Level) -> MoveRange:
     if given is None:
         return 1, min(max(100, 2 * (level.move_limit or 0)), MAX_COUNT)
-    return arguments.read_move_range(given)
+    if isinstance(given, tuple | list) and len(given) == 2:
+        least, most = (arguments.read_count("a move limit", limit) for limit in given)
+        if least and most and least <= most:
+            return least, most
+    raise TilelabError(f"a range of moves is the least and then the most, not {given!r}")
 
 
-def _reasons_for_miss(tuner: Tuner, choices: list[Choice], tuned: Level, final: Tally) -> list[str]:
+def _reasons_for_miss(
+    tuner: Tuner, choices: list[Choice], tuned: Level, final: Tally | Predicted
+) -> list[str]:
     """The level is blamed only if the games rule chance out. `tuned` has one rate: `final`."""
     choices = [choice for choice in choices if choice.level == tuned]  # the rest are outdated
     searched = tuner.tallies[tuned]
     games = searched.games + final.games
-    samples = [((searched.wins + final.wins) / games, games)]
+    samples = [(sum(each.win_rate * each.games for each in (searched, final)) / games, games)]
     for level in {level for choice in choices for level in choice.nearest.values()} - {tuned}:
         samples.append((tuner.tallies[level].win_rate, tuner.tallies[level].games))
     low, high = wilson(final.win_rate, final.games)

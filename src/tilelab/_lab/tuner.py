@@ -2,15 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from concurrent.futures import CancelledError
 from dataclasses import dataclass
 from math import inf, sqrt
 from typing import NamedTuple
 
 from tilelab._errors import LevelError
+from tilelab._lab.calibration.features import play
+from tilelab._lab.calibration.model import Model, Prediction
 from tilelab._lab.knobs import Knob, changes_between
 from tilelab._lab.tally import Tally, wilson
-from tilelab._lab.trial import Bot, Trial
+from tilelab._lab.trial import Bot
 from tilelab._lab.workers import Workers
 from tilelab._level import Level
 
@@ -61,6 +62,17 @@ def may_reach(target: float, rate: float, games: int) -> bool:
     return low - TOLERANCE <= target <= high + TOLERANCE
 
 
+class Predicted(NamedTuple):
+    """A model's win rate, from so many games of each of its bots. It stands in for a tally."""
+
+    games: int
+    prediction: Prediction
+
+    @property
+    def win_rate(self) -> float:
+        return self.prediction.rate
+
+
 class Choice(NamedTuple):
     """The best setting of one knob, and the level at it."""
 
@@ -82,19 +94,19 @@ class Tuner:
     target: float
     games: int
     progress: Callable[[str], None]
+    #: With one, every rate is the players', as it predicts them.
+    model: Model | None = None
 
     def __post_init__(self) -> None:
         #: The games that the search has played of each level.
-        self.tallies: dict[Level, Tally] = defaultdict(Tally)
+        self.tallies: dict[Level, Tally | Predicted] = defaultdict(Tally)
         self.rate(self.original, 1)  # a fault of the level itself is not a candidate's
 
-    def _play(self, level: Level, seed: int, tally: Tally, games: int) -> Tally:
-        trial = Trial(level, self.bot, seed, overtime=False)
-        self.workers.prepare(trial)
-        tally = self.workers.extend(trial, tally, games, lambda _: None)
-        if tally.games < games:
-            raise CancelledError
-        return tally
+    def _play(self, level: Level, seed: int, games: int, earlier: object) -> Tally | Predicted:
+        if self.model:
+            return Predicted(games, self.model.predict(self.workers, level, seed, games))
+        tally = earlier if isinstance(earlier, Tally) else None
+        return play(self.workers, level, self.bot, seed, games, tally)
 
     def rate(self, level: Level, games: int) -> float:
         tally = self.tallies[level]
@@ -102,12 +114,12 @@ class Tuner:
             changes = changes_between(self.original, level).items()
             trying = ", ".join(f"{key} {new}" for key, (_, new) in changes) or "the level as it is"
             self.progress(f"Trying {trying}")
-            tally = self.tallies[level] = self._play(level, self.seed ^ _SEARCH_BITS, tally, games)
+            tally = self.tallies[level] = self._play(level, self.seed ^ _SEARCH_BITS, games, tally)
         return tally.win_rate
 
-    def confirm(self, level: Level) -> Tally:
+    def confirm(self, level: Level) -> Tally | Predicted:
         self.progress("Confirming on fresh seeds")
-        return self._play(level, self.seed, Tally(), self.games)
+        return self._play(level, self.seed, self.games, None)
 
     def best_setting(self, name: str, knob: Knob) -> Choice:
         def rate_at(index: int, games: int) -> float:
@@ -133,7 +145,9 @@ class Tuner:
         else:
             games = self.games
             found = crossing(self.target, best, games, _SAME)
-            while games < _TIE_BREAK * self.games and _tied([miss(i, games) for i in found], games):
+            # A model's own error is far more than that of its games.
+            most = games if self.model else _TIE_BREAK * games
+            while games < most and _tied([miss(i, games) for i in found], games):
                 games *= 2
                 found = crossing(self.target, found[0], games, _SAME)  # it may have moved
             best = min(found, key=lambda index: miss(index, games))

@@ -19,10 +19,11 @@ from tilelab._files import real_path
 from tilelab._formats.reading import Entry
 from tilelab._formats.writing import format_of
 from tilelab._lab import arguments
+from tilelab._lab.calibration.model import read_model
 from tilelab._lab.playtest import playtest
 from tilelab._lab.playtest_result import Playtest, read_game
 from tilelab._lab.reports import wording
-from tilelab._lab.reports.wording import CAVEAT, Result
+from tilelab._lab.reports.wording import CAVEAT, MODEL_CAVEAT, PREDICTED, Result
 from tilelab._level.model import Level
 
 
@@ -43,11 +44,13 @@ def run(args: Arguments) -> int:
     }
     # Only when set, since a journal's keys are hashes of the request.
     request |= {flag: True for flag in ("same_deal", "specials") if getattr(args, flag)}
+    model = args.model and read_model(args.model)
+    key = request | ({"model": model.text()} if model else {})
     band = None if args.expect is None else options.read_band(args.expect)
     wanted = read_game(args.game or "typical_loss")
     paths = [path for path in (args.out, args.csv, args.html, args.save) if path is not None]
     for path in paths:
-        check_output(path, args.files)
+        check_output(path, [*args.files, *[str(args.model)] * bool(model)])
     if len({folded(real_path(path)) for path in paths}) < len(paths):
         raise TilelabError("each output needs a file of its own")
     items, several = look_ahead(
@@ -77,7 +80,9 @@ def run(args: Arguments) -> int:
         if journal and (earlier := journal.find(level)):
             resumed += 1
             return earlier
-        work = partial(playtest, level, **request, progress=_note, cancel=interrupt.requested)
+        work = partial(
+            playtest, level, **request, model=model, progress=_note, cancel=interrupt.requested
+        )
         result: Result = runner(work).to_dict()
         if journal and result["complete"]:
             journal.add(level, result)
@@ -93,11 +98,11 @@ def run(args: Arguments) -> int:
         if not result["complete"]:
             tell(f"{where}: stopped after {counted(result['games'], 'game')}.")
         elif band is not None:
-            low, high = band
-            result["in_band"] = low <= result["win_rate"] <= high
+            (low, high), rate = band, result["predicted" if model else "win_rate"]
+            result["in_band"] = low <= rate <= high
             if not result["in_band"]:
-                rate = f"{result['bot']} won {result['win_rate']:.1%}"
-                tell(f"{where}: {rate}, outside the expected {low:.1%} to {high:.1%}.")
+                who = "players should win" if model else f"{result['bot']} won"
+                tell(f"{where}: {who} {rate:.1%}, outside the expected {low:.1%} to {high:.1%}.")
         outputs.add(where, level, result)
         last = level, result
         seeded += wording.ignores_seed(level, result)
@@ -110,11 +115,11 @@ def run(args: Arguments) -> int:
 
     with (
         failures_postponed(bool(paths)),
-        Outputs(args.out, args.csv, args.html, request) as outputs,
+        Outputs(args.out, args.csv, args.html, key) as outputs,
         runner_for(args.scheduler, args.jobs) as runner,
     ):
         if several and not args.json:
-            show_headings(request["bot"])
+            show_headings([*request["bot"], *[PREDICTED] * bool(model)])
         status = run_batch(
             following(),
             measure,
@@ -135,7 +140,7 @@ def run(args: Arguments) -> int:
         if last is not None and not interrupt.requested.is_set():
             if not args.json:
                 hint = f"\n{wording.SPECIALS_HINT}" if last[0].goals and not args.specials else ""
-                say(f"{hint}\n{CAVEAT}")
+                say(f"{hint}\n{MODEL_CAVEAT if model else CAVEAT}")
             outputs.publish()
             if args.save is not None:
                 save_game(*last, wanted, args.save)

@@ -14,12 +14,11 @@ from tilelab._cli.saving_tuned import saving_tuned
 from tilelab._cli.status import status_line
 from tilelab._formats.reading import Entry
 from tilelab._lab import arguments
+from tilelab._lab.calibration.model import read_model
 from tilelab._lab.reports.wording import interval_text
-from tilelab._lab.summary import approximations_of
 from tilelab._lab.tune import Tuning, read_vary, tune
 from tilelab._lab.tuner import TOLERANCE
 from tilelab._level import Level
-from tilelab._text import printable
 
 
 def _show(where: str, result: Tuning) -> None:
@@ -29,17 +28,16 @@ def _show(where: str, result: Tuning) -> None:
     )
     say(f"{where}: {', '.join(changes) or 'unchanged'}")
     verdict = f"reached within {TOLERANCE * 100:.0f} points" if result.reached else "NOT reached"
-    say(
-        f"  target {result.target:.1%} {verdict}: "
-        f"{result.bot} won {result.win_rate:.1%} of {result.games:,} fresh games "
-        f"({interval_text(result.interval)})"
-    )
+    played = f"{result.bot} won {result.win_rate:.1%} of {result.games:,} fresh games"
+    found = f"{played} ({interval_text(result.interval)})"
+    if result.predicted is not None:
+        interval = interval_text(result.predicted_interval)
+        found = f"players should win {result.predicted:.1%} ({interval})\n  {found}"
+    say(f"  target {result.target:.1%} {verdict}: {found}")
     if result.note:
         say(f"  note: {result.note}")
     for warning in result.warnings:
         say(f"  warning: {warning}")
-    for sentence in approximations_of(result.level):
-        say(f"  approximation: {printable(sentence)}")
 
 
 def run(args: Arguments) -> int:
@@ -49,6 +47,7 @@ def run(args: Arguments) -> int:
         "move_range": None if args.move_range is None else options.read_move_range(args.move_range),
         "games": arguments.read_count("--games", args.games, arguments.MAX_GAMES),
         "seed": args.seed,
+        "model": args.model and read_model(args.model),
         "progress": status_line.note,
     }
     items = list(read_items(args.files, args.reading))  # a curve needs the pack's length
@@ -68,7 +67,7 @@ def run(args: Arguments) -> int:
         return result
 
     with (
-        saving_tuned(args.out, args.files, items, args.reading) as keep,
+        saving_tuned(args.out, args.files, items) as keep,
         runner_for(args.scheduler, args.jobs) as runner,
     ):
         status = run_batch(

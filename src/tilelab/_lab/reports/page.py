@@ -11,14 +11,14 @@ from tilelab._extras import require_extra
 from tilelab._game.game import Game
 from tilelab._lab.check import check
 from tilelab._lab.reports import wording
-from tilelab._lab.reports.wording import Result, by_bot
+from tilelab._lab.reports.wording import Result
 from tilelab._lab.trial import seeds_of
 from tilelab._level import Level
 from tilelab._search.bot_names import BOTS
 
 #: So many levels of a pack get a section of their own, and so many a row in its table.
 MOST_SECTIONS, MOST_ROWS = 100, 10_000
-_ROW_KEYS = ("bot", "games", "wins", "win_rate", "interval", "attempts_per_win", "move_limit")
+_ROW_KEYS = ("bot", "games", "win_rate", "interval", "attempts_per_win", "move_limit")
 #: For the bots in turn, which are told apart by marker as well as by colour.
 _LOOKS = (
     *(("#7a7f87", "s"), ("#0b6bcb", "o"), ("#d9600b", "^"), ("#1a8a4a", "D"), ("#8e44ad", "v")),
@@ -52,9 +52,9 @@ class Page:
         title = (level and level.name) or source
         row: dict[str, Any] = {"number": self._levels, "title": title, "error": result.get("error")}
         if level is not None and result.get("complete"):
-            row["bots"] = [{key: own[key] for key in _ROW_KEYS} for own in by_bot(result)]
+            row["bots"] = [{key: own[key] for key in _ROW_KEYS} for own in wording.rates(result)]
             row["out_of_band"] = result.get("in_band") is False
-            row["warnings"] = result.get("warnings", ())
+            row["warnings"] = wording.warnings(result)
             row["goals"] = wording.goals_text(level, result)
             row["approximations"] = result["approximations"]
             row["check"] = check(level, seed=result["seed"])
@@ -80,6 +80,7 @@ class Page:
             levels=self._levels,
             difficulty=_plot(series, "level", 10.5, None) if self._levels > 1 and series else None,
             wording=wording,
+            caveat=wording.MODEL_CAVEAT if wording.PREDICTED in series else wording.CAVEAT,
             move_limit_plot=_move_limit_plot,
             picture=_picture,
         )

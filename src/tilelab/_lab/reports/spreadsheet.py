@@ -22,6 +22,7 @@ COLUMNS = (
         for boost in ("extra_moves", *START_SPECIALS)
         for end in ("", "_low", "_high")
     ),
+    *("predicted", "predicted_low", "predicted_high", "predicted_warnings"),
 )
 HEADER = ",".join(COLUMNS) + "\r\n"
 
@@ -46,6 +47,9 @@ def _row(result: Result) -> dict[str, Any]:
         for prefix in ("score", "win_score"):
             row |= {f"{prefix}_{key}": n for key, n in (result[f"{prefix}s"] or {}).items()}
         row["approximations"] = "; ".join(result["approximations"])
+        if "predicted" in result:
+            row["predicted_low"], row["predicted_high"] = result["predicted_interval"]
+            row["predicted_warnings"] = "; ".join(result["predicted_warnings"])
         for worth in filter(None, (result["extra_moves"], *(result["start_specials"] or ()))):
             gain = f"{worth.get('special', 'extra_moves')}_gain"
             row[gain], (row[f"{gain}_low"], row[f"{gain}_high"]) = worth["gain"], worth["interval"]

@@ -11,8 +11,13 @@ Result = dict[str, Any]
 
 CAVEAT = (
     "A bot's win rate is not a player's. Use it to rank levels and to see what a change does, "
-    "and calibrate it against your own players."
+    "or fit a model to your own players with tilelab calibrate."
 )
+MODEL_CAVEAT = (
+    "The predicted win rate is the players', by the model. It holds for levels and players "
+    "like those that the model was fitted to."
+)
+PREDICTED = "predicted"
 SPECIALS_HINT = "Add --specials to see what each starting special is worth."
 
 
@@ -20,12 +25,29 @@ def by_bot(result: Result) -> list[Result]:
     return [result, *result.get("others", ())]
 
 
+def rates(result: Result) -> list[Result]:
+    """A table's rows: any predicted rate, which has no games, and then each bot's."""
+    if (rate := result.get("predicted")) is None:
+        return by_bot(result)
+    predicted = {"bot": PREDICTED, "games": None, "mean_score": None, "win_rate": rate}
+    predicted |= {"interval": result["predicted_interval"], "attempts_per_win": rate and 1 / rate}
+    return [result | predicted, *by_bot(result)]
+
+
+def warnings(result: Result) -> list[str]:
+    return [*result.get("warnings", ()), *result.get("predicted_warnings", ())]
+
+
+def count_text(count: float | None) -> str:
+    return "-" if count is None else f"{count:,.0f}"
+
+
 def interval_text(interval: Any) -> str:
     return f"{interval[0]:.1%} to {interval[1]:.1%}"
 
 
 def attempts_text(result: Result) -> str:
-    return f"{result['attempts_per_win']:,.2f}" if result["wins"] else "-"
+    return f"{result['attempts_per_win']:,.2f}" if result["attempts_per_win"] else "-"
 
 
 def gap_text(gap: dict[str, Any]) -> str:

@@ -15,6 +15,7 @@ from pydantic import BaseModel, Field
 from tilelab._errors import LevelError, TilelabError
 from tilelab._formats.reading import Entry, parse
 from tilelab._formats.writing import dumps
+from tilelab._lab.calibration.model import model_of
 from tilelab._lab.check import check as check_level
 from tilelab._lab.playtest import playtest as run_playtest
 from tilelab._lab.tune import tune as tune_level
@@ -51,6 +52,9 @@ class Findings(Answer):
 
 class TimedRequest(BotRequest):
     time: Seconds = limits.SECONDS
+    model: dict[str, Any] | None = Field(
+        default=None, description="The JSON of a model from `tilelab calibrate`."
+    )
 
 
 class PlaytestRequest(TimedRequest):
@@ -99,6 +103,11 @@ def _level_for_bots(keys: dict[str, Any]) -> Level:
     return level
 
 
+def _settings(asked: TimedRequest, cancel: Event) -> dict[str, Any]:
+    model = None if asked.model is None else model_of(asked.model)
+    return {"bot": asked.bot, "model": model, "jobs": _THREADS, "cancel": cancel}
+
+
 @contextmanager
 def _timed(asked: TimedRequest, cancel: Event) -> Iterator[Level]:
     """The level, with its bot compiled. `cancel` is set when the request's time is up."""
@@ -129,7 +138,7 @@ def check(asked: LevelRequest, _: Event) -> Findings:
 def playtest(asked: PlaytestRequest, cancel: Event) -> Playtested:
     """Let a bot play many games. When the time is up, the answer has those that are done."""
     with _timed(asked, cancel) as level:
-        result = run_playtest(level, bot=asked.bot, games=asked.games, jobs=_THREADS, cancel=cancel)
+        result = run_playtest(level, games=asked.games, **_settings(asked, cancel))
     return Playtested(**result.to_dict())
 
 
@@ -144,11 +153,9 @@ def playtest_game(asked: GameRequest, cancel: Event) -> LevelAnswer:
 @router.post("/tune")
 @job
 def tune(asked: TuneRequest, cancel: Event) -> Tuned:
-    """Change a level until a bot wins it at `win_rate`."""
+    """Change a level until a bot, or with a `model` the players, win it at `win_rate`."""
     with _timed(asked, cancel) as level, suppress(CancelledError):
-        result = tune_level(
-            level, asked.win_rate, bot=asked.bot, vary=asked.vary, jobs=_THREADS, cancel=cancel
-        )
+        result = tune_level(level, asked.win_rate, vary=asked.vary, **_settings(asked, cancel))
         return Tuned(**result.to_dict())
     raise TilelabError(Message("tuning_too_slow", seconds=asked.time))
 

@@ -1,0 +1,1 @@
+"""Predicting players' win rates from bots' games."""

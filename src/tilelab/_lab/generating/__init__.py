@@ -1,1 +1,0 @@
-"""Making new swap levels in the manner of given ones."""
