@@ -41,12 +41,12 @@ ROUTES = {
     ),
     "check": ("level!", f"{under('errors', FINDING)} {under('warnings', FINDING)}"),
     "playtest": (
-        "level! bot games time",
+        "level! bot games time model",
         "games wins win_rate interval moves_played tiles_cleared mean_score "
         "curve examples complete",
     ),
     "playtest/game": ("level! game! bot", "level"),
-    "tune": ("level! win_rate! bot vary time", "level win_rate interval reached"),
+    "tune": ("level! win_rate! bot vary time model", "level win_rate interval reached"),
     "write": ("level! format", "text"),
     "read": ("name rules empty wall encoding", "level warnings"),
     "scan": ("rules! size crop", "level"),
