@@ -36,6 +36,8 @@ check(level, *, seed=None)
 compare(a, b, *, bot='greedy', games=None, precision=None, seed=None, same_deal=False, \
 max_moves=None, jobs=None, executor=None, progress=None, cancel=None)
 deal(level, seed=None, *, difficulty=None)
+generate(examples, count, win_rate, *, bot='greedy', move_range=None, keep_outline=False, \
+games=None, seed=None, jobs=None, executor=None, progress=None, cancel=None)
 groups(level)
 hint(game, *, bot=None)
 last_winnable(game)
@@ -44,7 +46,7 @@ load_all(source, *, rules=None, options=None, empty=None, wall=None, encoding=No
 playtest(level, *, bot='greedy', games=None, precision=None, seed=None, same_deal=False, \
 specials=False, model=None, max_moves=None, jobs=None, executor=None, progress=None, cancel=None)
 replay(record, seed=None)
-save(level, path)
+save(level, path, *, format=None)
 scan(image, *, rules, size=None, crop=None)
 seeds(level, count, *, bot='player', games=200, seed=None, max_moves=None, jobs=None, \
 executor=None, progress=None, cancel=None)
@@ -69,13 +71,14 @@ to_game(self)
 
 MEMBERS = {
     "Calibration": "attempts baseline_error error levels points save to_dict warnings",
-    "Check": "errors to_dict warnings",
+    "Check": "approximations errors to_dict warnings",
     "Comparison": "a b bot complete difference games interval same_deal to_dict warnings",
     "Event": "amount cells kind name path tiles to to_dict wave",
     "Fault": "move reason",
     "Finding": "cells kind message remedy to_dict",
     "Game": """board carpet cleared copy covers floors goals jelly legal_moves level locks max_combo
         moves_left outcome play record score seed timers turns undo""",
+    "Generated": "bot example games interval level reached target to_dict win_rate",
     "Goal": "color done met name needed piece",
     "Goals": """bombs carpet chocolate colors crates ingredients jelly lasers locks pieces
         propellers rainbows score""",
@@ -156,6 +159,7 @@ def test_the_members_of_every_object_that_a_user_meets():
         tilelab.solve(tilelab.Level([[1, 1]], rules="link")),
         tilelab.playtest(level, games=2),
         *(tilelab.compare(level, level, games=2), tilelab.seeds(level, 1, games=2)[0]),
+        *tilelab.generate(level, 1, 0.5, games=20),
         tilelab.tune(level, 0.5, vary="moves", games=20),
         tilelab.calibrate([level] * 10, dict.fromkeys(range(10), (9, 4)), games=2),
     ]

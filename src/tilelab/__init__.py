@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from tilelab._lab.calibration.calibrate import calibrate as calibrate
     from tilelab._lab.check import check as check
     from tilelab._lab.compare import compare as compare
+    from tilelab._lab.generating.generate import generate as generate
     from tilelab._lab.playtest import playtest as playtest
     from tilelab._lab.seeds import seeds as seeds
     from tilelab._lab.tune import tune as tune
@@ -47,6 +48,7 @@ _EXPORTS = {
     "_lab.calibration.calibrate": ["calibrate"],
     "_lab.check": ["check"],
     "_lab.compare": ["compare"],
+    "_lab.generating.generate": ["generate"],
     "_lab.playtest": ["playtest"],
     "_lab.seeds": ["seeds"],
     "_lab.tune": ["tune"],

@@ -17,6 +17,8 @@ FLAGS = {
     "check": f"FILES+! {FOR_LEVELS} --json",
     "compare": f"A! B! {FOR_LEVELS} --bot= --games= --precision= --max-moves= --same-deal "
     "--jobs= --scheduler= --json",
+    "generate": f"FILES+! {FOR_LEVELS} --count=! --win-rate=! --bot= --move-range= --keep-outline "
+    "--games= --out= --jobs= --scheduler= --json",
     "levels": "--json",
     "moves": f"FILES+! {FOR_LEVELS} {SCREENSHOTS} --resume --json",
     "new": f"TEMPLATE {FOR_LEVELS} --size= --colors= --count= --difficulty= --out= --json",
@@ -48,6 +50,11 @@ KEYS = [
     ("replay -", LINK, "valid fault outcome score cleared max_combo turns board jelly locks"),
     ("compare - 09-crates --games 5", SWAP, "bot same_deal games difference interval a b warnings"),
     ("seeds - --games 5", SWAP, "seed bot games wins win_rate interval mean_moves mean_score"),
+    (
+        "generate - --count 1 --win-rate 0.5 --games 20",
+        SWAP,
+        "level example target bot games win_rate interval reached",
+    ),
     ("check -", SWAP, "errors warnings"),
     (
         "tune - --win-rate 0.5 --games 20",

@@ -118,6 +118,29 @@ _command(
     *_MEASURING,
     *_REPORTING,
 )
+_command(
+    "generate",
+    "Make new swap levels in the manner of the given ones, at the win rates that you want.\n\n"
+    "Ctrl-C keeps the levels that are done.",
+    _FILES,
+    _count("--count N", "How many levels.", required=True),
+    _option(
+        "--win-rate CURVE",
+        "One target for all, as 0.5 or 50%; a curve, as in 0.9:0.5:0.3; "
+        "or one for each level, as in 0.9,0.7,0.8.",
+        required=True,
+    ),
+    _defaulted("--bot NAME", f"{_BOT_NAMES}.", default="greedy"),
+    _option(
+        "--move-range LEAST:MOST",
+        "The move limits allowed.  [default: from 3/4 to 3/2 of the example's]",
+    ),
+    _flag("--keep-outline", "Keep each example's outline, as for a game without holes."),
+    _count("--games N", "Games that confirm each level.  [default: 5000; expert 500]"),
+    _path("--out PATH", "A folder, or a .jsonl; for one level also a .toml or .json."),
+    *_MEASURING,
+    *_REPORTING,
+)
 _command("levels", "List the bundled levels. Any command takes one's name as its FILE.", _JSON)
 _command(
     "moves",
@@ -263,8 +286,8 @@ _command(
     _defaulted("--bot NAME", f"{_BOT_NAMES}.", default="greedy"),
     _repeatable(
         "--vary WHAT",
-        "What may change, in the order to try: moves, goals, score, colors, shuffles; "
-        "as in moves,goals.  [default: moves for swap, colors for tap and link]",
+        "What may change, in the order to try: moves, goals, score, colors, blockers, layers, "
+        "shuffles; as in moves,goals.  [default: moves for swap, colors for tap and link]",
     ),
     _path("--model MODEL", "Tune to the players' win rate, as a model from calibrate predicts it."),
     _option("--move-range LEAST:MOST", "The move limits allowed.  [default: 1:100]"),

@@ -89,7 +89,7 @@ def read_band(given: str) -> tuple[float, float]:
 
 def read_curve(given: str, levels: int) -> list[float]:
     """A rate for each level, from one rate, a list with commas, or a curve with colons."""
-    import numpy as np  # `--help` must not load it
+    from tilelab._lab.arguments import spread  # `--help` must not load NumPy
 
     rates = [read_rate("--win-rate", part) for part in given.split("," if "," in given else ":")]
     if "," in given and len(rates) != levels:
@@ -99,8 +99,7 @@ def read_curve(given: str, levels: int) -> list[float]:
         )
     if len(rates) > 1 and levels == 1:
         raise TilelabError("a curve of win rates is for a pack, and this is one level")
-    along = np.interp(np.linspace(0, len(rates) - 1, levels), range(len(rates)), rates)
-    return [round(rate, 6) for rate in along.tolist()]
+    return spread(rates, levels)
 
 
 def read_move_range(given: str) -> tuple[int, int]:

@@ -114,8 +114,11 @@ def encoder_for(path: Path, origin: Entry, files: Sequence[str] = ()) -> Callabl
     A file that keeps its format keeps its comments and layout. Other JSON keeps its wrapper.
     """
     format = format_of(path)
+    is_adapted = origin.place is not None
+    if is_adapted and is_read(path, [str(file_of(origin.where))]):
+        raise TilelabError(f"{path} is the game's own file, and this is saved in tilelab's format")
     source = path if "-" in files and is_read(path, ["-"]) else file_of(origin.where)
-    is_alike = source.suffix.lower() == path.suffix.lower() and source.is_file()
+    is_alike = source.suffix.lower() == path.suffix.lower() and source.is_file() and not is_adapted
     in_place = is_alike and real_path(source) == real_path(path)
     if is_alike and (in_place or format != "jsonl"):  # a batch is not read again for each line
         text = source.read_bytes().decode(origin.encoding or "utf-8").rstrip("\x1a")

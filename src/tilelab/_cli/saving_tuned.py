@@ -7,8 +7,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from tilelab._cli.inputs import file_of
+from tilelab._cli.options import Reading
 from tilelab._cli.output import failures_postponed, tell
 from tilelab._cli.saving import check_writable, encoder_for, folded, numbered, saving
+from tilelab._cli.saving_adapted import is_for_the_game, saving_in_place_of
 from tilelab._errors import TilelabError
 from tilelab._files import real_path, write_atomically
 from tilelab._formats.reading import Entry, read_entries
@@ -72,9 +74,13 @@ def _check_replaceable(path: Path, item: Entry, read: set[Path]) -> None:
 
 @contextmanager
 def saving_tuned(
-    out: Path | None, files: Sequence[str], items: list[Entry]
+    out: Path | None, files: Sequence[str], items: list[Entry], reading: Reading
 ) -> Iterator[Callable[[int, Level], object]]:
     """Give a function that takes each tuned level, with its place among `items`."""
+    if out is not None and reading.format and is_for_the_game(out, items):
+        with saving_in_place_of(items, out, reading.format, reading) as replace:
+            yield replace
+        return
     if out is None or (out.suffix and not out.is_dir()):
         several = len(items) > 1
         if out is not None and several and format_of(out) != "jsonl":

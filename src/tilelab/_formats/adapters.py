@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, redirect_stdout
 from copy import deepcopy
 from pathlib import Path
-from types import ModuleType
+from types import GeneratorType, ModuleType
 from typing import Any, NamedTuple
 
 from tilelab._errors import LevelError
@@ -23,6 +23,16 @@ _NO_LEVEL = re.compile(
 )
 
 
+class Found(NamedTuple):
+    """One level, as an adapter gave it."""
+
+    draft: Reading
+    #: The adapter, and the line of it that yielded the level.
+    origin: str
+    #: Whether it stopped the reading of a file that may hold more levels.
+    is_first_of_more: bool = False
+
+
 class Adapter(NamedTuple):
     #: As the user gave it.
     name: str
@@ -32,39 +42,50 @@ class Adapter(NamedTuple):
     def writes(self) -> bool:
         return callable(getattr(self.module, "write", None))
 
+    @property
+    def file(self) -> str | None:
+        """That of its code. An entry point may name a class or an object."""
+        code = getattr(self.module.read, "__code__", None)
+        return getattr(self.module, "__file__", getattr(code, "co_filename", None))
+
     def files_in(self, folder: Path) -> list[Path]:
         """The files that may hold levels, with `2` before `10`."""
         files = (file for file in folder.iterdir() if not _NO_LEVEL.search(file.name))
         return sorted(filter(Path.is_file, files), key=_natural_order)
 
-    def drafts(self, path: Path) -> list[Reading]:
+    def drafts(self, path: Path) -> list[Found]:
         """A draft for each level of a file. If the adapter fails, the last says why."""
-        found: list[Reading] = []
+        found: list[Found] = []
+        levels = None
         try:
-            with _running(self.name, getattr(self.module, "__file__", None)):
+            with _running(self.name, self.file):
                 levels = self.module.read(path)
                 if isinstance(levels, Level | Mapping | str | bytes):
                     levels = [levels]
                 for level in () if levels is None else levels:
-                    found.append(self._draft(level))
+                    frame = getattr(levels, "gi_frame", None)
+                    is_own = frame and frame.f_code.co_filename == self.file
+                    origin = _place(self.name, frame.f_lineno if frame and is_own else None)
+                    found.append(Found(self._draft(level, origin), origin))
         except LevelError as error:
             rest = "; the rest of the file was not read" if found else ""
-            found.append(Unreadable(f"{error}{rest}"))
+            is_level = isinstance(levels, GeneratorType) and not found
+            found.append(Found(Unreadable(f"{error}{rest}"), "", is_level))
         return found
 
-    def _draft(self, level: object) -> Reading:
+    def _draft(self, level: object, origin: str) -> Reading:
         if isinstance(level, Level):
             return Draft(level.to_dict())
         if isinstance(level, Mapping) and all(isinstance(key, str) for key in level):
             return Draft(deepcopy(dict(level)))  # the adapter may fill the same dict again
         if isinstance(level, Exception):
-            return Unreadable(_failure(level, self.name, getattr(self.module, "__file__", None)))
+            return Unreadable(_failure(level, self.name, self.file))
         problem = f"read() gave {short_repr(level)}, not a Level or a dict of a level's keys"
-        return Unreadable(f"the adapter {self.name}: {problem}")
+        return Unreadable(f"{origin}: {problem}")
 
     def text(self, path: Path, levels: list[Level]) -> str | bytes:
         """What the file at `path` becomes with these levels."""
-        with _running(self.name, getattr(self.module, "__file__", None)):
+        with _running(self.name, self.file):
             text = self.module.write(path, list(levels))
         if not isinstance(text, str | bytes):
             problem = f"write() must return the file's new text, not {short_repr(text)}"
@@ -80,6 +101,10 @@ def _natural_order(file: Path) -> tuple[list[str | int], str]:
     return [int(part) if at % 2 else part for at, part in enumerate(parts)], file.name
 
 
+def _place(name: str, line: int | None) -> str:
+    return f"the adapter {name}, line {line}" if line else f"the adapter {name}"
+
+
 def _failure(error: BaseException, name: str, file: str | None) -> str:
     frames = traceback.extract_tb(error.__traceback__)
     lines = [frame.lineno for frame in frames if frame.filename == file]
@@ -88,8 +113,7 @@ def _failure(error: BaseException, name: str, file: str | None) -> str:
         lines, problem = [error.lineno], error.msg
     if not isinstance(error, LevelError):
         problem = f"{type(error).__name__}: {problem}".removesuffix(": ")
-    place = f", line {lines[-1]}" if lines and lines[-1] else ""
-    return f"the adapter {name}{place}: {problem[:500]}"
+    return f"{_place(name, lines[-1] if lines else None)}: {problem[:500]}"
 
 
 @contextmanager

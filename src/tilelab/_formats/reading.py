@@ -26,6 +26,7 @@ from tilelab._formats.drafts import (
     read_toml,
 )
 from tilelab._formats.extends import Base, Bases, inherited, writes
+from tilelab._formats.foreign import foreign_keys, has_foreign_signature, has_settings
 from tilelab._formats.suspicious_boards import board_warnings
 from tilelab._formats.text import MAX_BYTES, MAX_MB, as_text, checked, lines_of, size_of
 from tilelab._level import Level
@@ -68,12 +69,21 @@ def _whole_text(text: str, suffix: str) -> Iterable[Reading]:
     text = _FENCE.sub("", text) if "```" in text else text
     if not text.strip():
         return []
+    if has_foreign_signature(text):
+        return [fault("foreign_file")]
     if suffix != ".toml" and "{" in text and _JSON_OBJECT.match(code := _COMMENT.sub("", text)):
         return read_json(code)
     if suffix == ".toml" or ("=" in text and _TOML_KEY.search(text)):
         return [read_toml(text)]
     text = plain_text(text)
-    return read_tatham_ids(text) or read_literals(text) or [read_table(text)]
+    if ids := read_tatham_ids(text):
+        return ids
+    drafts = read_literals(text) or [read_table(text)]
+    return [fault("foreign_file")] if _is_no_grid(drafts[0]) and has_settings(text) else drafts
+
+
+def _is_no_grid(draft: Reading) -> bool:
+    return isinstance(draft, Unreadable) or len(set(map(len, draft.keys["board"]))) > 1
 
 
 def _opening(lines: Iterator[str], suffix: str) -> tuple[list[str], bool]:
@@ -174,7 +184,8 @@ class _Reader(NamedTuple):
         named = (file for file in sorted(folder.iterdir()) if file.suffix.lower() in LEVEL_SUFFIXES)
         files = [file for file in named if file.name[0] != "." and file.is_file()]
         if not files:
-            yield _failure(str(folder), None, "this folder holds no level files")
+            advice = "a game's own need an adapter, given as --format"
+            yield _failure(str(folder), None, f"this folder holds no level files; {advice}")
         boardless: list[tuple[Path, Entry]] = []
         for file in files:
             for entry in self.path(file):
@@ -196,11 +207,14 @@ class _Reader(NamedTuple):
         return entries or [_failure(str(path), None, f"the adapter {adapter.name} found no level")]
 
     def _adapted_file(self, adapter: Adapter, path: Path) -> list[Entry]:
-        drafts, reader = adapter.drafts(path), self._replace(bases=None)
-        names = (
-            [f"{path}, level {n + 1}" for n in range(len(drafts))] if drafts[1:] else [str(path)]
-        )
-        return [reader._entry(d, names[n])._replace(place=n) for n, d in enumerate(drafts)]
+        found, reader, entries = adapter.drafts(path), self._replace(bases=None), []
+        for place, (draft, origin, is_first_of_more) in enumerate(found):
+            name = f"{path}, level {place + 1}" if len(found) > 1 or is_first_of_more else str(path)
+            entry = reader._entry(draft, name)._replace(place=place)
+            if entry.error and not isinstance(draft, Unreadable):
+                entry = entry._replace(error=f"{entry.error} (from {origin})")
+            entries.append(entry)
+        return entries
 
     def _adapted_folder(self, adapter: Adapter, folder: Path) -> list[Entry]:
         """A file is taken for a level if any with its suffix holds one."""
@@ -245,6 +259,9 @@ class _Reader(NamedTuple):
             draft = draft._replace(keys=self._overridden(draft.keys))
             level = Level(**draft.keys)
         except LevelError as error:
+            if self.format is None and (strange := foreign_keys(own.keys)):
+                keys = ", ".join(map(short_repr, strange[:3]))
+                return _failure(name, draft.line, Message("foreign_keys", keys=keys))
             problem = message_of(error)
             if draft.typed and getattr(vars(error).get("problem"), "code", "") == "ragged":
                 problem = Message("ragged_text", problem=problem)

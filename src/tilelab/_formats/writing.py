@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, TypeGuard
 
@@ -10,6 +11,7 @@ from rich.cells import cell_len
 
 from tilelab._errors import LevelError
 from tilelab._files import write_atomically
+from tilelab._formats.adapters import Format
 from tilelab._formats.text import MAX_BYTES, MAX_MB
 from tilelab._level import Level
 from tilelab._level.field_errors import at
@@ -133,11 +135,19 @@ def format_of(path: str | os.PathLike[str]) -> str:
     return format
 
 
-def save(level: Level, path: str | os.PathLike[str]) -> None:
+def save(
+    level: Level | Iterable[Level], path: str | os.PathLike[str], *, format: Format | None = None
+) -> None:
     """Write a level as TOML, JSON or one JSON line, by the path's suffix.
 
-    The file is replaced whole or not at all.
+    With `format`, an adapter writes the game's own file, which may take a list of levels. The file
+    is replaced whole or not at all.
     """
+    if format is not None:
+        from tilelab._formats.writing_back import save_adapted  # it reads, so it imports this
+
+        save_adapted([level] if isinstance(level, Level) else list(level), Path(path), format)
+        return
     if not isinstance(level, Level):
         raise TypeError("save takes a Level and then a path; for a game, save game.record()")
     data = dumps(level, format_of(path)).encode()

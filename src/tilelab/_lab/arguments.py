@@ -3,6 +3,8 @@
 from numbers import Integral, Real
 from typing import Any
 
+import numpy as np
+
 from tilelab._errors import TilelabError
 from tilelab._lab.trial import Bot
 from tilelab._level import Level
@@ -34,6 +36,20 @@ def read_share(name: str, value: Any, least: float = 0) -> float:
 
 def read_precision(value: Any) -> float:
     return read_share("precision", value, _FINEST_PRECISION)
+
+
+def read_move_range(given: Any) -> tuple[int, int]:
+    if isinstance(given, tuple | list) and len(given) == 2:
+        least, most = (read_count("a move limit", limit) for limit in given)
+        if least and most and least <= most:
+            return least, most
+    raise TilelabError(f"a range of moves is the least and then the most, not {given!r}")
+
+
+def spread(rates: list[float], levels: int) -> list[float]:
+    """A rate for each level, along the curve through `rates`."""
+    along = np.interp(np.linspace(0, len(rates) - 1, levels), range(len(rates)), rates)
+    return [round(rate, 6) for rate in along.tolist()]
 
 
 def read_bot(bot: Bot) -> Bot:

@@ -8,6 +8,7 @@ from tilelab._game.game import Game, seed_for
 from tilelab._lab.arguments import check_level
 from tilelab._lab.checks.swap import swap_findings
 from tilelab._lab.findings import Check, Finding, drawn_colors, fatal, finding, places_of
+from tilelab._lab.summary import approximations_of
 from tilelab._level import Level
 from tilelab._level.cells import RANDOM
 from tilelab._level.model import Cell, resolved
@@ -30,7 +31,8 @@ def check(level: Level, *, seed: int | None = None) -> Check:
     seed, traits = seed_for(level, seed), resolved(level).traits
     clearing = _link_findings if traits.has_kinds else _tap_findings
     faults = list((swap_findings if traits.has_pieces else clearing)(level, seed))
-    return Check([f for f in faults if f._is_error], [f for f in faults if not f._is_error])
+    errors, warnings = [f for f in faults if f._is_error], [f for f in faults if not f._is_error]
+    return Check(errors, warnings, approximations_of(level))
 
 
 def _odd_counts(level: Level) -> Iterator[Finding]:

@@ -38,10 +38,14 @@ class Check:
 
     errors: list[Finding]
     warnings: list[Finding]
+    #: Where the level's adapter says that it differs from the game.
+    approximations: list[str] = field(default_factory=list)
 
     def to_dict(self) -> dict[str, Any]:
         """The result as JSON data."""
-        return {key: [finding.to_dict() for finding in found] for key, found in vars(self).items()}
+        found = {"errors": self.errors, "warnings": self.warnings}
+        data = {key: [finding.to_dict() for finding in each] for key, each in found.items()}
+        return data | {"approximations": self.approximations} if self.approximations else data
 
 
 def finding(

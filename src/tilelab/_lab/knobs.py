@@ -2,11 +2,18 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate
+from operator import or_
 from typing import Any, NamedTuple
 
+from tilelab._errors import LevelError
+from tilelab._lab import blockers
+from tilelab._lab.check import check
+from tilelab._lab.layout import Edits, grid_of, layers_by_piece, piece_goals, with_pieces
 from tilelab._level import Level
 from tilelab._level.cells import RANDOM
 from tilelab._level.model import MAX_COLORS, resolved
+from tilelab._level.resolved import GRID_OF
 from tilelab._messages import Message, term
 
 MoveRange = tuple[int, int]
@@ -115,11 +122,70 @@ def _shuffles(level: Level, _: MoveRange) -> Knob:
     return Knob(range(max(own, _MOST_SHUFFLES) + 1), own, level_at)
 
 
+def _stepped_knob(
+    level: Level, harder: list[Edits], easier: list[Edits], size: Callable[[Edits], int]
+) -> Knob:
+    """A knob that takes steps on the board. Its setting is the `size` of what then lies there."""
+    if not (harder or easier):
+        raise NoSuchKnob(Message("no_room_for_blockers"))
+
+    def after(edits: Edits) -> Level:
+        if not edits:
+            return level
+        changed = with_pieces(level, edits)
+        return changed.replace(goals=piece_goals(level, changed))
+
+    def faults(edits: Edits) -> set[str]:
+        try:
+            found = check(after(edits))
+        except LevelError:
+            return {"invalid"}
+        cut_off = [each for each in found.warnings if each.kind in ("starved", "unreachable")]
+        return {each.kind for each in (*found.errors, *cut_off)}
+
+    own = faults({})
+
+    def sound(steps: list[Edits]) -> list[Edits]:
+        """All the edits up to each step, until they would give the level a new fault."""
+        totals: list[Edits] = list(accumulate(map(dict, steps), or_))
+        if not totals or faults(totals[-1]) <= own:
+            return totals
+        return totals[: bisect_left(totals, True, key=lambda edits: not faults(edits) <= own)]
+
+    edits = {size(each): each for each in (*sound(harder)[::-1], {}, *sound(easier))}
+    return Knob(list(edits), list(edits).index(size({})), lambda n: after(edits[n]))
+
+
+def _groups_of(
+    level: Level, find: Callable[[Level], list[blockers.Group]], lack: str
+) -> tuple[list[blockers.Group], Edits]:
+    """The pieces that a knob changes, and their layers."""
+    if not _goals_of(level):
+        raise NoSuchKnob(Message("blockers_need_goals"))
+    if not (groups := find(level)):
+        raise NoSuchKnob(Message(lack))
+    return groups, {(p, at): n for group in groups for at, (p, n) in group.placed.items()}
+
+
+def _blockers(level: Level, _: MoveRange) -> Knob:
+    groups, own = _groups_of(level, blockers.blocker_groups, "no_blockers")
+    more, fewer = blockers.additions(level, groups), blockers.removals(groups)
+    return _stepped_knob(level, more, fewer, lambda new: sum(map(bool, {**own, **new}.values())))
+
+
+def _layers(level: Level, _: MoveRange) -> Knob:
+    groups, own = _groups_of(level, blockers.layered_groups, "no_layers")
+    more, fewer = blockers.thickenings(groups), blockers.thinnings(groups)
+    return _stepped_knob(level, more, fewer, lambda new: sum({**own, **new}.values()))
+
+
 KNOBS: dict[str, Callable[[Level, MoveRange], Knob]] = {
     "moves": _moves,
     "goals": _goal_amounts,
     "score": _score,
     "colors": _colors,
+    "blockers": _blockers,
+    "layers": _layers,
     "shuffles": _shuffles,
 }
 
@@ -132,6 +198,19 @@ def _leaves(data: dict[str, Any], path: str = "") -> Iterator[tuple[str, Any]]:
             yield path + key, value
 
 
+def _summary(level: Level) -> dict[str, Any]:
+    """A level's values, with the cells and layers of each piece in place of the grids."""
+    values = dict(_leaves(level.replace(meta=None).to_dict()))
+    for piece, layers in layers_by_piece(level).items():
+        grid = grid_of(piece)
+        values.pop(grid, None)
+        key = f"{grid}.{piece.name}" if grid in GRID_OF.values() else grid
+        values[f"{key}.cells"] = len(layers)
+        if piece.max_layers > 1:
+            values[f"{key}.layers"] = sum(layers.values())
+    return values
+
+
 def changes_between(before: Level, after: Level) -> dict[str, list[Any]]:
-    old, new = (dict(_leaves(level.replace(meta=None).to_dict())) for level in (before, after))
+    old, new = _summary(before), _summary(after)
     return {key: [old.get(key), value] for key, value in new.items() if value != old.get(key)}

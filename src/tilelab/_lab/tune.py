@@ -82,9 +82,9 @@ def tune(
 ) -> Tuning:
     """Change a level until a bot wins it at `win_rate`, or as near to that as can be.
 
-    `vary` lists what may change, in the order to try: `moves`, `goals`, `score`, `colors` or
-    `shuffles`. By default it is `moves` for swap, and `colors` for tap and link. The move limit
-    stays within `move_range`: by default from 1 to 100, or to twice the level's own.
+    `vary` lists what may change, in the order to try: `moves`, `goals`, `score`, `colors`,
+    `blockers`, `layers` or `shuffles`. By default it is `moves` for swap, and `colors` for tap and
+    link. The move limit stays within `move_range`: by default from 1 to 100, or to twice its own.
 
     With a `model`, from `calibrate` or the path of a saved one, the target is the players' win
     rate as it predicts that. The bot then only plays the result.
@@ -159,11 +159,7 @@ def read_vary(vary: str | Sequence[str] | None) -> list[str]:
 def _read_range(given: Any, level: Level) -> MoveRange:
     if given is None:
         return 1, min(max(100, 2 * (level.move_limit or 0)), MAX_COUNT)
-    if isinstance(given, tuple | list) and len(given) == 2:
-        least, most = (arguments.read_count("a move limit", limit) for limit in given)
-        if least and most and least <= most:
-            return least, most
-    raise TilelabError(f"a range of moves is the least and then the most, not {given!r}")
+    return arguments.read_move_range(given)
 
 
 def _reasons_for_miss(

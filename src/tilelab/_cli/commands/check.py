@@ -8,6 +8,7 @@ from tilelab._cli.options import Arguments
 from tilelab._cli.output import counted, say
 from tilelab._lab.check import check
 from tilelab._lab.findings import Check
+from tilelab._text import printable
 
 
 def _show(where: str, result: Check) -> None:
@@ -18,6 +19,8 @@ def _show(where: str, result: Check) -> None:
         for finding in findings:
             say(f"  {label}: {finding.message}")
             say(f"    remedy: {finding.remedy}")
+    for sentence in result.approximations:
+        say(f"  approximation: {printable(sentence)}")
 
 
 def run(args: Arguments) -> int:

@@ -16,9 +16,11 @@ from tilelab._formats.reading import Entry
 from tilelab._lab import arguments
 from tilelab._lab.calibration.model import read_model
 from tilelab._lab.reports.wording import interval_text
+from tilelab._lab.summary import approximations_of
 from tilelab._lab.tune import Tuning, read_vary, tune
 from tilelab._lab.tuner import TOLERANCE
 from tilelab._level import Level
+from tilelab._text import printable
 
 
 def _show(where: str, result: Tuning) -> None:
@@ -38,6 +40,8 @@ def _show(where: str, result: Tuning) -> None:
         say(f"  note: {result.note}")
     for warning in result.warnings:
         say(f"  warning: {warning}")
+    for sentence in approximations_of(result.level):
+        say(f"  approximation: {printable(sentence)}")
 
 
 def run(args: Arguments) -> int:
@@ -67,7 +71,7 @@ def run(args: Arguments) -> int:
         return result
 
     with (
-        saving_tuned(args.out, args.files, items) as keep,
+        saving_tuned(args.out, args.files, items, args.reading) as keep,
         runner_for(args.scheduler, args.jobs) as runner,
     ):
         status = run_batch(

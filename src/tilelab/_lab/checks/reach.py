@@ -27,7 +27,7 @@ def _around(cells: Cells) -> Cells:
     return set(chain.from_iterable(map(neighbours, cells)))
 
 
-def _closure(start: Iterable[Cell], steps: Callable[[Cell], Iterable[Cell]]) -> Cells:
+def closure(start: Iterable[Cell], steps: Callable[[Cell], Iterable[Cell]]) -> Cells:
     found = set(start)
     waiting = list(found)
     while waiting:
@@ -122,8 +122,8 @@ class Reach:
         shelled = {at for piece in intact if piece.covering == "shell" for at in intact[piece]}
         self._open = self.playable - self.fixed
         #: Where new tiles can come.
-        self.fed = _closure(self.spawners & self._open, self._falls)
-        self._occupied = _closure(self._loose & self._open, self._falls) | self.fed
+        self.fed = closure(self.spawners & self._open, self._falls)
+        self._occupied = closure(self._loose & self._open, self._falls) | self.fed
         self._tiled = self._occupied | (self._tiles - shelled)
         #: The cells that a match can hold.
         self.matched = self._in_groups(self._options.min_match) | self._squares()
@@ -149,7 +149,7 @@ class Reach:
         def steps(cell: Cell) -> list[Cell]:
             return self._falls(cell) + [n for n in neighbours(cell) if n in swappable]
 
-        return _closure(start & self._open, steps)
+        return closure(start & self._open, steps)
 
     def _can_form(self, group: Cells) -> bool:
         """One tile of a group must be able to move, unless the game may start with it."""
@@ -173,7 +173,7 @@ class Reach:
         found: Cells = set()
         unseen = set(self._tiled)
         while unseen:
-            region = _closure([unseen.pop()], lambda c: self._tiled.intersection(neighbours(c)))
+            region = closure([unseen.pop()], lambda c: self._tiled.intersection(neighbours(c)))
             unseen -= region
             if len(region) >= size and self._can_form(region):
                 found |= region

@@ -1,0 +1,132 @@
+"""Saving levels in a game's own files, through the adapter that read them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from tilelab._cli.inputs import file_of
+from tilelab._cli.options import Reading
+from tilelab._cli.output import counted, failures_postponed, tell
+from tilelab._cli.saving import check_writable, folded, unused
+from tilelab._errors import LevelError, TilelabError
+from tilelab._files import real_path, write_atomically
+from tilelab._formats.adapters import Adapter
+from tilelab._formats.reading import Entry
+from tilelab._formats.writing import format_of
+from tilelab._formats.writing_back import check_writes, differences, written_back
+from tilelab._level import Level
+
+_ADVICE = "an --out that ends in .jsonl saves any level, in tilelab's own format"
+
+
+def _is_folder(out: Path) -> bool:
+    return out.is_dir() or not (out.suffix or out.exists())
+
+
+def is_for_the_game(out: Path, items: Sequence[Entry]) -> bool:
+    """Whether --out asks for the game's format: all but a suffix that only tilelab's files have."""
+    try:
+        format_of(out)
+    except LevelError:
+        return True
+    suffixes = {file_of(item.where).suffix.lower() for item in items}
+    return out.is_dir() or out.suffix.lower() in suffixes
+
+
+def _destinations(out: Path, items: Sequence[Entry]) -> dict[Path, Path]:
+    """Where each file goes. In a folder it keeps its name, by which the game knows it."""
+    sources = dict.fromkeys(file_of(item.where) for item in items if item.level)
+    for item in items:
+        if item.level is None and file_of(item.where) in sources:
+            raise TilelabError(
+                f"{item.error}\nA game's file is written whole, so mend that level first, "
+                "or save the others as .jsonl"
+            )
+    is_folder = _is_folder(out)
+    if len(sources) > 1 and not is_folder:
+        raise TilelabError(f"{out}: several of the game's files are saved in a folder")
+    paths = {source: out / source.name if is_folder else out for source in sources}
+    taken: dict[str, Path] = {}
+    for source, path in paths.items():
+        if (other := taken.setdefault(folded(path), source)) != source:
+            raise TilelabError(f"{other} and {source} would both be saved as {path}")
+    if is_folder and paths:
+        out.mkdir(exist_ok=True)
+    for path in paths.values():
+        check_writable(path)
+    return paths
+
+
+@contextmanager
+def saving_in_place_of(
+    items: Sequence[Entry], out: Path, adapter: Adapter, reading: Reading
+) -> Iterator[Callable[[int, Level], None]]:
+    """Give a function that saves a level in place of one of `items`, or of its copy in `out`.
+
+    Each is saved at once, so Ctrl-C costs no finished level. One that is refused stops no other.
+    """
+    check_writes(adapter)
+    paths, contents, refused = _destinations(out, items), dict[Path, bytes](), 0
+
+    def save(at: int, level: Level) -> None:
+        nonlocal refused
+        item = items[at]
+        source, place = file_of(item.where), item.place or 0
+        path = paths[source]
+
+        def revise(levels: list[Level]) -> list[Level]:
+            if not item.level or place >= len(levels) or differences(levels[place], item.level):
+                raise LevelError("the adapter no longer reads the same level from the file")
+            if differences(levels[place], level):
+                levels[place] = level
+            return levels
+
+        # A file that is changed in place is read again: someone may have edited it meanwhile.
+        in_place = real_path(path) == real_path(source)
+        content = contents[source] if source in contents and not in_place else source.read_bytes()
+        try:
+            contents[source] = written_back(adapter, source, content, revise, **reading._asdict())
+        except LevelError as error:
+            refused += 1
+            tell(f"error: {item.where} was not saved: {error}")
+            return
+        if not (in_place and contents[source] == content):
+            write_atomically(path, contents[source])
+            tell(f"Saved {path}{item.where.removeprefix(str(source))}.")
+
+    with failures_postponed():
+        yield save
+    if refused:
+        raise TilelabError(f"{counted(refused, 'level')} could not be saved; {_ADVICE}")
+
+
+@contextmanager
+def saving_like(
+    model: Entry, out: Path, adapter: Adapter, reading: Reading
+) -> Iterator[Callable[[Level], None]]:
+    """Give a function that takes new levels, for files made from the one that `model` is in.
+
+    `out` is one file for them all, or a folder that gains a file for each.
+    """
+    check_writes(adapter)
+    source = file_of(model.where) if model.where else out
+    content = source.read_bytes() if model.where else b""
+    if is_folder := _is_folder(out):
+        out.mkdir(exist_ok=True)
+    name = out / source.name if is_folder else out
+    check_writable(unused(name) if is_folder else name)
+    kept: list[Level] = []
+
+    def save(path: Path, levels: list[Level]) -> None:
+        beside, how = source.with_name(path.name), reading._asdict()
+        try:
+            data = written_back(adapter, beside, content, lambda _: levels, is_edit=False, **how)
+            write_atomically(path, data)
+        except LevelError as error:
+            raise TilelabError(f"{path} was not saved: {error}; {_ADVICE}") from error
+        tell(f"Saved {path}.")
+
+    with failures_postponed():
+        yield (lambda level: save(unused(name), [level])) if is_folder else kept.append
+        if kept:
+            save(out, kept)

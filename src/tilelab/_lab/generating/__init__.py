@@ -1,0 +1,1 @@
+"""Making new swap levels in the manner of given ones."""
