@@ -14,9 +14,10 @@ if TYPE_CHECKING:
     from tilelab._errors import IllegalMoveError as IllegalMoveError
     from tilelab._errors import LevelError as LevelError
     from tilelab._errors import TilelabError as TilelabError
+    from tilelab._formats.converting import convert as convert
     from tilelab._formats.reading import load as load
     from tilelab._formats.reading import load_all as load_all
-    from tilelab._formats.writing import save as save
+    from tilelab._formats.saving import save as save
     from tilelab._game.deal import deal as deal
     from tilelab._game.game import Game as Game
     from tilelab._game.game import Turn as Turn
@@ -40,8 +41,9 @@ if TYPE_CHECKING:
 _EXPORTS = {
     "_engine.results": ["Event", "Goal", "Group", "Solution"],
     "_errors": ["IllegalMoveError", "LevelError", "TilelabError"],
+    "_formats.converting": ["convert"],
     "_formats.reading": ["load", "load_all"],
-    "_formats.writing": ["save"],
+    "_formats.saving": ["save"],
     "_game.deal": ["deal"],
     "_game.game": ["Game", "Turn"],
     "_game.replay": ["replay"],

@@ -17,6 +17,7 @@ FLAGS = {
     "check": f"FILES+! {FOR_LEVELS} --json",
     "compare": f"A! B! {FOR_LEVELS} --bot= --games= --precision= --max-moves= --same-deal "
     "--jobs= --scheduler= --json",
+    "convert": f"FILES+! {FOR_LEVELS} --out=! --to= --json",
     "generate": f"FILES+! {FOR_LEVELS} --count=! --win-rate=! --bot= --move-range= --keep-outline "
     "--games= --out= --jobs= --scheduler= --json",
     "levels": "--json",
@@ -40,6 +41,7 @@ LINK = {"rules": "link", "board": ["1212"], "moves": []}
 SWAP = {"rules": "line", "size": [6, 6], "move_limit": 5, "goals": {"score": 500}}
 KEYS = [
     ("levels", LINK, "file name rules size"),
+    ("convert - --out a.toml", SWAP, "source file"),
     ("new -", SWAP, "version rules board colors seed move_limit goals"),
     ("moves -", SWAP, "moves"),
     ("moves -", LINK, "moves turns paths"),

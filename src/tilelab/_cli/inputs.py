@@ -1,7 +1,6 @@
 """Reading the levels that a command is given, or making one from its options."""
 
 import os
-import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -13,7 +12,6 @@ from tilelab._cli.options import Arguments, Reading, read_colors, read_size
 from tilelab._cli.output import escaped, tell
 from tilelab._cli.status import status_line
 from tilelab._errors import TilelabError
-from tilelab._formats import bundled
 from tilelab._formats.reading import LEVEL_SUFFIXES, Entry, read_entries
 from tilelab._level import Level
 
@@ -54,13 +52,6 @@ def read_one(file: str, reading: Reading) -> tuple[Level, Entry]:
     if several:
         raise TilelabError(f"{file} holds several levels, and this takes one")
     return item.level, item
-
-
-def file_of(where: str) -> Path:
-    """The file that a FILE argument, or an entry's `where`, stands for. It may not exist."""
-
-    path = Path(re.sub(r", (?:line|level) [0-9]+$", "", where))
-    return bundled.path(str(path)) if str(path) in bundled.names() and not path.is_file() else path
 
 
 def is_read(path: Path, files: Iterable[str]) -> bool:

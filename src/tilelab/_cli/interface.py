@@ -82,7 +82,7 @@ _REPORTING, _MEASURING = (*_FOR_LEVELS, _JSON), (_JOBS, _SCHEDULER)
 _CUT_OFF = _count("--max-moves N", "Cut games off here.  [default: 200 for swap with no limit]")
 _SAME_DEAL = _flag("--same-deal", "Every game has the level's seed; only the bot's choices vary.")
 _RESUME = _flag("--resume", "Start after a record's moves.")
-_OUT = _path("--out PATH", "Save as .toml, .json or .jsonl.")
+_OUT = _path("--out PATH", "Save as .toml, .json or .jsonl, or as a Tiled map, .tmx or .tmj.")
 
 _command(
     "calibrate",
@@ -119,6 +119,18 @@ _command(
     *_REPORTING,
 )
 _command(
+    "convert",
+    "Save levels as tilelab's own files, or as maps for the Tiled editor.",
+    _FILES,
+    _path("--out PATH", "A .toml, .json, .jsonl, .tmx or .tmj file, or a folder.", required=True),
+    _option(
+        "--to",
+        "The format of a folder's files.  [default: toml]",
+        type=Choice(["toml", "json", "tmx", "tmj"]),
+    ),
+    *_REPORTING,
+)
+_command(
     "generate",
     "Make new swap levels in the manner of the given ones, at the win rates that you want.\n\n"
     "Ctrl-C keeps the levels that are done.",
@@ -137,7 +149,7 @@ _command(
     ),
     _flag("--keep-outline", "Keep each example's outline, as for a game without holes."),
     _count("--games N", "Games that confirm each level.  [default: 5000; expert 500]"),
-    _path("--out PATH", "A folder, or a .jsonl; for one level also a .toml or .json."),
+    _path("--out PATH", "A folder, or a .jsonl; for one level also a .toml, .json or Tiled map."),
     *_MEASURING,
     *_REPORTING,
 )

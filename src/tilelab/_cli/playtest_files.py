@@ -8,7 +8,7 @@ from tilelab._cli.output import tell
 from tilelab._cli.saving import Spool
 from tilelab._errors import TilelabError
 from tilelab._files import is_replaceable, locked, write_atomically
-from tilelab._formats.writing import save
+from tilelab._formats.saving import save
 from tilelab._lab.playtest_result import game_number
 from tilelab._lab.reports import spreadsheet
 from tilelab._lab.reports.journal import Journal, line_of

@@ -3,21 +3,20 @@
 import errno
 import os
 import shutil
-import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from itertools import chain, count
 from pathlib import Path
 from tempfile import TemporaryFile
 
 from tilelab._cli import interrupt
-from tilelab._cli.inputs import file_of, is_read
+from tilelab._cli.inputs import is_read
 from tilelab._cli.output import counted, failures_postponed, tell
 from tilelab._errors import TilelabError
 from tilelab._files import atomic_writer, blamed_on, descriptor_of, is_replaceable, real_path
+from tilelab._formats.file_names import file_of, numbered
 from tilelab._formats.reading import Entry
-from tilelab._formats.rewriting import is_editable, rewrite
-from tilelab._formats.writing import format_of, text_of
+from tilelab._formats.saving import encoder
+from tilelab._formats.writing import format_of
 from tilelab._level import Level
 
 
@@ -60,16 +59,6 @@ def check_keeps_game(path: Path | None, files: Sequence[str], level: Level, resu
         )
 
 
-def folded(path: Path) -> str:
-    """The same for all names that are one file on Windows or macOS."""
-    return unicodedata.normalize("NFC", str(path)).casefold()
-
-
-def numbered(path: Path) -> Iterator[Path]:
-    """`path`, and then the names to try in its place."""
-    return chain([path], (path.with_stem(f"{path.stem}-{number}") for number in count(2)))
-
-
 def unused(path: Path) -> Path:
     """`path`, numbered if that name is taken."""
     return next(name for name in numbered(path) if not os.path.lexists(name))
@@ -109,29 +98,11 @@ class Spool(ExitStack):
 
 
 def encoder_for(path: Path, origin: Entry, files: Sequence[str] = ()) -> Callable[[Level], bytes]:
-    """What a level that comes from `origin`, an entry of `files`, becomes in `path`.
-
-    A file that keeps its format keeps its comments and layout. Other JSON keeps its wrapper.
-    """
-    format = format_of(path)
-    is_adapted = origin.place is not None
-    if is_adapted and is_read(path, [str(file_of(origin.where))]):
+    """What a level that comes from `origin`, an entry of `files`, becomes in `path`."""
+    if origin.place is not None and is_read(path, [str(file_of(origin.where))]):
         raise TilelabError(f"{path} is the game's own file, and this is saved in tilelab's format")
     source = path if "-" in files and is_read(path, ["-"]) else file_of(origin.where)
-    is_alike = source.suffix.lower() == path.suffix.lower() and source.is_file() and not is_adapted
-    in_place = is_alike and real_path(source) == real_path(path)
-    if is_alike and (in_place or format != "jsonl"):  # a batch is not read again for each line
-        text = source.read_bytes().decode(origin.encoding or "utf-8").rstrip("\x1a")
-        if is_editable(text, source.name):
-            # A level changed in place keeps its `extends`. A copy or a record stands alone.
-            folder = source.parent if in_place else None
-            return lambda level: rewrite(
-                text, level, None if level.moves else folder, source.name
-            ).encode()
-    # Half a surrogate pair in a wrapper is written as JSON spells it.
-    return lambda level: text_of(level.to_dict(), format, origin.wrapper).encode(
-        errors="backslashreplace"
-    )
+    return encoder(path, origin, source)
 
 
 @contextmanager

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from tilelab._cli.inputs import file_of
 from tilelab._cli.options import Reading
 from tilelab._cli.output import counted, failures_postponed, tell
-from tilelab._cli.saving import check_writable, folded, unused
+from tilelab._cli.saving import check_writable, unused
 from tilelab._errors import LevelError, TilelabError
 from tilelab._files import real_path, write_atomically
 from tilelab._formats.adapters import Adapter
+from tilelab._formats.file_names import file_of, folded
 from tilelab._formats.reading import Entry
 from tilelab._formats.writing import format_of
 from tilelab._formats.writing_back import check_writes, differences, written_back

@@ -9,7 +9,8 @@ from tilelab._cli.output import counted, failures_postponed, tell
 from tilelab._cli.saving import check_output, check_writable, unused
 from tilelab._errors import TilelabError
 from tilelab._files import is_replaceable, write_atomically
-from tilelab._formats.writing import format_of, text_of
+from tilelab._formats.saving import content_of
+from tilelab._formats.writing import format_of
 from tilelab._level import Level
 
 Keep = Callable[[Level], None]
@@ -40,7 +41,7 @@ def _in_folder(folder: Path, count: int) -> Iterator[Keep]:
 
     def keep(level: Level) -> None:
         nonlocal saved
-        write_atomically(paths[saved], text_of(level.to_dict(), "toml"))
+        write_atomically(paths[saved], content_of(level, paths[saved]))
         saved += 1
 
     with failures_postponed():
@@ -52,18 +53,18 @@ def _in_folder(folder: Path, count: int) -> Iterator[Keep]:
 @contextmanager
 def _in_file(path: Path, count: int) -> Iterator[Keep]:
     """An earlier file is replaced only by a whole run. Until then the levels are kept beside it."""
-    texts: list[str] = []
+    texts: list[bytes] = []
     is_stream = not is_replaceable(path)
     draft = path if is_stream else unused(path)
 
     def keep(level: Level) -> None:
-        texts.append(text_of(level.to_dict(), format_of(path)))
-        write_atomically(draft, texts[-1] if is_stream else "".join(texts))
+        texts.append(content_of(level, path))
+        write_atomically(draft, texts[-1] if is_stream else b"".join(texts))
 
     with failures_postponed():
         yield keep
         if len(texts) == count and draft != path:
-            write_atomically(path, "".join(texts))
+            write_atomically(path, b"".join(texts))
             draft.unlink()
         if texts:
             saved = path if len(texts) == count else draft

@@ -1,51 +1,22 @@
 """Saving tuned levels, in one file or in a folder."""
 
 import os
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from tilelab._cli.inputs import file_of
 from tilelab._cli.options import Reading
 from tilelab._cli.output import failures_postponed, tell
-from tilelab._cli.saving import check_writable, encoder_for, folded, numbered, saving
+from tilelab._cli.saving import check_writable, encoder_for, saving
 from tilelab._cli.saving_adapted import is_for_the_game, saving_in_place_of
 from tilelab._errors import TilelabError
 from tilelab._files import real_path, write_atomically
+from tilelab._formats.file_names import file_of, paths_in
 from tilelab._formats.reading import Entry, read_entries
 from tilelab._formats.writing import format_of
 from tilelab._level import Level
 
 _TUNED_KEYS = ("move_limit", "goals", "colors", "weights", "options", "moves")
-
-
-def _paths_in(folder: Path, sources: list[Path]) -> list[Path]:
-    """A path for each level, no two alike even where case is ignored.
-
-    A level that is alone in a TOML or JSON file keeps the file's name. The others are named after
-    their files, and numbered by their place in the pack if they would share that name.
-    """
-    wanted = [
-        folder / (s.name if s.suffix.lower() in (".toml", ".json") else f"{s.stem}.toml")
-        for s in sources
-    ]
-    uses, held = Counter(map(folded, wanted)), Counter(sources)
-    paths = {
-        at: path
-        for at, (path, source) in enumerate(zip(wanted, sources, strict=True))
-        if path.name == source.name
-        and held[source] == 1
-        and (uses[folded(path)] == 1 or real_path(path) == real_path(source))
-    }
-    taken, digits = set(map(folded, paths.values())), len(str(len(sources)))
-    for at, path in enumerate(wanted):
-        if at not in paths:
-            if uses[folded(path)] > 1:
-                path = path.with_stem(f"{path.stem}-{at + 1:0{digits}}")
-            paths[at] = next(name for name in numbered(path) if folded(name) not in taken)
-            taken.add(folded(paths[at]))
-    return [paths[at] for at in range(len(sources))]
 
 
 def _is_earlier_tuning(path: Path, item: Entry) -> bool:
@@ -89,7 +60,7 @@ def saving_tuned(
             yield lambda at, level: keep(level, items[at])
         return
     sources = [file_of(item.where) for item in items]
-    paths, read = _paths_in(out, sources), set(map(real_path, sources))
+    paths, read = paths_in(out, sources), set(map(real_path, sources))
     out.mkdir(exist_ok=True)
     for path, item in zip(paths, items, strict=True):
         check_writable(path)

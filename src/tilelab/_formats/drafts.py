@@ -110,6 +110,8 @@ def _from_json(value: Any, line: int | None, text: str = "") -> Reading:
         return fault("not_a_level", line, given=short_repr(value))
     if value.keys() == {"error"}:
         return fault("earlier_error", line, text=repr(value["error"])[:300])
+    if value.keys() >= {"layers", "tilesets"}:
+        return fault("map_needs_file", line)
     # Test cases and the output of `tune` wrap a level in other keys.
     if isinstance(value.get("level"), dict):
         strays = sorted(value.keys() & KEYS - {"name", "meta", "version"} - value["level"].keys())

@@ -285,3 +285,24 @@ def renamed(text: str, toml: bool, key: str, name: str) -> str:
     found = (node for node in nodes if node.path == (key,))
     splices = [(n.head, n.start, text[n.head : n.start].replace(key, name, 1)) for n in found]
     return spliced(text, splices)
+
+
+def with_line_feeds(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def with_line_ends(text: str, original: str) -> str:
+    """`text`, whose lines end with a line feed, with the line ends that they have in `original`."""
+    if "\r" not in original:
+        return text
+    *old, _ = with_line_feeds(original).split("\n")
+    *new, rest = text.split("\n")
+    ends, at = [], 0
+    for line in old:
+        at += len(line)
+        ends.append("\r\n" if original.startswith("\r\n", at) else original[at])
+        at += len(ends[-1])
+    usual = max(sorted(set(ends)), key=ends.count)
+    was = aligned(old, new) if len(set(ends)) > 1 else [None] * len(new)
+    lines = (line + (usual if n is None else ends[n]) for line, n in zip(new, was, strict=True))
+    return "".join(lines) + rest

@@ -9,9 +9,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from tilelab._formats.drafts import Draft
-from tilelab._formats.editing import same
+from tilelab._formats.editing import same, with_line_ends, with_line_feeds
 from tilelab._formats.reading import drafts_in
-from tilelab._formats.rewriting import Data, data_of, only_draft, with_line_ends, with_line_feeds
+from tilelab._formats.rewriting import Data, data_of, only_draft
 from tilelab._formats.sources import (
     Among,
     Source,

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 
-from tilelab._formats.editing import aligned
-from tilelab._formats.rewriting import with_line_ends, with_line_feeds
+from tilelab._formats.editing import aligned, with_line_ends, with_line_feeds
 
 #: A number, a word, a sign or the end, with the space before it.
 _TOKEN = re.compile(r"\s*+(?:-?[0-9]++(?:\.[0-9]++)?(?![\w\\])|[\w\\]++|\S)|(?<!\s)\s*+\Z")

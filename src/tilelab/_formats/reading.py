@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from tilelab._errors import LevelError
-from tilelab._formats import bundled
+from tilelab._formats import bundled, tiled
 from tilelab._formats.adapters import Adapter, Format, adapter_for
 from tilelab._formats.drafts import (
     Reading,
@@ -38,10 +38,11 @@ from tilelab._messages import Message, has_code, message_of
 
 Source = str | os.PathLike[str] | IO[str] | IO[bytes]
 
-LEVEL_SUFFIXES = (".toml", ".json", ".jsonl", ".ndjson", ".txt", ".csv", ".tsv")
+LEVEL_SUFFIXES = (".toml", ".json", ".jsonl", ".ndjson", ".txt", ".csv", ".tsv", *tiled.SUFFIXES)
 _MOST_BLANK_LINES = 1000
 _NOT_JSON = ("#", "//", "```")
 _JSON_OBJECT = re.compile(r"""\s*+(?:\[\s*+)?\{\s*+(?:\}|//.*+\s*+"|["']?[^"'\n:{}]*+["']?\s*+:)""")
+_TILED_XML = re.compile(r"\s*+(?:<[?!][^>]*+>\s*+)*+<map\s[^>]*?tilewidth=")
 _FENCE = re.compile(r"^```\w*+[ \t\r]*+$", re.MULTILINE)  # around text copied from Markdown
 _COMMENT = re.compile(r"^[ \t]*+(?://|#).*", re.MULTILINE)
 _TOML_KEY = re.compile(
@@ -69,6 +70,8 @@ def _whole_text(text: str, suffix: str) -> Iterable[Reading]:
     text = _FENCE.sub("", text) if "```" in text else text
     if not text.strip():
         return []
+    if _TILED_XML.match(text):
+        return [fault("map_needs_file")]
     if has_foreign_signature(text):
         return [fault("foreign_file")]
     if suffix != ".toml" and "{" in text and _JSON_OBJECT.match(code := _COMMENT.sub("", text)):
@@ -168,6 +171,11 @@ class _Reader(NamedTuple):
                 path, self = bundled.path(name), self._replace(encoding="utf-8")
             if path.is_dir():
                 yield from self._folder(path)
+                return
+            if path.suffix.lower() in tiled.SUFFIXES:
+                from tilelab._formats.tiled.reading import read_map
+
+                yield self._entry(read_map(path), name)
                 return
             stream = path.open("rb")
         except FileNotFoundError:
@@ -349,7 +357,7 @@ def only_level(entries: Iterable[Entry]) -> Entry:
     return first
 
 
-def _level_of(entry: Entry) -> Level:
+def level_of(entry: Entry) -> Level:
     if entry.level is None:
         raise LevelError(entry.error)
     for message in entry.warnings:
@@ -374,9 +382,7 @@ def load(
     detected. `format` names an adapter for a game's own files: a `.py` file or an entry point.
     Raises `LevelError`, naming the file, line and cell, and warns of doubtful readings.
     """
-    return _level_of(
-        only_level(read_entries(source, rules, options, empty, wall, encoding, format))
-    )
+    return level_of(only_level(read_entries(source, rules, options, empty, wall, encoding, format)))
 
 
 def load_all(
@@ -391,4 +397,4 @@ def load_all(
 ) -> Iterator[Level]:
     """Like `load`, for every level of a file or folder. A `.jsonl` is read a line at a time."""
     for entry in read_entries(source, rules, options, empty, wall, encoding, format):
-        yield _level_of(entry)
+        yield level_of(entry)

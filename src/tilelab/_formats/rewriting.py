@@ -10,7 +10,7 @@ from typing import Any
 
 from tilelab._errors import LevelError
 from tilelab._formats.drafts import Draft, Unreadable
-from tilelab._formats.editing import aligned, edited, renamed, same
+from tilelab._formats.editing import edited, renamed, same, with_line_ends, with_line_feeds
 from tilelab._formats.extends import MERGED, Base, inherited
 from tilelab._formats.grid_editing import Rows, edited_grid
 from tilelab._formats.reading import bases_for, drafts_in
@@ -29,27 +29,6 @@ def data_of(keys: Data) -> Data | None:
         return Level(**keys).to_dict()
     except LevelError:
         return None
-
-
-def with_line_feeds(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def with_line_ends(text: str, original: str) -> str:
-    """`text`, whose lines end with a line feed, with the line ends that they have in `original`."""
-    if "\r" not in original:
-        return text
-    *old, _ = with_line_feeds(original).split("\n")
-    *new, rest = text.split("\n")
-    ends, at = [], 0
-    for line in old:
-        at += len(line)
-        ends.append("\r\n" if original.startswith("\r\n", at) else original[at])
-        at += len(ends[-1])
-    usual = max(sorted(set(ends)), key=ends.count)
-    was = aligned(old, new) if len(set(ends)) > 1 else [None] * len(new)
-    lines = (line + (usual if n is None else ends[n]) for line, n in zip(new, was, strict=True))
-    return "".join(lines) + rest
 
 
 def only_draft(text: str, name: str) -> Draft:

@@ -13,20 +13,11 @@ from typing import Any
 
 from tilelab._errors import LevelError
 from tilelab._formats.drafts import Draft, Reading
-from tilelab._formats.editing import aligned, same
+from tilelab._formats.editing import aligned, same, with_line_ends, with_line_feeds
 from tilelab._formats.extends import Bases
 from tilelab._formats.grid_editing import edited_lines
 from tilelab._formats.reading import Entry, drafts_in, parse
-from tilelab._formats.rewriting import (
-    Data,
-    data_of,
-    is_editable,
-    only_draft,
-    rewrite,
-    rewritten,
-    with_line_ends,
-    with_line_feeds,
-)
+from tilelab._formats.rewriting import Data, data_of, is_editable, only_draft, rewrite, rewritten
 from tilelab._formats.text import as_text
 from tilelab._formats.writing import is_grid, text_of
 from tilelab._level import Level

@@ -3,16 +3,13 @@
 import json
 import os
 import re
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, TypeGuard
 
 from rich.cells import cell_len
 
 from tilelab._errors import LevelError
-from tilelab._files import write_atomically
-from tilelab._formats.adapters import Format
-from tilelab._formats.text import MAX_BYTES, MAX_MB
+from tilelab._formats import tiled
 from tilelab._level import Level
 from tilelab._level.field_errors import at
 from tilelab._level.grid import read_grid
@@ -130,28 +127,7 @@ def dumps(level: Level, format: str = "toml") -> str:
 def format_of(path: str | os.PathLike[str]) -> str:
     """The format that `save` would write. Raises `LevelError` for an unknown suffix."""
     format = Path(path).suffix.lower().removeprefix(".")
-    if format not in FORMATS:
-        raise LevelError(f"{os.fspath(path)}: a level is saved as .toml, .json or .jsonl")
-    return format
-
-
-def save(
-    level: Level | Iterable[Level], path: str | os.PathLike[str], *, format: Format | None = None
-) -> None:
-    """Write a level as TOML, JSON or one JSON line, by the path's suffix.
-
-    With `format`, an adapter writes the game's own file, which may take a list of levels. The file
-    is replaced whole or not at all.
-    """
-    if format is not None:
-        from tilelab._formats.writing_back import save_adapted  # it reads, so it imports this
-
-        save_adapted([level] if isinstance(level, Level) else list(level), Path(path), format)
-        return
-    if not isinstance(level, Level):
-        raise TypeError("save takes a Level and then a path; for a game, save game.record()")
-    data = dumps(level, format_of(path)).encode()
-    if len(data) > MAX_BYTES:
-        problem = f"a level has at most {MAX_MB} MB, so this one would not load again"
+    if format not in FORMATS and f".{format}" not in tiled.SUFFIXES:
+        problem = "a level is saved as .toml, .json or .jsonl, or as a Tiled map, .tmx or .tmj"
         raise LevelError(at(os.fspath(path), problem))
-    write_atomically(path, data)
+    return format

@@ -25,14 +25,15 @@ _CAPTION_PIXELS = 24
 class Painter:
     """Draws the scenes of one level, all at one size."""
 
-    def __init__(self, level: Level, *, captioned: bool = False) -> None:
+    def __init__(self, level: Level, *, captioned: bool = False, cell_pixels: int = 0) -> None:
         spec = resolved(level)
         self._level, self._traits = level, spec.traits
         self._numbers = color_numbers(level)
         self._looks = piece_looks(level, ascii_only=True)
         self._exits = {at: spec.flow.get(at) for at in marked_exits(level)}
         rows, cols = level.shape
-        self._cell = min(_CELL_PIXELS, max(_LEAST_CELL_PIXELS, _BOARD_PIXELS // max(rows, cols)))
+        fitting = min(_CELL_PIXELS, max(_LEAST_CELL_PIXELS, _BOARD_PIXELS // max(rows, cols)))
+        self._cell = cell_pixels or fitting
         # A link's path runs through the margin.
         self._margin = self._cell // 2 if spec.traits.has_paths else self._cell // 5
         self._board_size = cols * self._cell, rows * self._cell

@@ -12,10 +12,11 @@ from tilelab._cli.options import Arguments
 from tilelab._cli.output import counted, failures_postponed, say, tell
 from tilelab._cli.playtest_files import Outputs, save_game
 from tilelab._cli.playtest_tables import show_headings, show_in_full, show_row
-from tilelab._cli.saving import check_output, folded
+from tilelab._cli.saving import check_output
 from tilelab._cli.status import status_line
 from tilelab._errors import TilelabError
 from tilelab._files import real_path
+from tilelab._formats.file_names import folded
 from tilelab._formats.reading import Entry
 from tilelab._formats.writing import format_of
 from tilelab._lab import arguments

@@ -3,11 +3,13 @@
 import threading
 import webbrowser
 
-from tilelab._cli.inputs import file_of, read_one
+from tilelab._cli.inputs import read_one
 from tilelab._cli.options import Arguments
 from tilelab._cli.output import say, tell
 from tilelab._errors import TilelabError
 from tilelab._extras import require_extra
+from tilelab._formats import tiled
+from tilelab._formats.file_names import file_of
 
 
 def run(args: Arguments) -> None:
@@ -20,7 +22,8 @@ def run(args: Arguments) -> None:
     level = None if args.file is None else read_one(args.file, args.reading)[0]
     source = None
     is_own = args.file != "-" and args.reading.format is None  # the page edits no game's file
-    if level and is_own and (path := file_of(args.file)).is_file():
+    is_map = str(args.file).lower().endswith(tiled.SUFFIXES)
+    if level and is_own and (path := file_of(args.file)).is_file() and not is_map:
         how = {key: value for key, value in args.reading._asdict().items() if value}
         source = from_disk(path, level, how.pop("encoding", None), how)
     if args.seed is not None:

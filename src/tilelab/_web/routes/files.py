@@ -8,8 +8,8 @@ from fastapi import APIRouter
 from pydantic import Base64Bytes, BaseModel, Field
 
 from tilelab._formats import packs, sources
+from tilelab._formats.editing import with_line_feeds
 from tilelab._formats.packs import Kept, PackSource
-from tilelab._formats.rewriting import with_line_feeds
 from tilelab._formats.sources import Source
 from tilelab._web.schemas import LevelData, with_codes
 
