@@ -306,9 +306,9 @@ def test_read_takes_a_wall_and_an_encoding(api):
 
 def test_the_catalog_lists_the_bots_that_the_routes_take(api):
     bots = api.get("_catalog").json()["bots"]
-    assert bots == ["random", "player:0.25", "player:0.5", "player:0.75", "greedy", "expert"]
+    assert bots == ["random", "player", "greedy", "expert"]
     level = {"rules": "samegame", "size": [4, 4]}
-    for bot in *bots, "player":
+    for bot in *bots, "player:0.05", "player:1":
         assert api.post("autoplay", json={"level": level, "bot": bot}).status_code == 200
     for bot, words in ("other", "unknown bot"), ("player:2", "from 0 to 1"), (1, "string"):
         refusal = api.post("autoplay", json={"level": level, "bot": bot})

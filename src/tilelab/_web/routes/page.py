@@ -47,7 +47,7 @@ def _catalog() -> dict[str, Any]:
             {"id": name, "family": one.family, "level": one.to_dict(), "legend": legend_of(one)}
             for name, one in levels.items()
         ],
-        "bots": ["random", "player:0.25", "player:0.5", "player:0.75", "greedy", "expert"],
+        "bots": ["random", "player", "greedy", "expert"],
         "wordings": _messages.catalog(),
     }
 

@@ -1,8 +1,9 @@
 // Watch: a record, or the line that the solver or a bot finds, played back.
 
 import { Latest, Unreachable, post } from "./api.js";
+import { BotChoice, bots } from "./bots.js";
 import { button, field, h, select, show } from "./dom.js";
-import { catalog, checkPlayable, download, seeded } from "./levels.js";
+import { checkPlayable, download, seeded } from "./levels.js";
 import { complain } from "./notices.js";
 import { presentGame } from "./saves.js";
 import { Search } from "./search.js";
@@ -35,9 +36,8 @@ export class Watch {
   #verdictView = h("p", { class: "verdict", role: "status" });
   /** The `started` of the game that was in Play when the line was made. */
   #followed = null;
-  #player = setting(
-    "player",
-    ["solver", ...catalog.bots.toReversed()].map((name) => [name, t(`player.${name}`, {}, name)]),
+  #player = new BotChoice(["solver", ...bots().toReversed()], `${recall("player")}`, () =>
+    remember("player", this.#player.value),
   );
   #seconds = setting(
     "seconds",
@@ -57,8 +57,9 @@ export class Watch {
       "section",
       { class: "search card" },
       this.#verdictView,
-      field(t("player"), this.#player),
+      field(t("player"), this.#player.list),
       field(t("timeLimit"), this.#seconds),
+      this.#player.skill,
       button(null, t("fromStart"), () => search([]), { class: "primary" }),
       button(null, t("fromHere"), () => search(table.moves)),
     );

@@ -1,8 +1,8 @@
 // What the lab says of the draft: its faults, its win rate, and the ways to act on them.
 
 import { Latest, post } from "../api.js";
-import { button, field, h, icon, select, show } from "../dom.js";
-import { catalog } from "../levels.js";
+import { BotChoice, bots } from "../bots.js";
+import { button, field, h, icon, show } from "../dom.js";
 import { complain, notify } from "../notices.js";
 import { percent, t } from "../words.js";
 import { chart } from "./chart.js";
@@ -25,11 +25,7 @@ export class Report {
   #tuning = new Latest();
   /** The last playtest, with the level and the bot that it was of. */
   #measured = null;
-  #bot = select(
-    catalog.bots.map((name) => [name, t(`player.${name}`, {}, name)]),
-    "greedy",
-    { "aria-label": t("bot"), onchange: () => this.refresh() },
-  );
+  #bot = new BotChoice(bots(), "greedy", () => this.refresh(), { "aria-label": t("bot") });
   #target = h("input", { type: "number", min: 1, max: 99, value: 50, required: true });
   #tune = button("tune", t("tune"), null, { type: "submit", class: "primary" });
   #figures = h("div", { class: "figures" });
@@ -54,7 +50,8 @@ export class Report {
       "section",
       { class: "report card" },
       this.#clearing.element,
-      h("header", {}, h("h3", {}, t("winRate")), h("i", { class: "spinner" }), this.#bot),
+      h("header", {}, h("h3", {}, t("winRate")), h("i", { class: "spinner" }), this.#bot.list),
+      this.#bot.skill,
       this.#figures,
       h("form", { onsubmit: submit }, field(t("target"), this.#target), this.#tune, this.#replay),
       h("h3", {}, t("findings")),

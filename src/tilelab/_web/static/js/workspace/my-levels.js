@@ -1,7 +1,8 @@
 // The dialog that lists the workspace's levels and packs, and arranges them.
 
+import { BotChoice, bots } from "../bots.js";
 import { button, dialog, field, h, iconButton, select, show } from "../dom.js";
-import { catalog, shapeOf, titleOf } from "../levels.js";
+import { shapeOf, titleOf } from "../levels.js";
 import { percent, t } from "../words.js";
 import { Measuring, curve, rateOf } from "./curve.js";
 import { downloadLevels } from "./download.js";
@@ -55,14 +56,10 @@ export class MyLevels {
   #content = h("div", { class: "collection" });
   #chart = h("div", {});
   #problem = h("p", { class: "problem", role: "alert" });
-  #bot = select(
-    /** @type {{bots: string[]}} */ (catalog).bots.map((name) => [
-      name,
-      t(`player.${name}`, {}, name),
-    ]),
-    "greedy",
-    { name: "bot", "aria-label": t("bot"), onchange: () => this.#draw() },
-  );
+  #bot = new BotChoice(bots(), "greedy", () => this.#draw(), {
+    name: "bot",
+    "aria-label": t("bot"),
+  });
   #element;
 
   /** @param {Workspace} workspace @param {Entry} current @param {Editor} editor */
@@ -183,7 +180,13 @@ export class MyLevels {
         }),
         pack && this.#actions(pack, this.#workspace.children(PACKS).indexOf(pack)),
       ),
-      hasCurve && h("figure", {}, h("figcaption", {}, t("packCurve"), this.#bot), this.#chart),
+      hasCurve &&
+        h(
+          "figure",
+          {},
+          h("figcaption", {}, t("packCurve"), this.#bot.list, this.#bot.skill),
+          this.#chart,
+        ),
       levels.length ? h("ul", {}, levels.map(row)) : h("p", { class: "muted" }, t("noLevels")),
     ];
   }
