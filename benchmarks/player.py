@@ -6,6 +6,7 @@ from harness import cpu_seconds, print_table
 
 import tilelab
 from tilelab import Level
+from tilelab._lab.trial import Trial
 
 SKILLS = (0, 0.25, 0.5, 0.6, 0.7, 0.8, 0.9, 1)
 BOTS = ("random", *(f"player:{skill}" for skill in SKILLS), "greedy")
@@ -13,11 +14,12 @@ _ROUNDS = 5
 
 
 def cases():
-    """A name, a level, and the figure that shows skill on it. Each game has a new deal."""
+    """A name, a level, and the figure that shows skill on it."""
     for name in ("09-crates", "29-workshop", "50-harvest-fair"):
         yield f"`{name}`", tilelab.load(name), "win_rate"
     yield "SameGame 15×15, score", Level(rules="samegame", size=(15, 15)), "mean_score"
     yield "SameGame 8×8, 3 colours", Level(rules="samegame", size=(8, 8), colors=3), "win_rate"
+    yield "`link-8x18`", tilelab.load("link-8x18"), "win_rate"
     link = Level(rules="link", size=(8, 18), colors=36)
     yield "link 8×18", link, "win_rate"
     yield "link 8×18, gravity", link.replace(options={"gravity": "down"}), "win_rate"
@@ -34,7 +36,8 @@ def strength(games):
 
 
 def games_a_second(level, bot, games):
-    return games / cpu_seconds(lambda: tilelab.playtest(level, bot=bot, games=games, jobs=1))[0]
+    trial = Trial(level, bot, 0)
+    return games / cpu_seconds(lambda: trial.play(0, games))[0]
 
 
 def speed(games):
@@ -55,7 +58,7 @@ def speed(games):
 
 if __name__ == "__main__":
     options = argparse.ArgumentParser(description=__doc__)
-    options.add_argument("--games", type=int, default=1000, help="for each level and bot")
+    options.add_argument("--games", type=int, default=500, help="for each level and bot")
     games = options.parse_args().games
     print_table(list(strength(games)))
     print()

@@ -92,9 +92,9 @@ MEMBERS = {
     "Link": "count index move path turns",
     "LinkIndex": "board connect linked pairs remove shape tiles undo why_not",
     "Playtest": """approximations attempts_per_win best_moves bot capped complete curve curve_exact
-        examples exploded extra_moves games gaps goals interval max_moves mean_score move_limit
-        moves_left moves_played name near_miss_rate others out_of_moves record same_deal scores
-        seconds seed shuffled shuffles start_specials stuck tiles_cleared to_dict uncleared
+        effort examples exploded extra_moves games gaps goals interval max_moves mean_score
+        move_limit moves_left moves_played name near_miss_rate others out_of_moves record same_deal
+        scores seconds seed shuffled shuffles start_specials stuck tiles_cleared to_dict uncleared
         unfinished warnings win_rate win_scores wins predicted predicted_interval
         predicted_warnings""",
     "RankedSeed": "bot games interval mean_moves mean_score seed to_dict unfinished win_rate wins",

@@ -49,7 +49,8 @@ def show_row(where: str, result: Result) -> None:
     """One level of a pack. A long name loses its end, and a long path its beginning."""
     label = escaped(result["name"] or where[-_NAME_WIDTH:]).replace("\n", " ")
     for own in rates(result):
-        say(f"{set_cell_size(label, _NAME_WIDTH)} {_figures(own, _bots_of(result))}")
+        effort = f"  effort {own['effort']['mean']:.1f}" if own.get("effort") else ""
+        say(f"{set_cell_size(label, _NAME_WIDTH)} {_figures(own, _bots_of(result))}{effort}")
         label = ""
     _show_warnings(result, "  ")
 

@@ -5,16 +5,19 @@ tiles have, that takes (n + 1) / (m + 1) looks on average.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
+from typing import cast
 
 from tilelab._core.kernel_table import PLAYING
 from tilelab._engine.base import SolvingEngine
-from tilelab._game.families import engine_for
-from tilelab._lab.trial import Stopped, seeds_of
+from tilelab._lab.trial import Stopped, Trial, seeds_of
 from tilelab._level import Level
 from tilelab._level.model import resolved
 from tilelab._search.bots import Player
 
-GAMES = 30
+Effort = dict[str, float]
+
+_GAMES = 30
 #: On a large board, no further game is begun after this many moves.
 _ENOUGH_MOVES = 3000
 
@@ -24,40 +27,31 @@ def _with_free_shuffles(level: Level) -> Level:
     return level.replace(move_limit=None, options={**level.options, "shuffles": rows * cols})
 
 
-def _game(
-    engine: SolvingEngine, player: Player, seeds: tuple[int, int], stopped: Stopped
-) -> Iterator[tuple[float, int]]:
+def _game(trial: Trial, player: Player, game: int, stopped: Stopped) -> Iterator[tuple[float, int]]:
     """For each move, the looks that it takes and the pairs that were legal."""
-    state, player.bot["rng"] = engine.start(seeds[0]), seeds[1]
-    shuffles = int(state["shuffles"])
-    while state["outcome"] == PLAYING and not stopped():
+    engine = cast(SolvingEngine, trial.engine)
+    deal, player.bot["rng"] = seeds_of(trial.seed, game, trial.same_deal)
+    state, shuffles = engine.start(deal), 0
+    while state["outcome"] == PLAYING and state["moves_played"] != trial.cap and not stopped():
         tiles, linked, pairs = engine.count_pairs(state)
-        # To find that a board needs its shuffle, the player looked at every tile.
+        # To find that the board needed a shuffle, the player looked at every tile.
         in_vain, shuffles = tiles * (int(state["shuffles"]) - shuffles), int(state["shuffles"])
         yield in_vain + (tiles + 1) / (linked + 1), pairs
         engine.play(state, player.choose(state, int(player.bot["rng"])))
 
 
-def link_effort(
-    level: Level,
-    bot: str,
-    seed: int,
-    games: int = GAMES,
-    same_deal: bool = False,
-    stopped: Stopped = lambda: False,
-) -> dict[str, float] | None:
-    """The effort in a built-in bot's first games, played with free shuffles and no move limit.
+def effort_in(trial: Trial, games: int, stopped: Stopped = lambda: False) -> Effort | None:
+    """That of a trial's first games, when they have free shuffles and no move limit.
 
-    It is None outside link, if there is no pair to find, or once `stopped` holds.
+    It is None outside link, for a function, if there is no pair to find, or once `stopped` holds.
     """
-    if not resolved(level).traits.has_kinds:
+    if callable(trial.bot) or not resolved(trial.level).traits.has_kinds:
         return None
-    engine = engine_for(_with_free_shuffles(level))
-    assert isinstance(engine, SolvingEngine)
-    player, played = Player(engine, bot), 0
+    trial = replace(trial, level=_with_free_shuffles(trial.level))
+    player, played = Player(trial.engine, str(trial.bot)), 0
     moves: list[tuple[float, int]] = []
-    while played < games and len(moves) < _ENOUGH_MOVES and not stopped():
-        moves += _game(engine, player, seeds_of(seed, played, same_deal), stopped)
+    while played < min(games, _GAMES) and len(moves) < _ENOUGH_MOVES:
+        moves += _game(trial, player, played, stopped)
         played += 1
     if stopped() or not moves:
         return None
@@ -68,3 +62,7 @@ def link_effort(
         "pairs": pairs / len(moves),
         "games": played,
     }
+
+
+def link_effort(level: Level, bot: str, seed: int) -> Effort | None:
+    return effort_in(Trial(level, bot, seed), _GAMES)

@@ -11,12 +11,14 @@ from tilelab._game.game import seed_for
 from tilelab._lab import arguments
 from tilelab._lab.boosts import specials_worth, with_each_special
 from tilelab._lab.calibration.model import read_model
+from tilelab._lab.effort import effort_in
 from tilelab._lab.playtest_result import Playtest
 from tilelab._lab.summary import summarise
 from tilelab._lab.tally import Tally, games_for, wilson
 from tilelab._lab.trial import Bot, Trial
 from tilelab._lab.workers import Workers
 from tilelab._level import Level
+from tilelab._level.model import resolved
 
 DEFAULT_GAMES = 1000
 _FIRST_ROUND = 100
@@ -81,6 +83,10 @@ def playtest(
     def measure(bot: Bot) -> Playtest:
         trial = Trial(level, bot, seed, max_moves, same_deal=bool(same_deal))
         result = _measure(workers, trial, most, precision, progress)
+        if result.complete and resolved(level).traits.has_kinds:
+            effort = effort_in(trial, result.games, workers.cancel.is_set)
+            complete = effort is not None or not workers.cancel.is_set()
+            return replace(result, effort=effort, complete=complete)
         if not (boosted and result.complete):
             return result
         began = time.perf_counter()

@@ -75,6 +75,7 @@ class Playtest:
     extra_moves: dict[str, Any] | None = None
     start_specials: list[dict[str, Any]] | None = None
     approximations: list[str] = field(default_factory=list)
+    effort: dict[str, float] | None = None
     #: With a model, the players' win rate.
     predicted: float | None = None
     predicted_interval: Interval | None = None

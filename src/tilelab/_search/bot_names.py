@@ -41,7 +41,7 @@ def bot_name(name: object) -> str:
 def weaker_and_stronger(names: Iterable[str]) -> list[tuple[str, str]]:
     """Each pair of built-in bots among the names of results in which the first should win less.
 
-    A player's skill runs from `random`'s play, at 0, to `greedy`'s, at 1.
+    A player of no skill is as weak as `random`. One who thinks ahead may or may not beat `greedy`.
     """
     strength: dict[str, float] = {}
     for name in names:
@@ -50,4 +50,9 @@ def weaker_and_stronger(names: Iterable[str]) -> list[tuple[str, str]]:
         elif name in BOTS[:-1]:  # a bare `player` is the name of a user's function
             strength[name] = BOTS.index(name)
     pairs = combinations(sorted(strength, key=strength.__getitem__), 2)
-    return [(weak, strong) for weak, strong in pairs if strength[weak] < strength[strong]]
+    return [
+        (weak, strong)
+        for weak, strong in pairs
+        if strength[weak] < strength[strong]
+        and not (strong == "greedy" and strength[weak] > _USUAL_SKILL)
+    ]

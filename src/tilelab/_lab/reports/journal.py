@@ -14,9 +14,11 @@ from typing import Any
 from tilelab._errors import TilelabError
 from tilelab._files import blamed_on
 from tilelab._lab.boosts import extra_moves_worth
+from tilelab._lab.effort import effort_in
 from tilelab._lab.playtest_result import upsets
 from tilelab._lab.reports.wording import Result, by_bot
 from tilelab._lab.summary import approximations_of
+from tilelab._lab.trial import Trial
 from tilelab._level import Level
 
 _KEY = re.compile("[0-9a-f]{32}-[0-9a-f]{8}")
@@ -93,6 +95,10 @@ def _up_to_date(result: Result, level: Level) -> Result:
         extra_moves = extra_moves_worth(own["curve"], own["move_limit"], own["games"])
         later = {"exploded": 0, "same_deal": False, "extra_moves": extra_moves}
         own |= later | {"start_specials": None, "approximations": approximations_of(level)} | own
+        if "effort" not in own:
+            played = own["bot"], own["seed"], own["max_moves"]
+            trial = Trial(level, *played, same_deal=own["same_deal"])
+            own["effort"] = effort_in(trial, own["games"])
     if "others" in result:
         result["warnings"] = upsets(by_bot(result))
     return result

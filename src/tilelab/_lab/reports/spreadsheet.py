@@ -23,6 +23,7 @@ COLUMNS = (
         for end in ("", "_low", "_high")
     ),
     *("predicted", "predicted_low", "predicted_high", "predicted_warnings"),
+    *("effort_mean", "effort_total", "effort_pairs"),
 )
 HEADER = ",".join(COLUMNS) + "\r\n"
 
@@ -46,6 +47,7 @@ def _row(result: Result) -> dict[str, Any]:
             row["most_missed_goal"] = ".".join(filter(None, parts))
         for prefix in ("score", "win_score"):
             row |= {f"{prefix}_{key}": n for key, n in (result[f"{prefix}s"] or {}).items()}
+        row |= {f"effort_{key}": figure for key, figure in (result["effort"] or {}).items()}
         row["approximations"] = "; ".join(result["approximations"])
         if "predicted" in result:
             row["predicted_low"], row["predicted_high"] = result["predicted_interval"]

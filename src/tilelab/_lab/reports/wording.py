@@ -160,6 +160,11 @@ def facts(result: Result) -> list[tuple[str, str]]:
         lines.append(("Near misses", f"{result['near_miss_rate']:.0%} of losses ({near})"))
     lines += [("Goal missed", text) for text in _missed(result)]
     lines += _boosts(result)
+    if effort := result["effort"]:
+        looks = (
+            f"{effort['mean']:.1f} tiles looked at to find a pair, {effort['total']:,.0f} a game"
+        )
+        lines.append(("Effort", f"{looks}; {effort['pairs']:,.1f} pairs open on average"))
     if result["shuffled"]:
         lines.append(("Shuffles", f"{result['shuffles']:,}, in {result['shuffled']:,} games"))
     if result["capped"]:
