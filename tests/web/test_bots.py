@@ -1,7 +1,9 @@
+import json
+
 from playwright.sync_api import expect
 
 import tilelab
-from tests.web.driving import paste, press, saved
+from tests.web.driving import open_files, paste, press, saved
 from tests.web.test_design import LEVEL, design, win_rate
 from tilelab import Game, Level
 
@@ -37,3 +39,32 @@ def test_watch_plays_with_a_skill_and_remembers_it(visit, tmp_path):
     while game.outcome == "playing":
         game.play(tilelab.hint(game, bot="player:0.3"))
     assert tilelab.load(saved(page, "Save record", tmp_path)).moves == game.record().moves
+
+
+def test_design_predicts_and_tunes_by_a_loaded_model(visit, tmp_path):
+    pack = [Level(**LEVEL).replace(move_limit=n) for n in range(2, 12)]
+    model = tilelab.calibrate(pack, {n: (500, 40 * n) for n in range(1, 11)}, games=200)
+    model.save(tmp_path / "players.json")
+    (tmp_path / "other.json").write_text("{}")
+    page = design(visit, LEVEL)
+    picker, figure = page.locator(".prediction input"), page.locator(".predicted")
+    picker.set_input_files(tmp_path / "other.json")
+    expect(page.get_by_text("other.json is not a model")).to_be_visible()
+    picker.set_input_files(tmp_path / "players.json")
+    expected = f"{tilelab.playtest(Level(**LEVEL), games=1, model=model).predicted:.1%}"
+    expect(figure).to_have_text(expected)
+    page.reload()
+    expect(figure).to_have_text(expected)
+    page.get_by_label("Target").fill("70")
+    press(page, "Tune")
+    tuned = tilelab.tune(Level(**LEVEL), 0.7, model=model)
+    expect(page.locator('.settings [name="move_limit"]')).to_have_value(str(tuned.level.move_limit))
+    expect(figure).to_have_text(f"{tuned.predicted:.1%}")
+    open_files(page, {"pack.jsonl": "".join(json.dumps(one.to_dict()) + "\n" for one in pack[:2])})
+    expect(page.locator('.settings [name="move_limit"]')).to_have_value("2")
+    press(page, "My levels")
+    rates = [tilelab.playtest(one, games=1, model=model).predicted for one in pack[:2]]
+    expect(page.locator(".my-levels b.rate")).to_have_text([f"{rate:.1%}" for rate in rates])
+    page.keyboard.press("Escape")
+    press(page, "Remove the model")
+    expect(page.get_by_role("button", name="Load a model")).to_be_visible()

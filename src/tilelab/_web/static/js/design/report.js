@@ -7,6 +7,7 @@ import { complain, notify } from "../notices.js";
 import { percent, t } from "../words.js";
 import { chart } from "./chart.js";
 import { Clearing } from "./clearing.js";
+import { Prediction, loadedModel } from "./model.js";
 
 /** A rough figure comes first, and better ones replace it. */
 const ROUNDS = [
@@ -29,6 +30,7 @@ export class Report {
   #target = h("input", { type: "number", min: 1, max: 99, value: 50, required: true });
   #tune = button("tune", t("tune"), null, { type: "submit", class: "primary" });
   #figures = h("div", { class: "figures" });
+  #prediction = new Prediction(() => this.refresh());
   #findings = h("ul", { class: "findings" });
   #replay;
   #clearing;
@@ -53,6 +55,7 @@ export class Report {
       h("header", {}, h("h3", {}, t("winRate")), h("i", { class: "spinner" }), this.#bot.list),
       this.#bot.skill,
       this.#figures,
+      this.#prediction.element,
       h("form", { onsubmit: submit }, field(t("target"), this.#target), this.#tune, this.#replay),
       h("h3", {}, t("findings")),
       this.#findings,
@@ -77,6 +80,7 @@ export class Report {
     this.element.dataset.state = "stale";
     this.#setStale(true);
     this.#clearing.reset();
+    this.#prediction.reset();
     this.#replay.disabled = true;
     const measure = async (round) => {
       const result = await post("playtest", { level, bot, ...round }, signal);
@@ -95,7 +99,10 @@ export class Report {
         if (this.element.dataset.state === "stale")
           show(this.#figures, h("p", { class: "muted" }, t("fixErrors")));
       } else if (failure) throw failure;
-      else for (const round of later) await measure(round);
+      else {
+        await this.#prediction.measure(level, signal);
+        for (const round of later) await measure(round);
+      }
       if (!findings.errors.length && this.element.dataset.state === "stale")
         show(this.#figures, h("p", { class: "muted" }, t("noGames")));
     } catch (error) {
@@ -190,11 +197,13 @@ export class Report {
       level: this.#draft.level,
       bot: this.#bot.value,
       win_rate: this.#target.value / 100,
+      model: loadedModel()?.data,
     };
     this.#tune.setAttribute("aria-busy", true);
     try {
       const tuning = await post("tune", request, signal);
-      const { level, changes, win_rate: rate, reached, note, warnings } = tuning;
+      const { level, changes, predicted, reached, note, warnings } = tuning;
+      const rate = predicted ?? tuning.win_rate;
       for (const warning of warnings) notify(warning, "warning");
       notify(
         t(reached ? "tuned" : "notTuned", { rate: percent(rate), note }),

@@ -1,6 +1,7 @@
 // A pack's difficulty curve: each level's win rate, in the pack's order.
 
 import { Latest, post } from "../api.js";
+import { loadedModel, predict } from "../design/model.js";
 import { s } from "../dom.js";
 import { percent, t } from "../words.js";
 
@@ -15,8 +16,25 @@ const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [480, 130, 38, 8, 10, 20];
 /** By bot and level, so only what has changed is measured again. @type {Map<string, Rate>} */
 const known = new Map();
 
+/** In place of a bot's name: the players, as the loaded model predicts them. */
+export const PLAYERS = "model";
+
+/** @param {Level} level @param {string} bot */
+const keyOf = (level, bot) => JSON.stringify([bot === PLAYERS ? loadedModel() : bot, level]);
+
 /** @param {Level} level @param {string} bot @returns {Rate | undefined} */
-export const rateOf = (level, bot) => known.get(JSON.stringify([bot, level]));
+export const rateOf = (level, bot) => known.get(keyOf(level, bot));
+
+/** @param {Level} level @param {string} bot @param {AbortSignal} signal @returns {Promise<Rate>} */
+async function measure(level, bot, signal) {
+  const model = bot === PLAYERS && loadedModel();
+  if (model) {
+    const { predicted, predicted_interval: interval } = await predict(level, model, signal);
+    return predicted === undefined ? { problem: t("tooSlow") } : { win_rate: predicted, interval };
+  }
+  const { games, win_rate, interval } = await post("playtest", { level, bot, ...ROUND }, signal);
+  return games ? { win_rate, interval } : { problem: t("tooSlow") };
+}
 
 export class Measuring extends Latest {
   /** Playtest the levels one by one, in place of any earlier ones.
@@ -28,19 +46,14 @@ export class Measuring extends Latest {
       /** @type {Rate} */
       let rate;
       try {
-        const { games, win_rate, interval } = await post(
-          "playtest",
-          { level, bot, ...ROUND },
-          signal,
-        );
-        rate = games ? { win_rate, interval } : { problem: t("tooSlow") };
+        rate = await measure(level, bot, signal);
       } catch (error) {
         const { code, message } = /** @type {Error & {code?: string}} */ (error);
         // Only a refusal has a code, and only that is the level's own fault.
         if (!code || code === "too_many_jobs") throw error;
         rate = { problem: message };
       }
-      known.set(JSON.stringify([bot, level]), rate);
+      known.set(keyOf(level, bot), rate);
       measured(entry);
     }
   }

@@ -1,10 +1,11 @@
 // The dialog that lists the workspace's levels and packs, and arranges them.
 
 import { BotChoice, bots } from "../bots.js";
+import { loadedModel } from "../design/model.js";
 import { button, dialog, field, h, iconButton, select, show } from "../dom.js";
 import { shapeOf, titleOf } from "../levels.js";
 import { percent, t } from "../words.js";
-import { Measuring, curve, rateOf } from "./curve.js";
+import { Measuring, PLAYERS, curve, rateOf } from "./curve.js";
 import { downloadLevels } from "./download.js";
 import { LOOSE, PACKS } from "./workspace.js";
 
@@ -56,10 +57,12 @@ export class MyLevels {
   #content = h("div", { class: "collection" });
   #chart = h("div", {});
   #problem = h("p", { class: "problem", role: "alert" });
-  #bot = new BotChoice(bots(), "greedy", () => this.#draw(), {
-    name: "bot",
-    "aria-label": t("bot"),
-  });
+  #bot = new BotChoice(
+    loadedModel() ? [PLAYERS, ...bots()] : bots(),
+    loadedModel() ? PLAYERS : "greedy",
+    () => this.#draw(),
+    { name: "bot", "aria-label": t("bot") },
+  );
   #element;
 
   /** @param {Workspace} workspace @param {Entry} current @param {Editor} editor */
