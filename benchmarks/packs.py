@@ -14,10 +14,11 @@ from harness import print_table
 
 ADAPTERS = Path(__file__).parent.parent / "examples" / "adapters"
 #: For each pack's folder: what is tuned, as a level's key, and the game's name for it.
+#: With its free shuffles, a bot wins the link game whatever is tuned, so they are taken away.
 PACKS = {
-    "blast": ("moves", "move_limit", "move_count"),
-    "unity-match3": ("moves", "move_limit", "movesLimit"),
-    "kaka-link": ("colors", "colors", "iconTypes"),
+    "blast": ("moves", "move_limit", "move_count", []),
+    "unity-match3": ("moves", "move_limit", "movesLimit", []),
+    "kaka-link": ("colors", "colors", "iconTypes", ["--set", "shuffles=0"]),
 }
 
 
@@ -41,7 +42,7 @@ def split(folder, field):
 
 
 def measure(pack, games, jobs):
-    vary, key, field = PACKS[pack.name]
+    vary, key, field, rules = PACKS[pack.name]
     playing = "--games", games, "--jobs", jobs, "--seed", 0
     checks, playtests = results("check", pack), results("playtest", pack, *playing)
     with tempfile.TemporaryDirectory() as scratch:
@@ -49,7 +50,8 @@ def measure(pack, games, jobs):
         copy.mkdir()
         for file in pack.iterdir():
             shutil.copyfile(file, copy / file.name)
-        tuned = results("tune", copy, "--win-rate", 0.5, "--vary", vary, "--out", copy, *playing)
+        tuning = "--win-rate", 0.5, "--vary", vary, "--out", copy, *rules
+        tuned = results("tune", copy, *tuning, *playing)
         (old, old_rest), (new, new_rest) = split(pack, field), split(copy, field)
     wanted = [result["level"][key] for result in tuned]
     return {

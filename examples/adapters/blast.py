@@ -43,6 +43,7 @@ def write(path, levels):
     """Saves the move limit and the grid."""
     [level] = levels
     spellings = {ours: theirs for theirs, ours in CELLS.items()}
+    spellings |= {ours.partition(":")[0]: theirs for ours, theirs in spellings.items()}
     data = json.loads(path.read_bytes()) if path.exists() else {"level_number": 1}
     data["grid_height"], data["grid_width"] = level.shape
     data["move_count"] = level.move_limit

@@ -112,7 +112,7 @@ def write(path, levels):
 
     def objective(found):
         table, name = goal_of(found[2], found[3])
-        return f"{found[1]}{(goals[table] if table else goals)[name]}"
+        return f"{found[1]}{(goals.get(table, {}) if table else goals).get(name, found[4])}"
 
     text = OBJECTIVE.sub(objective, path.read_text(encoding="utf-8"))
     for key, value in ("movesLimit", level.move_limit), ("colorCount", level.colors):

@@ -217,6 +217,14 @@ def test_a_new_file_from_an_adapter_that_needs_no_model(cli):
     assert Path("one.lvl").read_text() == "/".join(map("".join, dealt["board"]))
 
 
+def test_new_levels_that_it_cannot_save_are_kept(cli):
+    Path("one.json").write_text(stage())
+    result = cli("new one.json --format game.py --count 2 --json --out new")
+    assert result.status == 2
+    assert "other values of board" in result.err
+    assert [level.to_dict() for level in tilelab.load_all("new/unsaved.jsonl")] == result.objects
+
+
 @pytest.mark.parametrize(
     ("name", "text"),
     [

@@ -1,6 +1,7 @@
 """The adapters in examples/, on small files in their games' formats."""
 
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -98,3 +99,16 @@ def test_only_the_changed_value_is_written(cli, adapter, text, change, old, new)
     first, *others = load(adapter, text)
     tilelab.save([first.replace(**change), *others], "level.dat", format=ADAPTERS / adapter)
     assert Path("level.dat").read_bytes() == text.replace(old, new).encode()
+
+
+def test_generated_levels_are_saved_for_the_game(cli):
+    grid = ["bo"] * 6 + ["rand"] * 30
+    level = {"level_number": 1, "grid_width": 6, "grid_height": 6, "move_count": 9, "grid": grid}
+    Path("one.json").write_text(json.dumps(level))
+    shutil.copy(ADAPTERS / "blast.py", "blast.py")
+    line = "generate one.json --format blast.py --count 1 --win-rate 0.6 --games 50 --keep-outline"
+    [made] = cli(f"{line} --jobs 1 --seed 1 --json --out new").objects
+    saved = json.loads(Path("new/one.json").read_text())
+    assert saved["move_count"] == made["level"]["move_limit"]
+    cells = [cell for row in reversed(made["level"]["board"]) for cell in row]
+    assert saved["grid"] == ["rand" if cell == "?" else "bo" for cell in cells] != grid

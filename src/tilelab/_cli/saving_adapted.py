@@ -6,17 +6,15 @@ from pathlib import Path
 
 from tilelab._cli.options import Reading
 from tilelab._cli.output import counted, failures_postponed, tell
-from tilelab._cli.saving import check_writable, unused
+from tilelab._cli.saving import check_output, check_writable, destination, unused
 from tilelab._errors import LevelError, TilelabError
 from tilelab._files import real_path, write_atomically
 from tilelab._formats.adapters import Adapter
 from tilelab._formats.file_names import file_of, folded
 from tilelab._formats.reading import Entry
-from tilelab._formats.writing import format_of
+from tilelab._formats.writing import dumps, format_of
 from tilelab._formats.writing_back import check_writes, differences, written_back
 from tilelab._level import Level
-
-_ADVICE = "an --out that ends in .jsonl saves any level, in tilelab's own format"
 
 
 def _is_folder(out: Path) -> bool:
@@ -97,36 +95,58 @@ def saving_in_place_of(
     with failures_postponed():
         yield save
     if refused:
-        raise TilelabError(f"{counted(refused, 'level')} could not be saved; {_ADVICE}")
+        raise TilelabError(
+            f"{counted(refused, 'level')} could not be saved; "
+            "an --out that ends in .jsonl saves any level, in tilelab's own format"
+        )
 
 
 @contextmanager
 def saving_like(
-    model: Entry, out: Path, adapter: Adapter, reading: Reading
-) -> Iterator[Callable[[Level], None]]:
-    """Give a function that takes new levels, for files made from the one that `model` is in.
+    models: Sequence[Entry], out: Path, adapter: Adapter, reading: Reading
+) -> Iterator[Callable[[Level, Entry], None]]:
+    """Give a function that takes each new level, with the one of `models` that it was made from.
 
-    `out` is one file for them all, or a folder that gains a file for each.
+    `out` is one file for them all, or a folder that gains a file for each. What the adapter cannot
+    save is kept beside `out`, in tilelab's format.
     """
     check_writes(adapter)
-    source = file_of(model.where) if model.where else out
-    content = source.read_bytes() if model.where else b""
+    sources = {model.where: file_of(model.where) if model.where else out for model in models}
     if is_folder := _is_folder(out):
+        if not models[0].where:
+            raise TilelabError(f"{out}: name a file, since the suffix of the game's is not known")
         out.mkdir(exist_ok=True)
-    name = out / source.name if is_folder else out
-    check_writable(unused(name) if is_folder else name)
-    kept: list[Level] = []
+        check_writable(unused(out / sources[models[0].where].name))
+    else:
+        check_output(out, [str(sources[where]) for where in sources if where])
+    kept, refused = list[tuple[Level, Entry]](), list[Level]()
 
-    def save(path: Path, levels: list[Level]) -> None:
-        beside, how = source.with_name(path.name), reading._asdict()
+    def save(path: Path, levels: list[Level], model: Entry) -> None:
+        source, how = sources[model.where], reading._asdict()
+        beside, content = source.with_name(path.name), source.read_bytes() if model.where else b""
         try:
             data = written_back(adapter, beside, content, lambda _: levels, is_edit=False, **how)
-            write_atomically(path, data)
         except LevelError as error:
-            raise TilelabError(f"{path} was not saved: {error}; {_ADVICE}") from error
+            refused.extend(levels)
+            tell(f"error: {path} was not saved: {error}")
+            return
+        write_atomically(path, data)
         tell(f"Saved {path}.")
 
+    def keep(level: Level, model: Entry) -> None:
+        if is_folder:
+            save(unused(out / sources[model.where].name), [level], model)
+        else:
+            kept.append((level, model))
+
     with failures_postponed():
-        yield (lambda level: save(unused(name), [level])) if is_folder else kept.append
+        yield keep
         if kept:
-            save(out, kept)
+            save(destination(out), [level for level, _ in kept], kept[0][1])
+    if refused:
+        spare = unused(out / "unsaved.jsonl" if is_folder else out.with_suffix(".jsonl"))
+        write_atomically(spare, "".join(dumps(level, "jsonl") for level in refused))
+        raise TilelabError(
+            f"{counted(len(refused), 'level')} could not be saved for the game, and went to "
+            f"{spare} in tilelab's own format"
+        )

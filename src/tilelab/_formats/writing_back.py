@@ -137,7 +137,7 @@ def written_back(
                 "should keep the order of what it reads, as sort_keys=False does"
             )
         except (LevelError, UnicodeError) as error:
-            raise LevelError(str(error).replace(str(copy), str(path))) from error
+            raise LevelError(str(error).replace(str(copy), path.name)) from error
 
 
 def save_adapted(levels: list[Level], path: Path, format: Format) -> None:

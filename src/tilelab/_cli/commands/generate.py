@@ -1,6 +1,8 @@
 """`tilelab generate`."""
 
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
+from contextlib import contextmanager
 from functools import partial
 
 from tilelab._cli import exits, interrupt, options
@@ -9,9 +11,11 @@ from tilelab._cli.drawing import show_scene
 from tilelab._cli.inputs import read_items
 from tilelab._cli.options import Arguments
 from tilelab._cli.output import counted, emit, say, tell
+from tilelab._cli.saving_adapted import is_for_the_game, saving_like
 from tilelab._cli.saving_generated import saving_generated
 from tilelab._cli.status import status_line
 from tilelab._errors import TilelabError
+from tilelab._formats.reading import Entry
 from tilelab._lab import arguments
 from tilelab._lab.generating.generate import MAX_LEVELS, Generated, Series, check_example
 from tilelab._lab.reports.wording import interval_text
@@ -19,7 +23,7 @@ from tilelab._level import Level
 from tilelab._render.scene import scene_as_written
 
 
-def _examples(args: Arguments) -> list[tuple[str, Level]]:
+def _examples(args: Arguments) -> list[tuple[Entry, Level]]:
     """The levels that can serve, each with where it came from. A pack may hold others too."""
     found, unsuitable = [], []
     for item in read_items(args.files, args.reading):
@@ -27,7 +31,7 @@ def _examples(args: Arguments) -> list[tuple[str, Level]]:
             raise TilelabError(item.error)
         try:
             check_example(item.level)
-            found.append((item.where, item.level))
+            found.append((item, item.level))
         except TilelabError as error:
             unsuitable.append(f"{item.where}: {error}")
     if unsuitable and not found:
@@ -35,6 +39,18 @@ def _examples(args: Arguments) -> list[tuple[str, Level]]:
     for problem in unsuitable:
         tell(f"warning: passing over {problem}")
     return found
+
+
+@contextmanager
+def _saving(
+    args: Arguments, origins: Sequence[Entry], count: int
+) -> Iterator[Callable[[Level, Entry], None]]:
+    if args.out is not None and args.reading.format and is_for_the_game(args.out, origins):
+        with saving_like(origins, args.out, args.reading.format, args.reading) as add:
+            yield add
+    else:
+        with saving_generated(args.out, args.files, count) as keep:
+            yield lambda level, _: keep(level)
 
 
 def _show(result: Generated, example: str) -> None:
@@ -52,7 +68,7 @@ def run(args: Arguments) -> int:
     targets = options.read_curve(args.win_rate, count)
     allowed = None if args.move_range is None else options.read_move_range(args.move_range)
     games = arguments.read_count("--games", args.games, arguments.MAX_GAMES)
-    places, examples = zip(*_examples(args), strict=True)
+    origins, examples = zip(*_examples(args), strict=True)
     series = Series(
         list(examples),
         args.bot,
@@ -69,7 +85,7 @@ def run(args: Arguments) -> int:
         return "; ".join(filter(None, [f"Made {done:,} of {count:,}", status_line.detail]))
 
     with (
-        saving_generated(args.out, args.files, count) as keep,
+        _saving(args, origins, count) as keep,
         runner_for(args.scheduler, args.jobs) as runner,
         status_line.progress(progress),
         interrupt.deferred(),
@@ -84,11 +100,11 @@ def run(args: Arguments) -> int:
                     if args.json:
                         emit({"error": str(error)})
                 break
-            keep(result.level)
+            keep(result.level, origins[result.example])
             if args.json:
                 emit(result.to_dict())
             else:
-                _show(result, places[result.example])
+                _show(result, origins[result.example].where)
                 if args.out is None:
                     show_scene(result.level, scene_as_written(result.level))
             done, missed = done + 1, missed + (not result.reached)

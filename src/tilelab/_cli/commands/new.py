@@ -1,8 +1,5 @@
 """`tilelab new`."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-
 from tilelab._cli.drawing import heading, show_scene, title_of
 from tilelab._cli.inputs import starting_level
 from tilelab._cli.options import Arguments, fresh_seed
@@ -11,20 +8,8 @@ from tilelab._cli.saving import check_not_read, saving
 from tilelab._cli.saving_adapted import is_for_the_game, saving_like
 from tilelab._cli.status import status_line
 from tilelab._errors import TilelabError
-from tilelab._formats.reading import Entry
 from tilelab._game.deal import check_template, deal_pack
-from tilelab._level import Level
 from tilelab._render.scene import scene_as_written
-
-
-@contextmanager
-def _saving(args: Arguments, files: list[str], origin: Entry) -> Iterator[Callable[[Level], None]]:
-    if args.out is not None and args.reading.format and is_for_the_game(args.out, [origin]):
-        with saving_like(origin, args.out, args.reading.format, args.reading) as add:
-            yield add
-    else:
-        with saving(args.out, files, args.count > 1) as keep:
-            yield lambda level: keep(level, origin)
 
 
 def run(args: Arguments) -> None:
@@ -43,9 +28,13 @@ def run(args: Arguments) -> None:
     def progress() -> str:
         return "; ".join(filter(None, [f"Dealt {done:,} of {args.count:,}", status_line.detail]))
 
-    with _saving(args, files, origin) as keep, status_line.progress(progress):
+    if args.out is not None and args.reading.format and is_for_the_game(args.out, [origin]):
+        saver = saving_like([origin], args.out, args.reading.format, args.reading)
+    else:
+        saver = saving(args.out, files, args.count > 1)
+    with saver as keep, status_line.progress(progress):
         for dealt in deal_pack(level, first, args.count, args.difficulty, status_line.note):
-            keep(dealt)
+            keep(dealt, origin)
             if args.json:
                 emit(dealt.to_dict())
             elif args.out is None:
