@@ -217,6 +217,21 @@ def test_a_new_file_from_an_adapter_that_needs_no_model(cli):
     assert Path("one.lvl").read_text() == "/".join(map("".join, dealt["board"]))
 
 
+@pytest.mark.parametrize("to", ["toml", "json", "tmx"])
+def test_converting_there_and_back(cli, to):
+    assert cli(f"convert pack --format game.py --to {to} --out ours").status == 0
+    second = Path(f"ours/a-2.{to}")
+    tilelab.save(tilelab.load(second).replace(move_limit=7), second)
+    assert "holds 2 levels, and 1" in cli(f"convert {second} --format game.py --out pack").err
+    assert "is not known" in cli("convert ours --format game.py --out empty").err
+    assert cli("convert ours --format game.py --out pack").status == 0
+    assert Path("pack/a.json").read_bytes() == (PACK % (50, 7)).encode()
+    tilelab.save(tilelab.load(second).replace(colors=5), second)
+    with pytest.raises(tilelab.LevelError, match="level 2 reads back with other values of colors"):
+        tilelab.convert("ours", "pack", format="game.py")
+    assert Path("pack/a.json").read_bytes() == (PACK % (50, 7)).encode()
+
+
 def test_new_levels_that_it_cannot_save_are_kept(cli):
     Path("one.json").write_text(stage())
     result = cli("new one.json --format game.py --count 2 --json --out new")

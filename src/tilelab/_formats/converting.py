@@ -8,6 +8,7 @@ from typing import Any
 from tilelab._errors import LevelError
 from tilelab._files import real_path, write_atomically
 from tilelab._formats.adapters import Format, adapter_for
+from tilelab._formats.exporting import are_ours, export
 from tilelab._formats.file_names import file_of, paths_in
 from tilelab._formats.reading import Entry, level_of, read_entries
 from tilelab._formats.saving import encoder, loadable
@@ -89,11 +90,16 @@ def convert(
     `out` is a file, whose suffix gives the format, or a folder, which gets a file for each level:
     `to` is then `toml` (the default), `json`, `tmx` or `tmj`. The other keywords are those of
     `load`. If any level cannot be read or converted, `LevelError` is raised and none is saved.
+    Levels that are not the game's own already are written by the adapter, if `format` names one.
     """
     out, adapter = Path(out), None if format is None else adapter_for(format)
+    sources = [Path(file) for file in ([files] if isinstance(files, str | os.PathLike) else files)]
+    how = rules, options, empty, wall, encoding
+    if adapter and to is None and are_ours(sources, adapter):
+        return export([item for file in sources for item in read_entries(file, *how)], out, adapter)
     in_folder, items, levels = is_folder(out, to), list[Entry](), list[Level]()
-    for file in [files] if isinstance(files, str | os.PathLike) else files:
-        for item in read_entries(Path(file), rules, options, empty, wall, encoding, adapter):
+    for file in sources:
+        for item in read_entries(file, *how, adapter):
             items.append(item)
             levels.append(level_of(item))
     if in_folder:

@@ -7,10 +7,12 @@ from pathlib import Path
 from tilelab._cli.batch import run_batch
 from tilelab._cli.inputs import look_ahead, read_items
 from tilelab._cli.options import Arguments
-from tilelab._cli.output import counted, failures_postponed, tell
+from tilelab._cli.output import counted, emit, failures_postponed, tell
 from tilelab._cli.saving import check_writable, saving
 from tilelab._files import write_atomically
+from tilelab._formats.adapters import Adapter
 from tilelab._formats.converting import check_holds_several, converted, folder_paths, is_folder
+from tilelab._formats.exporting import are_ours, export
 from tilelab._formats.reading import Entry
 from tilelab._level import Level
 
@@ -52,7 +54,18 @@ def _in_file(args: Arguments) -> Iterator[Saving]:
         yield items, save
 
 
+def _for_the_game(args: Arguments, adapter: Adapter) -> int:
+    items = list(read_items(args.files, args.reading._replace(format=None)))
+    paths = export(items, args.out, adapter)
+    for item, path in zip(items, paths, strict=True) if args.json else ():
+        emit({"source": item.where, "file": str(path)})
+    tell(f"Saved {counted(len(items), 'level')} to {args.out}, in the game's format.")
+    return 0
+
+
 def run(args: Arguments) -> int:
+    if (adapter := args.reading.format) and args.to is None and are_ours(args.files, adapter):
+        return _for_the_game(args, adapter)
     current = 0, Entry("")
 
     def following(items: Iterator[Entry]) -> Iterator[Entry]:
