@@ -44,6 +44,8 @@ def shell(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr("tilelab._web.server.shorten_pauses", lambda: None)
 
     def run_block(text):
+        for folder in re.findall(r"^cd (.*)", text, re.M):
+            monkeypatch.chdir(folder)
         for line in re.findall(r"^tilelab (.*)", text, re.M):
             arguments = shlex.split(line, comments=True)
             if arguments[0] == "serve":

@@ -123,7 +123,7 @@ def tune(
                 break
         confirmed = tuner.confirm(tuned)
         prediction = confirmed.prediction if isinstance(confirmed, Predicted) else None
-        played = features.play(workers, tuned, bot, seed, games) if prediction else confirmed
+        played = workers.play(tuned, bot, seed, games) if prediction else confirmed
     rate, changes = confirmed.win_rate, changes_between(level, tuned)
     reached = abs(rate - target) <= TOLERANCE + 1e-12
     if not reached:

@@ -7,7 +7,6 @@ from math import inf, sqrt
 from typing import NamedTuple
 
 from tilelab._errors import LevelError
-from tilelab._lab.calibration.features import play
 from tilelab._lab.calibration.model import Model, Prediction
 from tilelab._lab.knobs import Knob, changes_between
 from tilelab._lab.tally import Tally, wilson
@@ -106,7 +105,7 @@ class Tuner:
         if self.model:
             return Predicted(games, self.model.predict(self.workers, level, seed, games))
         tally = earlier if isinstance(earlier, Tally) else None
-        return play(self.workers, level, self.bot, seed, games, tally)
+        return self.workers.play(level, self.bot, seed, games, tally)
 
     def rate(self, level: Level, games: int) -> float:
         tally = self.tallies[level]

@@ -3,14 +3,16 @@
 import os
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
+from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor, wait
 from threading import Event
 from typing import Any, Self, TypeVar
 
 from tilelab._errors import TilelabError
 from tilelab._lab.arguments import read_count
 from tilelab._lab.build import BUILD, OTHER_BUILD
-from tilelab._lab.trial import Bot, Series, Summable, play_timed
+from tilelab._lab.tally import Tally
+from tilelab._lab.trial import Bot, Series, Summable, Trial, play_timed
+from tilelab._level import Level
 
 T = TypeVar("T", bound=Summable)
 
@@ -92,6 +94,16 @@ class Workers:
             abandoned.set()
             for future in pending:
                 future.cancel()
+        return tally
+
+    def play(
+        self, level: Level, bot: Bot, seed: int, games: int, tally: Tally | None = None
+    ) -> Tally:
+        """The first `games` games, of which `tally` has some already, or `CancelledError`."""
+        self.prepare(trial := Trial(level, bot, seed, overtime=False))
+        tally = self.extend(trial, tally or Tally(), games, lambda _: None)
+        if tally.games < games:
+            raise CancelledError
         return tally
 
     def _next_size(self, remaining: int) -> int:

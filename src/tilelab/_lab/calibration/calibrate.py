@@ -12,7 +12,7 @@ from tilelab._errors import TilelabError
 from tilelab._files import write_atomically
 from tilelab._game.game import seed_for
 from tilelab._lab import arguments
-from tilelab._lab.calibration.features import GAMES, features_of, play
+from tilelab._lab.calibration.features import GAMES, features_of
 from tilelab._lab.calibration.model import Model, check_winnable, fit_model
 from tilelab._lab.calibration.results import Names, matched, read_results
 from tilelab._lab.tally import wilson
@@ -93,7 +93,7 @@ def calibrate(
             try:
                 check_winnable(level)
                 measured = features_of(workers, level, seed_for(level, seed), games)
-                greedy = play(workers, level, "greedy", seed_for(level, seed), games)
+                greedy = workers.play(level, "greedy", seed_for(level, seed), games)
             except TilelabError as reason:
                 warnings.append(f"{title} is left out: {reason}")
                 continue

@@ -1,6 +1,5 @@
 """What a model knows of a level: how three bots do with fewer and more moves, and plain facts."""
 
-from concurrent.futures import CancelledError
 from math import log
 from typing import NamedTuple
 
@@ -9,7 +8,7 @@ import numpy as np
 from tilelab._lab.calibration.regression import Floats
 from tilelab._lab.effort import link_effort
 from tilelab._lab.tally import Tally
-from tilelab._lab.trial import Bot, Trial, seeds_of
+from tilelab._lab.trial import Trial, seeds_of
 from tilelab._lab.workers import Workers
 from tilelab._level import Level
 from tilelab._level.model import resolved
@@ -37,18 +36,6 @@ class Features(NamedTuple):
         return float(self.rates[:, LIMITS.index(1)].mean())
 
 
-def play(
-    workers: Workers, level: Level, bot: Bot, seed: int, games: int, tally: Tally | None = None
-) -> Tally:
-    """The first `games` games, of which `tally` has some already."""
-    trial = Trial(level, bot, seed, overtime=False)
-    workers.prepare(trial)
-    tally = workers.extend(trial, tally or Tally(), games, lambda _: None)
-    if tally.games < games:
-        raise CancelledError
-    return tally
-
-
 def _rates(tally: Tally, limit: int | None) -> list[float]:
     if limit is None:
         return [tally.win_rate] * len(LIMITS)
@@ -60,7 +47,7 @@ def _rates(tally: Tally, limit: int | None) -> list[float]:
 def features_of(workers: Workers, level: Level, seed: int, games: int = GAMES) -> Features:
     spec, limit = resolved(level), level.move_limit
     longer = level.replace(move_limit=limit and min(int(limit * LIMITS[-1]) + 1, MAX_COUNT))
-    tallies = [play(workers, longer, bot, seed, games) for bot in BOTS]
+    tallies = [workers.play(longer, bot, seed, games) for bot in BOTS]
     middling, engine = tallies[1], Trial(level, BOTS[1], seed).engine
     starts = (engine.start(seeds_of(seed, deal)[0]) for deal in range(_DEALS))
     quantities = {
