@@ -1,7 +1,9 @@
 """Generate 9x9 levels from 90% down to 30%, and measure them again on other seeds."""
 
+import json
 import time
 from itertools import combinations
+from pathlib import Path
 
 import harness
 
@@ -45,6 +47,7 @@ def main():
     options.add_argument("--jobs", type=int, default=2)
     options.add_argument("--seed", type=int, default=0)
     options.add_argument("--games", type=int, default=10_000, help="for measuring again")
+    options.add_argument("--out", help="a .jsonl for the levels")
     args = options.parse_args()
     given = [level for name in args.examples or bundled.names() for level in tilelab.load_all(name)]
     examples = [level for level in given if level.shape == (9, 9) and level.goals]
@@ -59,6 +62,8 @@ def main():
     )
     seconds = time.perf_counter() - began
     levels = [each.level for each in made]
+    if args.out:
+        Path(args.out).write_text("".join(json.dumps(each.to_dict()) + "\n" for each in levels))
     again = [
         tilelab.playtest(level, games=args.games, seed=args.seed + 1, jobs=args.jobs).win_rate
         for level in levels

@@ -80,6 +80,18 @@ def test_every_bundled_swap_level_gives_designs_that_are_mostly_symmetrical():
     assert sum(mirrored) > 0.8 * len(mirrored)
 
 
+@pytest.mark.parametrize("score", [50, 100_000])
+def test_an_example_may_be_far_too_easy_or_too_hard(score):
+    [made] = quickly(SCORE.replace(goals={"score": score}), games=400)
+    assert abs(made.win_rate - 0.5) < 0.1
+
+
+def test_a_board_that_portals_hold_in_shape_still_gives_a_level():
+    example = tilelab.load("43-two-towers")
+    [made] = quickly(example, bot="greedy", games=10)
+    assert made.level.portals == example.portals and made.level.board != example.board
+
+
 def test_tiles_that_refill_in_place_still_do():
     spec = resolved(Design(POND.replace(spawners=[[1] * 7] * 7), Random(1)).level(1))
     assert spec.spawners == spec.flow.keys() and len(spec.flow) < 49
@@ -96,9 +108,9 @@ def test_the_outline_can_be_kept_and_approximations_are():
 def test_a_mirror_image_or_other_layers_make_no_new_board():
     boards = Boards()
     boards.add(POND)
-    assert boards.has_like(POND.replace(board=POND.board[::-1], jelly=POND.jelly[::-1]))
-    assert boards.has_like(POND.replace(jelly=[[2 * n for n in row] for row in POND.jelly]))
-    assert not boards.has_like(POND.replace(jelly=POND.jelly[::-1]))
+    assert boards.has_like(POND.replace(board=POND.board[::-1], jelly=POND.jelly[::-1]), 0.01)
+    assert boards.has_like(POND.replace(jelly=[[2 * n for n in row] for row in POND.jelly]), 0.01)
+    assert not boards.has_like(POND.replace(jelly=POND.jelly[::-1]), 0.08)
 
 
 @pytest.mark.parametrize(

@@ -21,6 +21,8 @@ _TRIES = 30
 _FEW = 6
 #: The shares of a board for blocks and covers, and for floors, unless the example's are larger.
 _MOST_BLOCKED, _MOST_FLOORED = 0.4, 0.8
+#: Pieces follow the scale only this far, and goals all the way.
+_LEAST_FILLING, _MOST_FILLING = 0.5, 8
 #: So many rows stay clear of what stops tiles from falling, if they do in the example.
 _CLEAR_ROWS = 3
 _SPECIAL_GOALS = "lasers", "bombs", "rainbows", "propellers"
@@ -79,7 +81,8 @@ class Design:
         """A level with `scale` times the example's pieces and goals. It may raise `LevelError`."""
         example, spec = self._example, self._spec
         cleared = dict.fromkeys(["jelly", "locks", "covers", "floors", "seed", "moves", "meta"])
-        edits = self._laid(scale)
+        filling = min(max(scale, _LEAST_FILLING), _MOST_FILLING)
+        edits = self._laid(filling)
         bare = self.playable - {at for piece, at in edits if piece.slot != "floor"}
         specials = self._specials(bare, {at for piece, at in edits if piece.slot == "cover"})
         board = dict.fromkeys(self.playable, RANDOM) | specials
@@ -91,7 +94,7 @@ class Design:
         carpet = []
         if spec.carpet:  # the less there is at the start, the more is to do
             free = self.playable - {at for piece, at in edits if piece.slot == "block"}
-            count = min(len(spec.carpet) / scale, len(free) / 3)
+            count = min(len(spec.carpet) / filling, len(free) / 3)
             carpet = self._figure("carpet", list(spec.carpet), free, count)[0]
         level = example.replace(
             **cleared,

@@ -33,7 +33,10 @@ _USUAL_MOVES = 15, 40
 _OWN_DESIGNS, _DESIGNS, _FILLINGS = 12, 40, 4
 #: Designs that are refused before any play cost little, so there may be this many for each.
 _DRAFTS = 10
-_LEAST_SCALE, _MOST_SCALE = 0.5, 8.0
+_LEAST_SCALE, _MOST_SCALE = 0.01, 100.0
+#: The share of its cells in which a board differs from all others, halved when designs run short.
+_DIFFERENCE = 0.08
+_OUTLINE_TRIES = 3
 _FIRST_GAMES = 150
 #: The search ends this near the target, which leaves the rest of the tolerance to chance.
 _NEAR = TOLERANCE / 2
@@ -155,7 +158,9 @@ class Series:
         self._order = Random(self._seed).sample(range(len(examples)), len(examples))
         self._outlines: set[frozenset[Cell]] = set()
         self._warnings: dict[int, set[str]] = {}
-        self._made = 0
+        #: The scale at which each example's next design starts.
+        self._scales: dict[int, float] = {}
+        self._made, self._difference = 0, _DIFFERENCE
 
     def next(
         self, target: float, *, jobs: int | None = None, executor: Executor | None = None
@@ -163,12 +168,7 @@ class Series:
         """Raises `CancelledError` if it is cancelled."""
         rng = Random(f"{self._seed} {self._made}")
         with Workers(jobs, executor, [self._bot], self._cancel) as self._workers:
-            best = None
-            for candidate in self._candidates(target, rng):
-                if best is None or candidate.doubt < best.doubt:
-                    best = candidate
-                if not best.doubt:
-                    break
+            best = self._best(target, rng)
             if best is None:
                 raise TilelabError(
                     "found no new level that passes `check` and is unlike the others: "
@@ -191,6 +191,15 @@ class Series:
             reached=abs(rate - target) <= TOLERANCE + 1e-12,
         )
 
+    def _best(self, target: float, rng: Random) -> _Candidate | None:
+        best, self._scales = None, {}
+        for candidate in self._candidates(target, rng):
+            if best is None or candidate.doubt < best.doubt:
+                best = candidate
+            if not best.doubt:
+                break
+        return best
+
     def _play(self, level: Level, seed: int, games: int, tally: Tally | None = None) -> Tally:
         trial = Trial(level, self._bot, seed, overtime=False)
         self._workers.prepare(trial)
@@ -201,7 +210,7 @@ class Series:
 
     def _design(self, example: Level, rng: Random) -> Design:
         """A design, if possible with an outline that no earlier level has."""
-        for _ in range(_DRAFTS):
+        for _ in range(_OUTLINE_TRIES):
             design = Design(example, rng, self._keeps_outline)
             if design.playable not in self._outlines:
                 break
@@ -217,6 +226,7 @@ class Series:
                 return
             if max(tried, draft // _DRAFTS) >= _OWN_DESIGNS:
                 at = rng.choice(self._order)
+            self._difference = _DIFFERENCE / (1 if 2 * draft < _DESIGNS * _DRAFTS else 2)
             design = self._design(self._examples[at], rng)
             if self._filled(design, at, 1):
                 tried += 1
@@ -233,7 +243,7 @@ class Series:
         except LevelError:
             return None
         is_whole = layers_by_piece(level).keys() == layers_by_piece(self._examples[at]).keys()
-        return level if is_whole and not self._boards.has_like(level) else None
+        return level if is_whole and not self._boards.has_like(level, self._difference) else None
 
     def _is_sound(self, level: Level, at: int) -> bool:
         """It has no error, and no kind of warning that its example lacks."""
@@ -254,7 +264,7 @@ class Series:
             (-(-own * 3 // 4), min(own * 3 // 2, MAX_COUNT)) if own else _USUAL_MOVES
         )
         aim = rng.uniform(least, most) / 2 + (least + most) / 4
-        seed, scale = rng.getrandbits(63), rng.uniform(0.8, 1.3)
+        seed, scale = rng.getrandbits(63), self._scales.pop(at, 1) * rng.uniform(0.8, 1.3)
         percent, beyond = min(max(round(100 * target), 1), 99), min(most * 3 // 2 + 1, MAX_COUNT)
         level = None
         for _ in range(_FILLINGS):
@@ -267,6 +277,8 @@ class Series:
             if least <= needed <= most:
                 break
             scale = min(max(scale * (aim / max(needed, 1)) ** 1.2, _LEAST_SCALE), _MOST_SCALE)
+        else:  # the example is far too easy or too hard, so the next design goes on from here
+            self._scales[at] = scale
         if level is None:
             return None
 

@@ -9,9 +9,6 @@ from tilelab._lab.layout import layers_by_piece
 from tilelab._level import Level
 from tilelab._level.model import resolved
 
-#: Two boards must differ in this share of their cells.
-_LEAST_DIFFERENCE = 0.08
-
 
 class Boards:
     """Compares outlines and where each kind of piece lies. Layers, tiles and goals do not count."""
@@ -36,7 +33,8 @@ class Boards:
         picture = self._picture(level)
         self._seen[level.shape] += [picture, picture[::-1], picture[:, ::-1], picture[::-1, ::-1]]
 
-    def has_like(self, level: Level) -> bool:
+    def has_like(self, level: Level, difference: float) -> bool:
+        """Whether an earlier board differs in less than this share of the cells."""
         picture = self._picture(level)
-        least = _LEAST_DIFFERENCE * picture.size
+        least = difference * picture.size
         return any(np.count_nonzero(picture != seen) < least for seen in self._seen[level.shape])
