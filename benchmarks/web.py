@@ -65,10 +65,9 @@ def playtesting(post, level):
 def edit_seconds(post, level, count):
     """From an edit to its first win rate, by the requests that the page makes."""
     for number in range(count):
-        edited = level | {"move_limit": 20 + number}
         began = time.perf_counter()
+        edited = level | post("_set", level=level, path=["move_limit"], value=30 + number)["level"]
         time.sleep(QUIET_SECONDS)
-        post("check", level=edited)
         assert post("playtest", level=edited, **FIRST_ROUND)["games"]
         yield time.perf_counter() - began
 
