@@ -1,5 +1,6 @@
 """`generate`: new swap levels in the manner of given ones, at the win rates that are wanted."""
 
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError, Executor
 from contextlib import suppress
@@ -19,7 +20,7 @@ from tilelab._lab.generating.likeness import Boards
 from tilelab._lab.knobs import MoveRange
 from tilelab._lab.layout import layers_by_piece
 from tilelab._lab.tally import Interval, Tally, wilson
-from tilelab._lab.trial import Bot, Trial, name_of
+from tilelab._lab.trial import Bot, name_of
 from tilelab._lab.tuner import TOLERANCE
 from tilelab._lab.workers import Workers
 from tilelab._level import Level
@@ -101,7 +102,8 @@ def generate(
 
     Each level is confirmed in `games` games (5,000; 500 for the expert or a function). `progress`
     is told what is being tried. Setting `cancel` ends the work, and the levels that are done are
-    returned. The other arguments are as in `playtest`.
+    returned. So they are, with a warning, if no more can be found. The other arguments are as in
+    `playtest`.
     """
     if arguments.read_count("count", count, MAX_LEVELS) is None:
         raise TilelabError("count must say how many levels to make")
@@ -111,10 +113,16 @@ def generate(
         raise TilelabError(f"win_rate has {len(rates)} rates, but count is {count}")
     given = [examples] if isinstance(examples, Level) else list(examples)
     series = Series(given, bot, move_range, keep_outline, games, seed, progress, cancel)
-    made = []
-    with suppress(CancelledError):
+    made: list[Generated] = []
+    try:
         for target in arguments.spread(rates, count):
             made.append(series.next(target, jobs=jobs, executor=executor))
+    except CancelledError:
+        pass
+    except TilelabError as error:
+        if not made:
+            raise
+        warnings.warn(f"only {len(made)} levels were made: {error}", stacklevel=2)
     return made
 
 
@@ -175,7 +183,7 @@ class Series:
                     "check the examples, or give more or larger ones"
                 )
             self._progress("Confirming on fresh seeds")
-            rate = self._play(best.level, self._seed, self._games).win_rate
+            rate = self._workers.play(best.level, self._bot, self._seed, self._games).win_rate
         self._made += 1
         self._boards.add(best.level)
         self._outlines.add(frozenset(resolved(best.level).flow))
@@ -199,14 +207,6 @@ class Series:
             if not best.doubt:
                 break
         return best
-
-    def _play(self, level: Level, seed: int, games: int, tally: Tally | None = None) -> Tally:
-        trial = Trial(level, self._bot, seed, overtime=False)
-        self._workers.prepare(trial)
-        tally = self._workers.extend(trial, tally or Tally(), games, lambda _: None)
-        if tally.games < games:
-            raise CancelledError
-        return tally
 
     def _design(self, example: Level, rng: Random) -> Design:
         """A design, if possible with an outline that no earlier level has."""
@@ -271,7 +271,9 @@ class Series:
             if not (filled := self._filled(design, at, scale)) or filled == level:
                 break
             level = filled
-            tally = self._play(level.replace(move_limit=beyond), seed, self._stages[0])
+            tally = self._workers.play(
+                level.replace(move_limit=beyond), self._bot, seed, self._stages[0]
+            )
             needed = tally.win_moves.percentile(percent, tally.games)
             needed = 2 * most if needed is None else needed
             if least <= needed <= most:
@@ -294,13 +296,15 @@ class Series:
             return None
         if not is_far(miss, tally.games // 4 + 1):
             longer = min(limit + 2 + limit // 10, most)
-            tally = self._play(level.replace(move_limit=longer), seed, self._stages[1])
+            tally = self._workers.play(
+                level.replace(move_limit=longer), self._bot, seed, self._stages[1]
+            )
             miss, limit = nearest(tally, longer)
         level = level.replace(move_limit=limit)
         if not is_far(miss, tally.games):
             tally = Tally()  # a bot plays its last move differently, so now at the very limit
             for games in self._stages[2:]:
-                tally = self._play(level, seed + 1, games, tally)
+                tally = self._workers.play(level, self._bot, seed + 1, games, tally)
                 if is_far(miss := abs(tally.win_rate - target), games):
                     break
         if not self._is_sound(level, at):
