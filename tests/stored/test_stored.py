@@ -11,7 +11,7 @@ import pytest
 
 import tilelab
 
-FOLDERS = sorted(Path(__file__).parent.glob("v*"))
+FOLDERS = sorted(Path(__file__).parent.glob("v[0-9]"))
 
 
 def samples(name):
