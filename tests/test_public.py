@@ -40,6 +40,7 @@ format=None)
 deal(level, seed=None, *, difficulty=None)
 generate(examples, count, win_rate, *, bot='greedy', move_range=None, keep_outline=False, \
 games=None, seed=None, jobs=None, executor=None, progress=None, cancel=None)
+export(levels, out, *, target, platform=None, progress=None)
 groups(level)
 hint(game, *, bot=None)
 last_winnable(game)

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from tilelab._errors import IllegalMoveError as IllegalMoveError
     from tilelab._errors import LevelError as LevelError
     from tilelab._errors import TilelabError as TilelabError
+    from tilelab._export.export import export as export
     from tilelab._formats.converting import convert as convert
     from tilelab._formats.reading import load as load
     from tilelab._formats.reading import load_all as load_all
@@ -41,6 +42,7 @@ if TYPE_CHECKING:
 _EXPORTS = {
     "_engine.results": ["Event", "Goal", "Group", "Solution"],
     "_errors": ["IllegalMoveError", "LevelError", "TilelabError"],
+    "_export.export": ["export"],
     "_formats.converting": ["convert"],
     "_formats.reading": ["load", "load_all"],
     "_formats.saving": ["save"],

@@ -20,6 +20,7 @@ FLAGS = {
     "convert": f"FILES+! {FOR_LEVELS} --out=! --to= --json",
     "generate": f"FILES+! {FOR_LEVELS} --count=! --win-rate=! --bot= --move-range= --keep-outline "
     "--games= --out= --jobs= --scheduler= --json",
+    "export": f"FILES+! {FOR_LEVELS} --target=! --platform= --out=! --json",
     "levels": "--json",
     "moves": f"FILES+! {FOR_LEVELS} {SCREENSHOTS} --resume --json",
     "new": f"TEMPLATE {FOR_LEVELS} --size= --colors= --count= --difficulty= --out= --json",

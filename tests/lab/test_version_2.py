@@ -171,7 +171,8 @@ def test_exploded_games_are_in_every_report(cli):
     assert f"{result.exploded} exploded" in shown
     assert f"{result.exploded} exploded" in Path("t.html").read_text("utf-8")
     header, row = csv.reader(Path("t.csv").read_text("utf-8").splitlines())
-    assert (header[-2:], row[-1]) == (["error", "exploded"], str(result.exploded))
+    at = header.index("error") + 1  # a new column goes after the released ones
+    assert (header[at], row[at]) == ("exploded", str(result.exploded))
     assert replay(Level(**json.loads(Path("lost.json").read_text()))).game.outcome == "exploded"
 
 

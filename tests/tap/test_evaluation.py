@@ -5,7 +5,7 @@ from tilelab import Game, Level
 from tilelab._core.kernel_table import EXPANSION, PLAYING
 from tilelab._core.structs import Struct
 from tilelab._game.game import position_of
-from tilelab._tap import evaluation, turn
+from tilelab._tap import evaluation, moves
 from tilelab._tap.network import PARTS
 
 
@@ -72,7 +72,7 @@ def test_the_best_rated_moves_beat_the_largest_groups(keys):
         return lambda code: evaluation.rate(engine.rules, state, code, np.uint64(0))
 
     def size(engine, state):
-        return lambda code: turn.isolate(engine.rules, state.copy(), code)
+        return lambda code: moves.group_size(state, code)
 
     assert total(rating) > 1.3 * total(size)
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from click import Argument, Choice, Command, FloatRange, IntRange, Option, Parameter
 
+from tilelab._export.platforms import NATIVE
 from tilelab._search.bot_names import BOTS
 
 ABOUT = (
@@ -128,6 +129,24 @@ _command(
         "The format of a folder's files.  [default: toml]",
         type=Choice(["toml", "json", "tmx", "tmj"]),
     ),
+    *_REPORTING,
+)
+_command(
+    "export",
+    "Compile the engine and these levels, to build into a game.",
+    _FILES,
+    _option(
+        "--target",
+        "js: WebAssembly with an ES module. c: a shared library with a header.",
+        type=Choice(["js", "c"]),
+        required=True,
+    ),
+    _option(
+        "--platform",
+        "For c: where the library will run.  [default: here]",
+        type=Choice(list(NATIVE)),
+    ),
+    _path("--out DIR", "The folder for the engine's files.", required=True),
     *_REPORTING,
 )
 _command(

@@ -96,6 +96,18 @@ def _warn_once(reason: str) -> None:
     )
 
 
+def cached(package: str, key: object, make: Callable[[], bytes]) -> bytes:
+    """What `make` builds from a package's kernels. `key` covers all else that it depends on."""
+    name = hashlib.sha256(repr(key).encode()).hexdigest()[:_KEY_DIGITS]
+    with suppress(*_UNUSABLE):
+        if (found := _read(_home() / _folder_name(package) / name)) is not None:
+            return found
+    payload = make()
+    with suppress(*_UNUSABLE):
+        _write(_home() / _folder_name(package) / name, payload)
+    return payload
+
+
 class KernelCache(NullCache):
     """Stores one function's compiled forms. Where it cannot, they live in memory only."""
 

@@ -14,6 +14,7 @@ from typing import Any, TypeVar, cast
 import numba
 from numba import types
 from numba.core import analysis, codegen, compiler, event, ir, typed_passes, untyped_passes
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.compiler_machinery import FunctionPass, PassManager, register_pass
 from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate, infer_global
@@ -204,6 +205,17 @@ def address_of(entry_point: Any, arguments: tuple[Any, ...]) -> int:
     if types.unliteral(result.signature.return_type) != types.int64:
         raise TypeError(f"{entry_point.__name__} must return an int64 to be called by address")
     return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
+
+
+def llvm_of(entry_point: Any, arguments: tuple[Any, ...]) -> tuple[str, str]:
+    """An entry's name in LLVM, and its code with all its parts, before any is inlined.
+
+    Nothing in it is yet fitted to this processor, so it can be compiled for others.
+    """
+    with global_compiler_lock:
+        cpu_target.target_context.refresh()
+        result = _translate(entry_point.py_func, arguments, ())
+        return result.fndesc.llvm_func_name, result.library.get_llvm_str()
 
 
 class _Announcer(event.Listener):

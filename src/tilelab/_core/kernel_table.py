@@ -63,6 +63,19 @@ EXPANSION = Layout(
     },
 )
 
+#: The codes of what lies in a cell. Only the family knows their meaning, except for `HOLE_CODE`.
+CELL = Layout(
+    "Cell",
+    dict.fromkeys(
+        ("occupant", "floor", "floor_layers", "cover", "cover_layers", "carpet", "timer"), np.int32
+    ),
+)
+#: The occupant of a hole or a wall.
+HOLE_CODE = -1
+
+#: In place of a spot that a move lacks, and of the code of a move that is not legal.
+NO_SPOT = ILLEGAL = -1
+
 _NUMBERS = types.int32[::1]
 
 #: What each kernel takes after (rules, state). All return an int64; see the callers below.
@@ -70,6 +83,10 @@ _SLOTS: dict[str, tuple[Any, ...]] = {
     "start": (types.uint64,),
     "legal": (_NUMBERS,),
     "play": (types.int64, types.int64),
+    "encode": (types.int64, types.int64),
+    "end_of": (types.int64, types.int64),
+    "look": (types.int64, CELL),
+    "narrate": (types.int64, types.int64, types.int64),
     "random_move": (types.uint64,),
     "resample_hidden": (types.uint64,),
     "rate": (types.int64, types.uint64),
@@ -84,9 +101,13 @@ _SLOTS: dict[str, tuple[Any, ...]] = {
 KERNEL_TABLE = Layout("KernelTable", dict.fromkeys(("rules", "state_size", *_SLOTS), np.int64))
 
 
+def signature_of(slot: str, rules: Layout, state: Layout) -> tuple[Any, ...]:
+    return rules, state, *_SLOTS[slot]
+
+
 def connect(table: Struct, slot: str, entry_point: Any, rules: Layout, state: Layout) -> None:
     """Compile a family's kernel, if need be, and put its address in the table."""
-    table[slot] = address_of(entry_point, (rules, state, *_SLOTS[slot]))
+    table[slot] = address_of(entry_point, signature_of(slot, rules, state))
 
 
 def _caller(slot: str) -> Callable[..., Any]:
@@ -123,8 +144,19 @@ start = _caller("start")
 #: return how many were written. The outcome must be PLAYING, here and for any move.
 legal = _caller("legal")
 
-#: (table, state, move, log): play a legal move. `log` is 0, or the address of an event log.
+#: (table, state, move, log): play a legal move, and return 0. `log` is 0, or the address of a
+#: LOG. A link shuffle that would not help is refused: it returns 1, and changes nothing.
 play = _caller("play")
+
+#: (table, state, first, second): the code of the move between two spots of the board, or ILLEGAL.
+#: A tap has NO_SPOT as its second, and a shuffle as both.
+encode = _caller("encode")
+
+# Three more are called only by Python and by an exported engine.
+# `end_of` (rules, state, move, which): spot 0 or 1 of a move, as `encode` takes them.
+# `look` (rules, state, spot, cell): fill in a zeroed CELL.
+# `narrate` (rules, state, move, after, log): write the events of a move, given the address of the
+# state after it. A family whose `play` writes them has none.
 
 #: (table, state, word): the legal move that a random word picks, each equally likely.
 random_move = _caller("random_move")

@@ -8,6 +8,7 @@ int64, so arithmetic on them has a single type. Only uint64 stays apart: with in
 import ctypes
 import operator
 from collections.abc import Mapping
+from math import prod
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -288,6 +289,27 @@ def row(rows: Any, index: Any, like: Any) -> tuple[Any, Emitter]:
         return cgutils.get_item_pointer(context, builder, rows, array, at, boundscheck=checked)
 
     return _layout_of(like), emit
+
+
+@instruction
+def as_array(span: Any) -> tuple[Any, Emitter]:
+    """See an array of numbers within a struct as a NumPy array, with all its axes."""
+    shape = []
+    while isinstance(span, _Span):
+        shape.append(span.length)
+        span = span.item
+    kind, size = types.Array(span, len(shape), "C"), _dtype(span).itemsize
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        from numba.np.arrayobj import populate_array  # slow to import, and cached kernels need none
+
+        array = context.make_array(kind)(context, builder)
+        strides = [_I64(size * prod(shape[axis + 1 :])) for axis in range(len(shape))]
+        data = builder.bitcast(values[0], array.data.type)
+        populate_array(array, data, [*map(_I64, shape)], strides, _I64(size), None)
+        return array._getvalue()
+
+    return kind, emit
 
 
 @instruction

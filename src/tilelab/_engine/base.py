@@ -2,15 +2,17 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from operator import index
 from typing import Any, ClassVar, NamedTuple, Protocol, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tilelab._core.kernel_table import KERNEL_TABLE, PLAYING, connect
+from tilelab._core.kernel_table import KERNEL_TABLE, NO_SPOT, PLAYING, connect
 from tilelab._core.structs import Layout, Struct
 from tilelab._engine.budget import Budget
+from tilelab._engine.notation import Notation
 from tilelab._engine.results import Advice, Event, Goal, Solution
 from tilelab._errors import IllegalMoveError, LevelError
 from tilelab._level.cells import EMPTY, HOLE
@@ -45,6 +47,15 @@ class Undone(NamedTuple):
     cells: NDArray[np.int64]
 
 
+class GoalCounter(NamedTuple):
+    """Which 64-bit words of a state count toward a goal, which needs `goal.needed` at first."""
+
+    goal: Goal
+    done_at: int
+    #: That count, less what has been added since. Such growth shows as more to do.
+    net_at: int
+
+
 class Engine(ABC):
     """Holds nothing that play changes, so any number of games and threads can share one."""
 
@@ -56,10 +67,15 @@ class Engine(ABC):
     dealer: ClassVar[Dealer | None] = None
     #: The code of a move that `legal` leaves out and `play` may refuse, or -1.
     unlisted_move = -1
+    #: How many shuffles the player has in hand at the start.
+    shuffles = 0
 
-    def __init__(self, level: Level, rules: Struct, layout: Layout) -> None:
+    def __init__(self, level: Level, rules: Struct, layout: Layout, notation: Notation) -> None:
         self.level = level
         self.rules = rules
+        self.notation = notation
+        #: The memory whose address each of these fields of `rules` holds.
+        self.referenced: dict[str, NDArray[Any]] = {}
         #: Of a state, which begins with `HEAD_FIELDS`.
         self.layout = layout
         #: How many leading bytes of a state must be copied.
@@ -117,6 +133,11 @@ class Engine(ABC):
     def encode(self, state: Struct, move: object) -> int:
         """The code of a user's move. Raises `IllegalMoveError`, saying why, if it is not legal."""
 
+    def code_between(self, state: Struct, first: Cell | None, second: Cell | None) -> int:
+        """The code of a move on the board, or `ILLEGAL`. A tap has no second cell."""
+        spots = (NO_SPOT if cell is None else self.notation.spot(cell) for cell in (first, second))
+        return int(self.kernels["encode"](self.rules, state, *spots))
+
     @abstractmethod
     def decode(self, code: int) -> Move:
         """The move that a code stands for."""
@@ -125,9 +146,15 @@ class Engine(ABC):
         """Play a legal move, changing `state`."""
         self.kernels["play"](self.rules, state, code, 0)
 
-    @abstractmethod
     def events(self, state: Struct, code: int) -> tuple[Event, ...]:
         """What playing a legal move would do. `state` stays as it is."""
+
+        def run(log: int) -> None:
+            self.kernels["play"](self.rules, after := state.copy(), code, log)
+            if "narrate" in self.kernels:
+                self.kernels["narrate"](self.rules, state, code, after.address, log)
+
+        return tuple(self.notation.events(run))
 
     @abstractmethod
     def board(self, state: Struct) -> list[list[str]]:
@@ -156,14 +183,21 @@ class Engine(ABC):
 
     def shuffles_left(self, state: Struct) -> int | None:
         """How many shuffles the player has in hand; None if the level gives none."""
-        return None
+        return self.shuffles - int(state["shuffles"]) if self.shuffles else None
 
     @abstractmethod
     def undone(self, states: NDArray[np.void]) -> Undone:
         """What some lost games left undone. `states` have the fields of `layout`."""
 
-    def goals(self, state: Struct) -> list[Goal]:
+    def counters(self) -> list[GoalCounter]:
         return []
+
+    def goals(self, state: Struct) -> list[Goal]:
+        goals, words = [], state.bytes.view(np.int64)
+        for goal, done_at, net_at in self.counters():
+            done, net = int(words[done_at]), int(words[net_at])
+            goals.append(replace(goal, done=done, needed=goal.needed + done - net))
+        return goals
 
     def targets(self) -> list[Goal]:
         """What a win takes, in the order of `Undone.short`: the goals, or an empty board."""

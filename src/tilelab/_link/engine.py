@@ -1,27 +1,25 @@
 """`LinkEngine`."""
 
 from collections.abc import Mapping
-from typing import Any, ClassVar, cast
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tilelab._core.kernel_table import PLAYING
+from tilelab._core.kernel_table import ILLEGAL, PLAYING
 from tilelab._core.structs import Struct
 from tilelab._engine.base import SolvingEngine, Undone
 from tilelab._engine.budget import Budget
-from tilelab._engine.results import Advice, Event, Solution
+from tilelab._engine.results import Advice, Solution
 from tilelab._errors import IllegalMoveError
-from tilelab._level import Level, cells
-from tilelab._level.model import Cell
+from tilelab._level import Level
+from tilelab._link import narration
 from tilelab._link.cache import PositionCache
 from tilelab._link.dealer import generate
 from tilelab._link.index import Link, LinkIndex, index_over, links_of
 from tilelab._link.rules import evaluation, moves, observation, turn
-from tilelab._link.rules.areas import EMPTY, WALL
 from tilelab._link.rules.board import STRIDE, spots_of
-from tilelab._link.rules.gravity import settle_array
-from tilelab._link.rules.setup import CELL_AT, Setup, code_of, decode, spelled, spot_of
+from tilelab._link.rules.setup import LinkNotation, Setup, decode, spelled
 from tilelab._link.rules.state import SHUFFLE, STATE, state_size
 from tilelab._link.solvers.solve import advise, solve_as_given, solve_position
 from tilelab._messages import Message
@@ -41,6 +39,10 @@ class LinkEngine(SolvingEngine):
     kernels: ClassVar[Mapping[str, Any]] = {
         "resample_hidden": turn.resample_hidden,
         "legal": moves.legal,
+        "encode": moves.encode,
+        "end_of": moves.end_of,
+        "look": narration.look,
+        "narrate": narration.narrate,
         "random_move": moves.random_move,
         "rate": evaluation.rate,
         "value": evaluation.value,
@@ -55,12 +57,13 @@ class LinkEngine(SolvingEngine):
 
     def __init__(self, level: Level) -> None:
         self._setup = setup = Setup(level)
-        super().__init__(level, setup.rules, STATE)
+        super().__init__(level, setup.rules, STATE, LinkNotation(level, setup.tiles.names))
         self.state_size = state_size(level.shape[0])
         self.kernels = {**self.kernels, "start": setup.start, "play": setup.play}  # type: ignore[misc]
         #: How many sets of kinds that match one another there are.
         self.suits = int(setup.rules["suits"])
-        self.unlisted_move = SHUFFLE if setup.options.shuffles else -1
+        self.shuffles = setup.options.shuffles
+        self.unlisted_move = SHUFFLE if self.shuffles else -1
         self._proved: PositionCache[Advice] = PositionCache(_POSITIONS_KEPT)
 
     @property
@@ -72,9 +75,6 @@ class LinkEngine(SolvingEngine):
 
     def advise(self, state: Struct, budget: Budget) -> Advice:
         return advise(self._setup, self._proved, state, budget)
-
-    def shuffles_left(self, state: Struct) -> int | None:
-        return int(self.rules["shuffles"] - state["shuffles"]) if self.rules["shuffles"] else None
 
     def count_pairs(self, state: Struct) -> tuple[int, int, int]:
         codes: Any = np.empty(self.max_moves, np.int32)
@@ -98,34 +98,9 @@ class LinkEngine(SolvingEngine):
                 raise IllegalMoveError(Message("link_futile_shuffle"))
             return SHUFFLE
         pair = self.read_pair(move)
-        first, second = map(spot_of, pair)
-        kinds, suit_of = state["board"]["cells"], self._setup.tiles.suit_of
-        if (
-            first != second
-            and min(kinds[first], kinds[second]) >= 0
-            and suit_of[kinds[first]] == suit_of[kinds[second]]
-            and moves.joined(state, first, second)
-        ):
-            return code_of(pair)
+        if (legal := self.code_between(state, *pair)) != ILLEGAL:
+            return legal
         raise IllegalMoveError(self._index(state).why_not(*pair))
-
-    def events(self, state: Struct, code: int) -> tuple[Event, ...]:
-        events = []
-        if code != SHUFFLE:
-            pair = cast(tuple[Cell, Cell], self.decode(code))
-            link = self._index(state).connect(*pair)
-            assert link is not None
-            events.append(Event("link", 1, pair, path=link.path))
-            events.append(Event("clear", 1, pair, tiles=(cells.EMPTY, cells.EMPTY)))
-            events += self._falls(state, pair)
-        after = state.copy()
-        self.play(after, code)
-        if after["shuffles"] > state["shuffles"]:
-            kinds = self._setup.cells(after)
-            spots = np.flatnonzero(kinds >= 0).tolist()
-            names = tuple(self._setup.tiles.names[kinds[spot]] for spot in spots)
-            events.append(Event("shuffle", 0, tuple(CELL_AT[s] for s in spots), tiles=names))
-        return tuple(events)
 
     def board(self, state: Struct) -> list[list[str]]:
         return spelled(self._setup.tiles.names, self._setup.grid(state))
@@ -138,17 +113,3 @@ class LinkEngine(SolvingEngine):
 
     def _index(self, state: Struct) -> LinkIndex:
         return index_over(self.level, self._setup.tiles._replace(grid=self._setup.grid(state)))
-
-    def _falls(self, state: Struct, pair: tuple[Cell, Cell]) -> list[Event]:
-        if not self.rules["has_gravity"]:
-            return []
-        kinds = self._setup.cells(state)
-        spots = np.arange(len(kinds), dtype=np.int32)
-        origins = np.where(kinds > WALL, spots, kinds)
-        origins[list(map(spot_of, pair))] = EMPTY
-        settle_array(origins, self.rules["upstream"].astype(np.int32), len(origins))
-        landed = np.flatnonzero((origins >= 0) & (origins != spots))
-        if not len(landed):
-            return []
-        sources = tuple(CELL_AT[spot] for spot in origins[landed])
-        return [Event("fall", 1, sources, to=tuple(CELL_AT[spot] for spot in landed))]

@@ -226,8 +226,8 @@ def _trace(marks: Any, origin: int, spot: int, out: Any, at: int) -> None:
         out[at + place], spot = spot, marks[_CAME_FROM, spot]
 
 
-@entry
-def route(
+@inline
+def find_route(
     shape: Ref, cells: Any, lines: Any, marks: Any, first: int, second: int, turns: int, out: Any
 ) -> int:
     """Write a path with the fewest turns, and return its number of corners: 0 if there is none."""
@@ -242,7 +242,7 @@ def route(
     return int(out[0])
 
 
-touch_one_area = entry(share_area)
+route, touch_one_area = entry(find_route), entry(share_area)
 
 
 @inline

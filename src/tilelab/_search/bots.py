@@ -15,10 +15,12 @@ from tilelab._core.rng import below, derive, draw
 from tilelab._core.structs import Layout, Ref, Struct, local, view
 from tilelab._engine.base import Engine
 from tilelab._game.game import Game, position_of, refuse_if_over
-from tilelab._level.model import Move, resolved
+from tilelab._level.model import Level, Move, resolved
 from tilelab._search.bot_names import BOTS, parse_bot
 
 RANDOM, GREEDY, EXPERT, PLAYER = range(4)
+#: Each move of a game gets chance of its own: a bot's seed, plus the moves played shifted by this.
+TURN_SHIFT = 40
 
 #: `scratch_state` and `trial` are the addresses of two spare states.
 BOT = Layout(
@@ -220,6 +222,19 @@ def bot_move(kernels: Ref, bot: Ref, state: Ref, codes: Any) -> int:
 choose_move = entry(bot_move)
 
 
+@entry
+def hint_move(kernels: Ref, bot: Ref, state: Ref, codes: Any) -> int:
+    """`choose_move` for an exported engine, which has only the greedy bot and the expert."""
+    if bot.kind == GREEDY:
+        return _greedy_move(kernels, bot, state, codes, draw(bot))
+    return _expert_move(kernels, bot, state, codes)
+
+
+def horizon_of(level: Level) -> int:
+    """Refills soon hide a game's future. Without them, a playout is worth finishing."""
+    return 1 if resolved(level).traits.refills else 1 << 20
+
+
 class Player:
     """A built-in bot at one level, with its working memory. Each thread needs its own."""
 
@@ -229,8 +244,7 @@ class Player:
         self.bot = Struct(BOT)
         self.bot["kind"], self.bot["skill"] = BOTS.index(kind), skill or 0
         self.bot["budget"] = engine.expert_budget
-        # Refills soon hide a game's future. Without them, a playout is worth finishing.
-        self.bot["horizon"] = 1 if resolved(engine.level).traits.refills else 1 << 20
+        self.bot["horizon"] = horizon_of(engine.level)
         self._spares = Struct(engine.layout), Struct(engine.layout)
         self.bot["scratch_state"], self.bot["trial"] = (spare.address for spare in self._spares)
         needed = ["legal", "play", "resample_hidden", "value", *{"rate"} & set(engine.kernels)]
@@ -248,5 +262,5 @@ def choose(game: Game, bot: str, seed: int = 0) -> Move:
     engine, state = position_of(game)
     player = Player(engine, bot)
     refuse_if_over(game)
-    # Each move of a game gets chance of its own from the one seed.
-    return engine.decode(player.choose(state, (seed + (int(state["moves_played"]) << 40)) % 2**64))
+    chance = seed + (int(state["moves_played"]) << TURN_SHIFT)
+    return engine.decode(player.choose(state, chance % 2**64))

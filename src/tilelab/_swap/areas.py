@@ -8,7 +8,7 @@ from tilelab._core.cells import around, cell_at, equal_to, first_spot, random_ce
 from tilelab._core.jit import Emitter, inline, instruction, noinline
 from tilelab._core.planes import Plane, broadcast, down, left, nonzero, nothing, right, up
 from tilelab._core.structs import Ref
-from tilelab._swap.log import FLY, note_spot
+from tilelab._swap.log import note_flight
 from tilelab._swap.state import (
     BLOCK,
     COLOR_SLOTS,
@@ -111,6 +111,6 @@ def flight(rules: Ref, state: Ref, blast: Ref, load: int, spot: int, hit: Plane,
     for _ in range(blast.targets):
         target = _target(rules, state, free, carpeting)
         if target:
-            note_spot(log, FLY, 0, spot, first_spot(target))
+            note_flight(log, spot, first_spot(target))
             free &= ~(target | area(rules, state, rules.blasts[load], first_spot(target)))
     return rules.playable & ~hit & ~free

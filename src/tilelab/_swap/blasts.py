@@ -4,10 +4,11 @@ import numpy as np
 
 from tilelab._core.cells import assigned, cell_at, equal_to, first_spot, holds, number_at
 from tilelab._core.jit import inline, noinline
+from tilelab._core.log import CONVERT
 from tilelab._core.planes import Plane, count, nonzero, nothing
 from tilelab._core.structs import Layout, Ref, local
 from tilelab._swap.areas import area, flight
-from tilelab._swap.log import CONVERT, note, note_blast
+from tilelab._swap.log import note, note_blast
 from tilelab._swap.state import (
     BY_SHAPE,
     COLUMN_LASER,

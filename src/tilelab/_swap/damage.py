@@ -9,10 +9,11 @@ from tilelab._core.cells import (
     number_at,
 )
 from tilelab._core.jit import inline, noinline
+from tilelab._core.log import DAMAGE, PLACE
 from tilelab._core.planes import Plane, block, count, decrement, filled, nonzero, nothing, width
 from tilelab._core.rng import below
 from tilelab._core.structs import Ref
-from tilelab._swap.log import DAMAGE, PLACE, note, note_layer
+from tilelab._swap.log import note, note_layer
 from tilelab._swap.settling import refresh_fixed
 from tilelab._swap.state import BLOCK, COVER, FLOOR, put, scripted
 

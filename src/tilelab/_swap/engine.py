@@ -6,10 +6,11 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
+from tilelab._core.kernel_table import ILLEGAL
 from tilelab._core.planes import count_cells, read_grid, write_grid
 from tilelab._core.structs import Struct
-from tilelab._engine.base import Engine, Undone
-from tilelab._engine.results import Event, Goal
+from tilelab._engine.base import Engine, GoalCounter, Undone
+from tilelab._engine.results import Goal
 from tilelab._errors import IllegalMoveError, LevelError
 from tilelab._level import Level
 from tilelab._level.cells import EMPTY, HOLE
@@ -17,7 +18,7 @@ from tilelab._level.model import Cell, Move, resolved
 from tilelab._level.moves import is_tap
 from tilelab._level.pieces import Placed, Slot
 from tilelab._messages import Message
-from tilelab._swap import evaluation, moves, observation, turn
+from tilelab._swap import evaluation, log, moves, observation, turn
 from tilelab._swap.groups import authored_groups
 from tilelab._swap.setup import SLOTS, Setup
 from tilelab._swap.state import KIND_SHIFT, SCORE, SPOT_BITS, SPOT_MASK, state_layout
@@ -28,6 +29,9 @@ class SwapEngine(Engine):
         "start": turn.start,
         "legal": moves.legal,
         "play": turn.play,
+        "encode": moves.encode,
+        "end_of": moves.end_of,
+        "look": log.look,
         "random_move": moves.random_move,
         "resample_hidden": turn.resample_hidden,
         "value": evaluation.value,
@@ -41,7 +45,9 @@ class SwapEngine(Engine):
         self._notation = self._setup.notation
         #: An observation's planes after the colours, each with its highest value; and its counts.
         self.plane_names, self.goal_names = self._setup.plane_names, self._setup.goal_names
-        super().__init__(level, self._setup.rules, state_layout(self._setup.variant))
+        layout = state_layout(self._setup.variant)
+        super().__init__(level, self._setup.rules, layout, self._notation)
+        self.referenced["script"] = self._setup.script
         self._extended = self._setup.variant.extended
         if self._extended and self.rules["starts_cascade"]:
             self.rules["kernel_table"] = self.kernel_table("play").address
@@ -76,18 +82,14 @@ class SwapEngine(Engine):
         first, second = self.read_pair(move)
         if abs(first[0] - second[0]) + abs(first[1] - second[1]) != 1:
             raise IllegalMoveError(Message("swap_apart", first=first, second=second))
-        source, target = self._notation.spot(first), self._notation.spot(second)
-        column, height = divmod(min(source, target), self._notation.width)
-        swaps = state["vertical_swaps" if first[1] == second[1] else "horizontal_swaps"]
-        if not swaps[0, column] >> height & 1:
+        if (code := self.code_between(state, first, second)) == ILLEGAL:
             no_match = Message("swap_no_match", first=first, second=second)
             raise IllegalMoveError(self._why_not(state, first, second) or no_match)
-        return source | target << SPOT_BITS
+        return code
 
     def _encode_tap(self, state: Struct, cell: Cell) -> int:
-        spot = self._notation.spot(cell)
-        if self._grid(state["taps"])[cell]:
-            return spot | spot << SPOT_BITS
+        if (tap := self.code_between(state, cell, None)) != ILLEGAL:
+            return tap
         if (cover := self.placed(state, "cover").get(cell)) and cover.piece.declared:
             raise IllegalMoveError(Message("under_cover", cell=cell, piece=cover.piece.name))
         code = "tap_no_region" if self.rules["collapses"] else "tap_no_special"
@@ -111,11 +113,6 @@ class SwapEngine(Engine):
                 return Message("swap_locked", cell=cell)
         return None
 
-    def events(self, state: Struct, code: int) -> tuple[Event, ...]:
-        return tuple(
-            self._notation.events(lambda log: turn.play(self.rules, state.copy(), code, log))
-        )
-
     def _grid(self, planes: NDArray[Any]) -> NDArray[np.int64]:
         return read_grid(planes, *self.level.shape)
 
@@ -123,7 +120,7 @@ class SwapEngine(Engine):
         codes = self._grid(state["color"]) | self._grid(state["kind"]) << KIND_SHIFT
         board = [
             [
-                HOLE if name == HOLE else self._notation.spelling(code)
+                HOLE if name == HOLE else self._notation.spellings[code]
                 for name, code in zip(*row, strict=True)
             ]
             for row in zip(resolved(self.level).cells, codes.tolist(), strict=True)
@@ -148,7 +145,7 @@ class SwapEngine(Engine):
         return self._grid(state["timers"]).tolist() if self._extended else super().timers(state)
 
     def _short(self, states: Any) -> list[Any]:
-        """What each goal still lacks, in one state or in an array of them."""
+        """What each goal still lacks, in an array of states."""
         return [
             target.amount
             - (states["score"] if target.tally == SCORE else states["tally"].T[target.tally])
@@ -165,11 +162,11 @@ class SwapEngine(Engine):
         cells = count_cells(planes, *self.level.shape)
         return Undone([np.maximum(short, 0) for short in self._short(states)], cells)
 
-    def goals(self, state: Struct) -> list[Goal]:
-        goals = []
-        for target, short in zip(self._setup.targets, self._short(state), strict=True):
-            # What has grown shows as more to do, not as less done.
-            done = int(state["tally"][target.tally - 1] if target.is_all else target.amount - short)
+    def counters(self) -> list[GoalCounter]:
+        found, offsets = [], self.layout.offsets
+        for target in self._setup.targets:
             piece = target.piece.name if target.piece and target.piece.declared else None
-            goals.append(Goal(target.name, done, done + int(short), target.color, piece))
-        return goals
+            goal = Goal(target.name, 0, target.amount, target.color, piece)
+            net_at = offsets["score" if target.tally == SCORE else "tally"] // 8 + target.tally
+            found.append(GoalCounter(goal, net_at - target.is_all, net_at))
+        return found

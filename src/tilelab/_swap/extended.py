@@ -7,7 +7,7 @@ from tilelab._core.planes import write_grid
 from tilelab._core.structs import Struct
 from tilelab._level.model import Level, resolved
 from tilelab._level.specials import START_SPECIALS
-from tilelab._swap.notation import Notation
+from tilelab._swap.notation import SwapNotation
 from tilelab._swap.spawning import UNLIMITED
 
 _DIRECTIONS = "v^<>"
@@ -20,7 +20,7 @@ _COPIED_OPTIONS = (
 Lister = Callable[[Iterable[str]], tuple[int, int]]
 
 
-def write_extended(rules: Struct, level: Level, notation: Notation, script: list[int]) -> None:
+def write_extended(rules: Struct, level: Level, notation: SwapNotation, script: list[int]) -> None:
     """The common fields must be written already. The level's lists are added to `script`."""
 
     def listed(cells: Iterable[str]) -> tuple[int, int]:
@@ -44,7 +44,7 @@ def write_extended(rules: Struct, level: Level, notation: Notation, script: list
     _write_spawns(rules, level, notation, listed)
 
 
-def _write_pieces(rules: Struct, level: Level, notation: Notation, listed: Lister) -> None:
+def _write_pieces(rules: Struct, level: Level, notation: SwapNotation, listed: Lister) -> None:
     spec, pieces = resolved(level), notation.pieces
     rules["has_stoppers"] = any(piece.stops_lasers for piece in pieces)
     rules["has_successors"] = any(piece.becomes for piece in pieces)
@@ -67,7 +67,7 @@ def _write_pieces(rules: Struct, level: Level, notation: Notation, listed: Liste
         rules["corner"][spots] = min(spots)
 
 
-def _write_chains(rules: Struct, level: Level, notation: Notation) -> None:
+def _write_chains(rules: Struct, level: Level, notation: SwapNotation) -> None:
     spec = resolved(level)
     flow = notation.grid(spec.flow, [_DIRECTIONS.index(way) + 1 for way in spec.flow.values()])
     rules["flows"] = bool(spec.portals or flow.max() > 1)
@@ -84,7 +84,7 @@ def _write_chains(rules: Struct, level: Level, notation: Notation) -> None:
             following[before], previous[after] = after, before
 
 
-def _write_spawns(rules: Struct, level: Level, notation: Notation, listed: Lister) -> None:
+def _write_spawns(rules: Struct, level: Level, notation: SwapNotation, listed: Lister) -> None:
     spawns, queues = level.spawns or (), level.queues or ()
     rules["spawns_in_order"] = bool(rules["flows"] or spawns or queues)
     rules["pours"] &= not rules["spawns_in_order"]

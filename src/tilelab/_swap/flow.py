@@ -2,9 +2,10 @@
 
 from tilelab._core.cells import assigned, cell_at, first_spot, holds, number_at
 from tilelab._core.jit import inline, noinline
+from tilelab._core.log import FALL
 from tilelab._core.planes import Plane, nonzero, nothing
 from tilelab._core.structs import Ref, present
-from tilelab._swap.log import FALL, note
+from tilelab._swap.log import note
 from tilelab._swap.state import BLOCK, carry_rest, movable
 
 

@@ -1,12 +1,12 @@
 """The groups on a board as it is written."""
 
 from tilelab._core.jit import entry
+from tilelab._core.log import LOG
 from tilelab._core.structs import Ref, view
 from tilelab._engine.results import Group
 from tilelab._errors import LevelError
 from tilelab._level import Level
 from tilelab._level.model import resolved
-from tilelab._swap.log import LOG
 from tilelab._swap.matching import in_groups, note_groups
 from tilelab._swap.setup import Setup
 from tilelab._swap.state import visible_colors

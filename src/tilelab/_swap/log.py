@@ -1,59 +1,56 @@
-"""The events that a turn writes when it is given a log. They are complete: readers need no rule.
+"""The events that a turn writes when it is given a log, and what it says of a cell."""
 
-An event is its kind, wave, name, amount and origin, its number of cells, and then a spot and a
-value for each cell. The value is where the occupant goes, or the code of what the cell now holds.
-"""
-
-import numpy as np
-
-from tilelab._core.cells import cell_at, first_spot, number_at
-from tilelab._core.jit import cold, inline
-from tilelab._core.planes import Plane, count
-from tilelab._core.structs import Layout, Ref, present
-from tilelab._swap.state import BLOCK, KIND_SHIFT, LAYERS_SHIFT, PIECE_SHIFT, SPOT_BITS
-
-# Events that move occupants; that empty cells; that fill them; and the others.
-SWAP, FALL, SLIDE = range(3)
-CLEAR, BURN, COLLECT = range(3, 6)
-CONVERT, DAMAGE, PLACE, SPAWN, SPREAD, RECOLOR, SHUFFLE = range(6, 13)
-MATCH, FIRE, LAYER, SCORED, FLY, TAP, CARPET, TIMER, TICK = range(13, 22)
-
-HEADER_WORDS = 6
-
-LOG = Layout(
-    "SwapLog",
-    {
-        "used": np.int64,  # it counts on past `capacity`, to tell the caller how much room to make
-        "capacity": np.int64,
-        "wave": np.int64,
-        "targets": (np.int16, 1 << SPOT_BITS),  # by spot, for the next event that moves occupants
-        "words": (np.int64, 1 << 27),
-    },
+from tilelab._core.cells import cell_at, first_spot, holds, number_at
+from tilelab._core.jit import cold, entry, inline
+from tilelab._core.kernel_table import HOLE_CODE
+from tilelab._core.log import (
+    CLEAR,
+    CONVERT,
+    FIRE,
+    FLY,
+    LAYER,
+    MATCH,
+    SCORED,
+    SWAP,
+    TIMER,
+    add_cell,
+    add_corner,
+    begin_event,
 )
-
-
-@cold
-def _write(log: Ref, first: int, second: int) -> None:
-    log.used += 2
-    if log.used <= log.capacity:
-        log.words[log.used - 2], log.words[log.used - 1] = first, second
+from tilelab._core.planes import Plane
+from tilelab._core.structs import Ref, present
+from tilelab._swap.state import BLOCK, COVER, FLOOR, KIND_SHIFT, LAYERS_SHIFT, PIECE_SHIFT
 
 
 @inline
-def _code_at(rules: Ref, state: Ref, cell: Plane) -> int:
-    code = number_at(state.color, cell) | number_at(state.kind, cell) << KIND_SHIFT
-    layers = number_at(state.layers[BLOCK], cell)
+def _piece_at(rules: Ref, state: Ref, slot: int, cell: Plane) -> int:
+    """The code of the piece in one slot of a cell, or 0."""
+    code, layers = 0, number_at(state.layers[slot], cell)
     for index in range(rules.piece_count if layers else 0):
-        if rules.pieces[index].slot == BLOCK and state.pieces[index] & cell:
+        if rules.pieces[index].slot == slot and state.pieces[index] & cell:
             code = layers << LAYERS_SHIFT | index << PIECE_SHIFT
     return code
 
 
-@cold
-def _write_header(log: Ref, kind: int, name: int, amount: int, origin: int, cells: int) -> None:
-    _write(log, kind, log.wave)
-    _write(log, name, amount)
-    _write(log, origin, cells)
+@inline
+def _code_at(rules: Ref, state: Ref, cell: Plane) -> int:
+    tile = number_at(state.color, cell) | number_at(state.kind, cell) << KIND_SHIFT
+    return _piece_at(rules, state, BLOCK, cell) or tile
+
+
+@entry
+def look(rules: Ref, state: Ref, spot: int, out: Ref) -> int:
+    cell = cell_at(rules.playable, spot)
+    out.occupant = _code_at(rules, state, cell) if holds(rules.playable, spot) else HOLE_CODE
+    out.floor, out.cover = (
+        _piece_at(rules, state, FLOOR, cell),
+        _piece_at(rules, state, COVER, cell),
+    )
+    out.floor_layers = out.floor >> LAYERS_SHIFT & 15
+    out.cover_layers = out.cover >> LAYERS_SHIFT & 15
+    if rules.extended:
+        out.carpet, out.timer = holds(state.carpet, spot), number_at(state.timers, cell)
+    return 0
 
 
 @cold
@@ -63,16 +60,16 @@ def _write_cells(rules: Ref, state: Ref, log: Ref, kind: int, cells: Plane) -> N
         cell, value = cell_at(cells, spot), 0
         if kind < CLEAR:
             value = log.targets[spot]
-        elif kind >= CONVERT:
+        elif CONVERT <= kind < MATCH:
             value = _code_at(rules, state, cell)
-        _write(log, spot, value)
+        add_cell(log, spot, value)
         cells ^= cell
 
 
 @cold
 def _write_event(rules: Ref, state: Ref, log: Ref, kind: int, name: int, cells: Plane) -> None:
     if cells:
-        _write_header(log, kind, name, 0, 0, count(cells))
+        begin_event(log, kind, number_at(state.color, cells) if kind == MATCH else name, 0, 0)
         _write_cells(rules, state, log, kind, cells)
 
 
@@ -94,30 +91,38 @@ def note_blast(
     rules: Ref, state: Ref, log: Ref, blast: int, depth: int, origin: int, cells: Plane
 ) -> None:
     if present(log):
-        _write_header(log, FIRE, blast, depth, origin, count(cells))
+        begin_event(log, FIRE, blast, depth, 1)
+        add_corner(log, origin)
         _write_cells(rules, state, log, FIRE, cells)
 
 
 @inline
-def note_spot(log: Ref, kind: int, amount: int, origin: int, spot: int) -> None:
-    """Note an event of one cell."""
+def note_flight(log: Ref, origin: int, target: int) -> None:
     if present(log):
-        _write_header(log, kind, 0, amount, origin, 1)
-        _write(log, spot, 0)
+        begin_event(log, FLY, 0, 0, 2)
+        add_corner(log, origin)
+        add_corner(log, target)
+
+
+@inline
+def note_timer(log: Ref, spot: int, timer: int) -> None:
+    if present(log):
+        begin_event(log, TIMER, 0, timer, 0)
+        add_cell(log, spot, 0)
 
 
 @inline
 def note_score(log: Ref, points: int) -> None:
     if present(log) and points:
-        _write_header(log, SCORED, 0, points, 0, 0)
+        begin_event(log, SCORED, 0, points, 0)
 
 
 @inline
 def note_swap(log: Ref, source: int, target: int) -> None:
     if present(log):
-        _write_header(log, SWAP, 0, 0, 0, 2)
-        _write(log, source, target)
-        _write(log, target, source)
+        begin_event(log, SWAP, 0, 0, 0)
+        add_cell(log, source, target)
+        add_cell(log, target, source)
 
 
 @inline

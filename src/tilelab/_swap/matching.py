@@ -2,9 +2,10 @@
 
 from tilelab._core.cells import cell_at, first_spot, flood
 from tilelab._core.jit import cold, inline
+from tilelab._core.log import MATCH
 from tilelab._core.planes import Plane, count, down, left, nonzero, nothing, right, up
 from tilelab._core.structs import Ref
-from tilelab._swap.log import MATCH, note
+from tilelab._swap.log import note
 from tilelab._swap.state import visible_colors
 
 

@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 
 from tilelab._core.bits import either, lowest_bit, without_lowest
-from tilelab._core.cells import cell_at, equal_to, first_spot, nth_spot
+from tilelab._core.cells import cell_at, equal_to, first_spot, holds, nth_spot
 from tilelab._core.jit import cold, entry, inline, noinline
+from tilelab._core.kernel_table import ILLEGAL, NO_SPOT
 from tilelab._core.planes import Plane, count, down, left, nothing, right, up, width, word
 from tilelab._core.rng import scale
 from tilelab._core.structs import Ref
@@ -14,6 +15,7 @@ from tilelab._swap.matching import alike, in_groups, like_neighbors
 from tilelab._swap.state import (
     RAINBOW,
     SPOT_BITS,
+    SPOT_MASK,
     loose_plain_tiles,
     loose_specials,
     movable,
@@ -178,6 +180,23 @@ def legal(rules: Ref, state: Ref, out: Any) -> int:
             spot = first_spot(taps)
             out[used], used, taps = spot | spot << SPOT_BITS, used + 1, taps ^ cell_at(taps, spot)
     return used
+
+
+@entry
+def encode(rules: Ref, state: Ref, source: int, target: int) -> int:
+    lower, apart = min(source, target), abs(source - target)
+    if lower != NO_SPOT and (apart == 1 or apart == width(state.fixed)):
+        if holds(state.vertical_swaps if apart == 1 else state.horizontal_swaps, lower):
+            return source | target << SPOT_BITS
+    elif rules.extended and source > target == NO_SPOT and holds(state.taps, source):
+        return source | source << SPOT_BITS
+    return ILLEGAL
+
+
+@entry
+def end_of(rules: Ref, state: Ref, move: int, which: int) -> int:
+    source, target = move & SPOT_MASK, move >> SPOT_BITS
+    return source if which == 0 else NO_SPOT if source == target else target
 
 
 @inline

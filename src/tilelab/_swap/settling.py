@@ -2,6 +2,7 @@
 
 from tilelab._core.cells import bottom_left_spot, cell_at, first_by_columns, first_spot
 from tilelab._core.jit import cold, inline
+from tilelab._core.log import COLLECT, FALL, SLIDE
 from tilelab._core.planes import (
     Plane,
     below_lowest,
@@ -18,7 +19,7 @@ from tilelab._core.planes import (
 )
 from tilelab._core.structs import Ref, present
 from tilelab._swap.flow import drop_along_chains, falling_straight
-from tilelab._swap.log import COLLECT, FALL, SLIDE, note
+from tilelab._swap.log import note
 from tilelab._swap.spawning import is_spawn_planned, random_colors, spawn, spawn_in_order
 from tilelab._swap.state import BLOCK, carry, carry_rest, movable, trimmed
 

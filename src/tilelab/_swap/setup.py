@@ -19,7 +19,7 @@ from tilelab._level.pieces import MAX_DECLARED, MAX_SPAWN_RULES, PIECES, Piece, 
 from tilelab._level.specials import COMBINATIONS, ONE_COLOR, SPECIALS_OF, THRESHOLDS, square
 from tilelab._swap import state
 from tilelab._swap.extended import write_extended
-from tilelab._swap.notation import BLASTS, KIND_OF, KINDS, Notation
+from tilelab._swap.notation import BLASTS, KIND_OF, KINDS, SwapNotation
 from tilelab._swap.spawning import CHANCE_BITS, UNLIMITED
 
 #: By the kernels' numbers.
@@ -93,7 +93,7 @@ class Setup:
         self._goals = {key: n for key, n in vars(level.goals).items() if n} if level.goals else {}
         self._placed = {slot: self._spec.placed(slot) for slot in SLOTS}
         self._occupants = [*map(self._spec.read, self._spec.entering.union(*self._spec.cells))]
-        self.notation = Notation(level, self._pieces_in_play())
+        self.notation = SwapNotation(level, self._pieces_in_play())
         laser, bomb, rainbow = THRESHOLDS["line"].values()
         extended = self._spec.version > 1
         sizes = self.notation.width, len(KINDS), len(BLASTS), len(PIECES) + MAX_DECLARED * extended
@@ -109,8 +109,8 @@ class Setup:
         script = [*map(self.notation.code, level.refill)]
         if extended:
             write_extended(self.rules, level, self.notation, script)
-        self._script = np.array(script, np.int32)
-        self.rules["script"] = self._script.ctypes.data
+        self.script = np.array(script, np.int32)
+        self.rules["script"] = self.script.ctypes.data
 
     def _pieces_in_play(self) -> list[Piece]:
         found = {cell.piece for cell in self._occupants}

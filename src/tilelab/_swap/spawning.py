@@ -14,6 +14,7 @@ from tilelab._core.cells import (
     number_at,
 )
 from tilelab._core.jit import Emitter, cold, inline, instruction, noinline
+from tilelab._core.log import SPAWN
 from tilelab._core.planes import (
     Plane,
     broadcast,
@@ -27,7 +28,7 @@ from tilelab._core.planes import (
 )
 from tilelab._core.rng import below, draw
 from tilelab._core.structs import Ref, present, view
-from tilelab._swap.log import SPAWN, TIMER, note, note_spot
+from tilelab._swap.log import note, note_timer
 from tilelab._swap.state import (
     COLUMN_LASER,
     KIND_SHIFT,
@@ -258,6 +259,6 @@ def spawn_in_order(rules: Ref, state: Ref, empty: Plane, log: Ref) -> Plane:
     timed = fed & nonzero(state.timers)
     while present(log) and timed:
         spot = first_spot(timed)
-        note_spot(log, TIMER, number_at(state.timers, cell_at(timed, spot)), 0, spot)
+        note_timer(log, spot, number_at(state.timers, cell_at(timed, spot)))
         timed ^= cell_at(timed, spot)
     return fed

@@ -6,22 +6,11 @@ from tilelab._core import kernel_table
 from tilelab._core.cells import around, assigned, cell_at, random_cell
 from tilelab._core.jit import cold, entry, inline, noinline
 from tilelab._core.kernel_table import EXPLODED, KERNEL_TABLE, OUT_OF_MOVES, STUCK, WON
+from tilelab._core.log import BURN, LOG, RECOLOR, SHUFFLE, SPREAD, TAP, TICK
 from tilelab._core.planes import Plane, decrement, nonzero, nothing, width
 from tilelab._core.structs import Ref, copy, view
 from tilelab._swap.dealing import DEALT, FAILED, deal
-from tilelab._swap.log import (
-    BURN,
-    LOG,
-    RECOLOR,
-    SHUFFLE,
-    SPREAD,
-    TAP,
-    TICK,
-    note,
-    note_score,
-    note_swap,
-    note_wave,
-)
+from tilelab._swap.log import note, note_score, note_swap, note_wave
 from tilelab._swap.matching import in_groups
 from tilelab._swap.moves import exchanged, find_moves
 from tilelab._swap.settling import refresh_fixed, settle

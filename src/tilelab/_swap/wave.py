@@ -2,11 +2,12 @@
 
 from tilelab._core.cells import equal_to, flood
 from tilelab._core.jit import inline
+from tilelab._core.log import BURN, CARPET, CLEAR, PLACE
 from tilelab._core.planes import Plane, count, nonzero, nothing
 from tilelab._core.structs import Ref, present
 from tilelab._swap.blasts import fire
 from tilelab._swap.damage import damage, place_successors
-from tilelab._swap.log import BURN, CARPET, CLEAR, PLACE, note, note_score
+from tilelab._swap.log import note, note_score
 from tilelab._swap.matching import joins, note_groups
 from tilelab._swap.specials import new_specials
 from tilelab._swap.state import (

@@ -6,10 +6,11 @@ import numpy as np
 
 from tilelab._core.cells import cell_at, first_spot, flood
 from tilelab._core.jit import entry, inline
-from tilelab._core.planes import Plane, count
+from tilelab._core.kernel_table import ILLEGAL, NO_SPOT
+from tilelab._core.planes import Plane, count, nonzero
 from tilelab._core.rng import scale
 from tilelab._core.structs import Layout, Ref, local
-from tilelab._tap.board import candidates, joins
+from tilelab._tap.board import candidates, joins, region_at
 
 _MOST_MOVES = 32 * 32
 _MOVES = Layout("TapMoves", {"spots": (np.int16, _MOST_MOVES)})
@@ -34,6 +35,25 @@ def _list_moves(rules: Ref, tiles: Plane, out: Any, room: int) -> int:
 @entry
 def legal(rules: Ref, state: Ref, out: Any) -> int:
     return _list_moves(rules, state.tiles, out, len(out))
+
+
+@inline
+def _group_size(state: Ref, spot: int) -> int:
+    return int(count(region_at(state.tiles, spot) & nonzero(state.tiles)))
+
+
+group_size = entry(_group_size)
+
+
+@entry
+def encode(rules: Ref, state: Ref, spot: int, second: int) -> int:
+    is_tap = spot > second == NO_SPOT
+    return spot if is_tap and _group_size(state, spot) >= rules.min_group else ILLEGAL
+
+
+@entry
+def end_of(rules: Ref, state: Ref, move: int, which: int) -> int:
+    return NO_SPOT if which else move
 
 
 @entry

@@ -7,7 +7,7 @@ import numpy as np
 from tilelab._core.cells import assigned, cell_at, first_spot
 from tilelab._core.jit import entry, inline, noinline
 from tilelab._core.kernel_table import PLAYING, STUCK, WON
-from tilelab._core.planes import Plane, count, nonzero
+from tilelab._core.planes import Plane, count
 from tilelab._core.rng import draw
 from tilelab._core.structs import Ref, local
 from tilelab._tap.board import has_move, region_at, take_census, without
@@ -109,12 +109,3 @@ def play(rules: Ref, state: Ref, move: int, log: int) -> int:
 def resample_hidden(rules: Ref, state: Ref, seed: Any) -> int:
     """A player sees all of a tap game."""
     return 0
-
-
-@entry
-def isolate(rules: Ref, state: Ref, spot: int) -> tuple[int, int]:
-    """Empty the board of all but the region at `spot`. Returns its size and its points."""
-    region = region_at(state.tiles, spot)
-    state.tiles &= region
-    size = count(nonzero(state.tiles))
-    return size, points(rules, size)

@@ -7,10 +7,21 @@ from numpy.typing import NDArray
 
 from tilelab._core.bits import lowest_bit, without_lowest
 from tilelab._core.jit import entry, inline, noinline
+from tilelab._core.kernel_table import ILLEGAL, NO_SPOT
 from tilelab._core.rng import derive, scale
 from tilelab._core.structs import Layout, Ref, copy, local
-from tilelab._link.rules.board import BOARD, OUTLOOK, SPOTS, STRIDE, look, remove_pair, sees
-from tilelab._link.rules.state import board_bytes
+from tilelab._link.rules.board import (
+    BOARD,
+    OUTLOOK,
+    SPOTS,
+    STRIDE,
+    look,
+    pair_code,
+    remove_pair,
+    sees,
+    spots_of,
+)
+from tilelab._link.rules.state import SHUFFLE, board_bytes
 
 _ALL = 2**31
 _BATCH = 512
@@ -87,11 +98,20 @@ def has_move(rules: Ref, board: Ref) -> bool:
 
 
 @entry
-def joined(state: Ref, first: int, second: int) -> bool:
-    """Whether a path within the turn limit joins two spots."""
+def encode(rules: Ref, state: Ref, first: int, second: int) -> int:
+    if min(first, second) == NO_SPOT:
+        return SHUFFLE if first == second and state.shuffles < rules.shuffles else ILLEGAL
+    one, other = state.board.cells[first], state.board.cells[second]
+    if first == second or min(one, other) < 0 or rules.suit_of[one] != rules.suit_of[other]:
+        return ILLEGAL
     outlook = local(OUTLOOK)
     look(state.board, first, outlook)
-    return sees(state.board, outlook, second)
+    return pair_code(first, second) if sees(state.board, outlook, second) else ILLEGAL
+
+
+@entry
+def end_of(rules: Ref, state: Ref, move: int, which: int) -> int:
+    return NO_SPOT if move == SHUFFLE else spots_of(move)[which]
 
 
 @entry

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilelab._core.structs import Struct
+from tilelab._engine.notation import Notation
 from tilelab._errors import LevelError
 from tilelab._level import cells
 from tilelab._level.model import Cell, Level, Move, resolved
@@ -105,6 +106,21 @@ CELL_AT = [(spot // STRIDE - 1, spot % STRIDE - 1) for spot in range(SPOTS)]
 
 def spot_of(cell: Cell) -> int:
     return (cell[0] + 1) * STRIDE + cell[1] + 1
+
+
+class LinkNotation(Notation):
+    by_columns = False
+
+    def __init__(self, level: Level, names: list[str]) -> None:
+        super().__init__(level)
+        self.width, self.labels = STRIDE, {}
+        self.spellings = {WALL: cells.HOLE, EMPTY: cells.EMPTY, **dict(enumerate(names))}
+
+    def spot(self, cell: Cell) -> int:
+        return spot_of(cell)
+
+    def cell(self, spot: int) -> Cell:
+        return CELL_AT[spot]
 
 
 def code_of(move: Any) -> int:

@@ -79,7 +79,9 @@ export class Prediction {
         this.#figures,
         h("b", { class: "predicted" }, percent(rate.predicted)),
         h("p", { class: "muted" }, t("predictedInterval", { low, high })),
-        rate.predicted_warnings.map((text) => h("p", { class: "problem" }, t("sentence", { text }))),
+        rate.predicted_warnings.map((text) =>
+          h("p", { class: "problem" }, t("sentence", { text })),
+        ),
       );
     } catch (error) {
       if (signal.aborted) throw error;
