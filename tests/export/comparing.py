@@ -5,7 +5,6 @@ The tests take a sample. `python -m tests.export.comparing` takes every vector a
 
 import json
 import subprocess
-import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -70,17 +69,17 @@ def script_of(level, with_expert=False):
     return json.loads(json.dumps(list(zip(*steps, strict=True))))
 
 
-def in_node(folder, levels, scripts):
-    lines = [[n, str(level.seed or 0), scripts[n][0]] for n, level in enumerate(levels)]
+def in_node(folder, levels, scripts, first):
+    lines = [[first + n, str(level.seed or 0), scripts[n][0]] for n, level in enumerate(levels)]
     command = ["node", Path(__file__).with_name("follow.mjs"), folder]
     stdin = "".join(json.dumps(line) + "\n" for line in lines)
     ended = subprocess.run(command, input=stdin, stdout=subprocess.PIPE, text=True, check=True)
     return map(json.loads, ended.stdout.splitlines())
 
 
-def in_c(folder, levels, scripts):
+def in_c(folder, levels, scripts, first):
     loaded = library.load(folder)
-    for number, (level, (steps, _)) in enumerate(zip(levels, scripts, strict=True)):
+    for number, (level, (steps, _)) in enumerate(zip(levels, scripts, strict=True), first):
         game, seen = library.Game(loaded, number, level.seed or 0, level.shape[1], len(steps)), []
         for action, argument in steps:
             if action == "undo":
@@ -94,8 +93,13 @@ def in_c(folder, levels, scripts):
         yield seen
 
 
-def check(runner, folder, levels, scripts):
-    for (steps, expected), seen in zip(scripts, runner(folder, levels, scripts), strict=True):
+RUNNERS = {"js": in_node, "c": in_c}
+
+
+def check(target, folder, levels, scripts, first=0):
+    """`first` is the place of the first of `levels` in the export."""
+    found = RUNNERS[target](folder, levels, scripts, first)
+    for (steps, expected), seen in zip(scripts, found, strict=True):
         seen[-1] = tilelab.Level(**seen[-1]).to_dict()
         for step, own, wanted in zip(steps, seen, expected, strict=True):
             assert own == wanted, (expected[-1], step, own, wanted)
@@ -107,12 +111,12 @@ def main():
     turns = sum(
         step[0] == "play" and bool(seen[0]) for s in scripts for step, seen in zip(*s, strict=True)
     )
-    for target, runner in ("js", in_node), ("c", in_c):
+    for target in RUNNERS:
         with TemporaryDirectory() as folder:
             tilelab.export(levels, folder, target=target)
-            check(runner, Path(folder), levels, scripts)
+            check(target, Path(folder), levels, scripts)
         print(f"{target}: {len(levels):,} games and {turns:,} turns are as in Python", flush=True)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

@@ -21,7 +21,8 @@ Status = struct(
     (c_int32, "level outcome turns moves_left shuffles_left max_combo"),
 )
 Contents = struct(
-    (c_char_p, "occupant floor cover"), (c_int32, "floor_layers cover_layers carpet timer")
+    (c_char_p, "occupant floor cover"),
+    (c_int32, "floor_layers cover_layers carpet timer jelly locks"),
 )
 Goal = struct((c_int64, "done needed"), (c_char_p, "name color piece"))
 Turn = struct((c_int64, "score cleared"), (c_int32, "waves capped shuffled"))
@@ -93,16 +94,9 @@ class Game:
             starts = range(0, len(cells), self.cols)
             return [[*map(read, cells[start : start + self.cols])] for start in starts]
 
-        def layers(slot, built_in):
-            named = grid(lambda c: (getattr(c, slot).decode(), getattr(c, f"{slot}_layers")))
-            own = [[n * (name == built_in) for name, n in row] for row in named]
-            declared = [
-                ["." if name in ("", built_in) else f"{name}:{n}" for name, n in row]
-                for row in named
-            ]
-            return own, declared
+        def declared(name, layers):
+            return f"{name.decode()}:{layers}" if layers else "."
 
-        (jelly, floors), (locks, covers) = layers("floor", "jelly"), layers("cover", "lock")
         goals = [
             [goal.name.decode(), goal.done, goal.needed, goal.color.decode(), goal.piece.decode()]
             for goal in self._list(self.library.tl_get_goals, Goal)
@@ -112,7 +106,9 @@ class Game:
             **{"score": status.score, "cleared": status.cleared, "maxCombo": status.max_combo},
             "movesLeft": None if status.moves_left < 0 else status.moves_left,
             "board": grid(lambda cell: cell.occupant.decode()),
-            **{"jelly": jelly, "locks": locks, "covers": covers, "floors": floors},
+            **{"jelly": grid(lambda cell: cell.jelly), "locks": grid(lambda cell: cell.locks)},
+            "floors": grid(lambda cell: declared(cell.floor, cell.floor_layers)),
+            "covers": grid(lambda cell: declared(cell.cover, cell.cover_layers)),
             **{"carpet": grid(lambda cell: cell.carpet), "timers": grid(lambda cell: cell.timer)},
             "goals": goals,
             "legal": [*map(unpacked, self._list(self.library.tl_legal_moves, Move))],

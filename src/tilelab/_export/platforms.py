@@ -17,7 +17,8 @@ class Platform(NamedTuple):
 
 def _native(triple: str, cpu: str, zig_target: str, library: str) -> Platform:
     zig = "-target", zig_target, f"-mcpu={cpu.replace('-', '_')}", "-shared"
-    return Platform(triple, cpu, "", zig, library)
+    naming = {_SO: [f"-Wl,-soname,{_SO}"], _DYLIB: [f"-Wl,-install_name,@rpath/{_DYLIB}"]}
+    return Platform(triple, cpu, "", (*zig, *naming.get(library, ())), library)
 
 
 WASM = Platform(

@@ -54,7 +54,7 @@ class SwapNotation(Notation):
 
     @cached_property
     def spellings(self) -> Mapping[int, str]:
-        """A floor or a cover goes by its name, whatever its layers."""
+        """A declared floor or cover goes by its name, whatever its layers, and others by none."""
         found = {}
         for kind, (spelling, _) in enumerate(KINDS):
             for color, name in enumerate((NO_COLOR, *self._spec.palette)):
@@ -62,7 +62,8 @@ class SwapNotation(Notation):
         for index, piece in enumerate(self.pieces):
             for layers in range(1, piece.max_layers + 1):
                 code = layers << LAYERS_SHIFT | index << PIECE_SHIFT
-                found[code] = piece.spelled(layers) if piece.slot == "block" else piece.name
+                name = piece.name * piece.declared
+                found[code] = piece.spelled(layers) if piece.slot == "block" else name
         return found | {HOLE_CODE: HOLE, 0: EMPTY}
 
     @cached_property

@@ -1,7 +1,7 @@
 /* The functions of tilelab.h. They check arguments, keep a game's history and name the kernels'
  * numbers. They know no rule: every one is in the kernels, which are compiled from Python.
  *
- * generated.h declares those kernels, and the structs that are shared with them and with pack.py. */
+ * generated.h declares those kernels, and the structs shared with them and with pack.py. */
 
 #if defined(_WIN32)
 #define TL_API __declspec(dllexport)
@@ -69,7 +69,7 @@ static bool is_usable(const void *memory) { return memory && (uintptr_t)memory %
 
 static bool is_game(const tl_game *game) { return is_usable(game) && game->self == game; }
 
-static bool is_list(const void *out, int32_t capacity) { return capacity >= 0 && (out || !capacity); }
+static bool is_list(const void *out, int32_t count) { return count >= 0 && (out || !count); }
 
 static char *rules_of(const tl_game *game) { return (char *)game + aligned(sizeof *game); }
 
@@ -207,7 +207,8 @@ int32_t tl_find_level(const char *name) {
         int32_t found = 0, count = 0;
         for (int32_t place = 0; place < tl_level_count(); place++) {
             const PackedLevel *level = level_at(place);
-            if (is_named(pack + (by_file ? level->file : level->name), name)) found = place, count++;
+            const char *own = pack + (by_file ? level->file : level->name);
+            if (is_named(own, name)) found = place, count++;
         }
         if (count) return count == 1 ? found : TL_BAD_LEVEL;
     }
@@ -286,12 +287,16 @@ int32_t tl_get_board(const tl_game *game, tl_contents *out, int32_t capacity) {
         Cell codes = {0};
         tl_cell cell = {at / level->cols, at % level->cols};
         (void)CALL(game, look, state_of(game), spot_of(level, cell), &codes);
+        const char *floor = codes.floor_layers ? spelling_of(level, codes.floor) : "";
+        const char *cover = codes.cover_layers ? spelling_of(level, codes.cover) : "";
         out[at] = (tl_contents){
             .occupant = spelling_of(level, codes.occupant),
-            .floor = codes.floor_layers ? spelling_of(level, codes.floor) : "",
-            .cover = codes.cover_layers ? spelling_of(level, codes.cover) : "",
-            .floor_layers = codes.floor_layers,
-            .cover_layers = codes.cover_layers,
+            .floor = floor,
+            .cover = cover,
+            .floor_layers = *floor ? codes.floor_layers : 0,
+            .cover_layers = *cover ? codes.cover_layers : 0,
+            .jelly = *floor ? 0 : codes.floor_layers,
+            .locks = *cover ? 0 : codes.cover_layers,
             .carpet = codes.carpet,
             .timer = codes.timer,
         };
@@ -306,7 +311,8 @@ int32_t tl_get_goals(const tl_game *game, tl_goal *out, int32_t capacity) {
     for (int32_t at = 0; at < game->level->goal_count && at < capacity; at++) {
         const PackedGoal *goal = PACKED(PackedGoal, game->level->goals) + at;
         int64_t done = words[goal->done_at], needed = goal->needed + done - words[goal->net_at];
-        out[at] = (tl_goal){done, needed, pack + goal->name, pack + goal->color, pack + goal->piece};
+        out[at] =
+            (tl_goal){done, needed, pack + goal->name, pack + goal->color, pack + goal->piece};
     }
     return game->level->goal_count;
 }
@@ -341,8 +347,8 @@ int32_t tl_legal_moves(tl_game *game, tl_move *out, int32_t capacity) {
     if (!is_game(game)) return TL_BAD_GAME;
     if (!is_list(out, capacity)) return TL_BAD_ARGUMENT;
     if (state_of(game)->outcome != TL_PLAYING) return 0;
-    int32_t *keys = codes_of(game);
-    int32_t count = (int32_t)CALL(game, legal, state_of(game), AS_ARRAY(keys, game->level->max_moves));
+    int32_t *keys = codes_of(game), most = game->level->max_moves;
+    int32_t count = (int32_t)CALL(game, legal, state_of(game), AS_ARRAY(keys, most));
     for (int32_t at = 0; at < count; at++) keys[at] = sort_key(move_of(game, keys[at]));
     shell_sort(keys, count);
     for (int32_t at = 0; at < count && at < capacity; at++) out[at] = move_of_key(keys[at]);
@@ -410,7 +416,8 @@ int32_t tl_hint(tl_game *game, int32_t bot, tl_move *out) {
 static int32_t read_log(const PackedLevel *level, const Log *log, tl_event *events) {
     const int64_t *end = log->words + log->used, *words;
     int32_t count = 0;
-    for (words = log->words; words < end; words += HEADER_WORDS + 2 * (words[4] + words[5])) count++;
+    for (words = log->words; words < end; words += HEADER_WORDS + 2 * (words[4] + words[5]))
+        count++;
     char *room = (char *)(events + count);
     for (words = log->words; words < end; events++) {
         int64_t kind = words[0];

@@ -5,8 +5,9 @@ export type Cell = [number, number];
 /** A swap or a link has two cells, and a tap one. Link may also have shuffles in hand. */
 export type Move = [Cell, Cell] | Cell | "shuffle";
 export type Outcome = "playing" | "won" | "out_of_moves" | "stuck" | "exploded";
-/** A level's keys, as in its file. A seed beyond 2⁵³ is a string of digits. */
+/** A level's keys, as in its file, but for its seed. */
 export type Level = { [key: string]: unknown; name?: string; rules: string };
+/** A seed beyond 2⁵³ is a string of digits. */
 export type Played = { seed: number | string; moves: Move[] };
 
 /**
@@ -117,7 +118,7 @@ export class Engine {
    * Deal a game. `level` is a place from 0, a name, or a file's name less its suffix. The seed is
    * a whole number below 2⁶³, and defaults to the level's, else to 0.
    */
-  game(level: number | string, seed?: number | bigint): Game;
+  game(level: number | string, seed?: number | bigint | string): Game;
 }
 
 export class IllegalMoveError extends Error {}

@@ -78,11 +78,12 @@ typedef struct tl_status {
 /* What lies in one cell. */
 typedef struct tl_contents {
     const char *occupant; /* spelled as in a level file: "3", "3h", "x2", "." or "#" */
-    const char *floor;    /* "jelly", a declared floor's name, or empty */
-    const char *cover;    /* "lock", a declared cover's name, or empty */
+    const char *floor;    /* a declared floor's name, or empty */
+    const char *cover;    /* a declared cover's name, or empty */
     int32_t floor_layers, cover_layers;
     int32_t carpet;       /* 1 or 0 */
     int32_t timer;        /* 0 for none */
+    int32_t jelly, locks; /* their layers */
 } tl_contents;
 
 /* It is met once `done` reaches `needed`. */

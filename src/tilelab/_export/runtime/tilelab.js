@@ -10,7 +10,7 @@ const OUTCOMES = ["playing", "won", "out_of_moves", "stuck", "exploded"];
 const BOTS = ["greedy", "expert"];
 const [PAIR, TAP, SHUFFLE] = [0, 1, 2];
 const [ILLEGAL_MOVE, GAME_OVER, TOO_SMALL] = [-4, -5, -7];
-const [MOVE_WORDS, CONTENTS_WORDS, GOAL_WORDS, EVENT_WORDS] = [5, 7, 8, 12];
+const [MOVE_WORDS, CONTENTS_WORDS, GOAL_WORDS, EVENT_WORDS] = [5, 9, 8, 12];
 const [PAGE_BYTES, SMALL_BYTES, FIRST_TURNS] = [1 << 16, 128, 64];
 
 export class IllegalMoveError extends Error {
@@ -214,6 +214,7 @@ class Turn {
   }
 
   #moves() {
+    /** @type {Api.Move[]} */
     const moves = [];
     for (let turn = /** @type {Turn | undefined} */ (this); turn; turn = turn.#previous)
       moves.push(turn.move);
@@ -292,13 +293,13 @@ class Game {
     );
   }
 
-  /** @template T @param {1 | 2} slot The floor or the cover.
-   * @param {(name: string, layers: number) => T} cell */
-  #layers(slot, cell) {
+  /** @param {1 | 2} slot The floor or the cover. */
+  #declared(slot) {
     const memory = this.#memory;
-    return this.#grid((at) =>
-      cell(memory.text(memory.words[at + slot]), memory.words[at + slot + 2]),
-    );
+    return this.#grid((at) => {
+      const layers = memory.words[at + slot + 2];
+      return layers ? `${memory.text(memory.words[at + slot])}:${layers}` : ".";
+    });
   }
 
   get level() {
@@ -332,18 +333,16 @@ class Game {
     return this.#grid((at) => this.#memory.text(this.#memory.words[at]));
   }
   get jelly() {
-    return this.#layers(1, (name, layers) => (name === "jelly" ? layers : 0));
+    return this.#grid((at) => this.#memory.words[at + 7]);
   }
   get locks() {
-    return this.#layers(2, (name, layers) => (name === "lock" ? layers : 0));
+    return this.#grid((at) => this.#memory.words[at + 8]);
   }
   get floors() {
-    return this.#layers(1, (name, layers) =>
-      name && name !== "jelly" ? `${name}:${layers}` : ".",
-    );
+    return this.#declared(1);
   }
   get covers() {
-    return this.#layers(2, (name, layers) => (name && name !== "lock" ? `${name}:${layers}` : "."));
+    return this.#declared(2);
   }
   get carpet() {
     return this.#grid((at) => this.#memory.words[at + 5]);
@@ -472,15 +471,16 @@ export class Engine {
     return this.#memory.c.tl_find_level(start);
   }
 
-  /** @param {number | string} level @param {number | bigint} [seed] */
+  /** @param {number | string} level @param {number | bigint | string} [seed] */
   game(level, seed) {
     const count = this.#memory.c.tl_level_count();
     const place = typeof level === "string" ? this.#find(level) : level;
     if (!(Number.isInteger(place) && place >= 0 && place < count))
       throw new RangeError(`not just one of the ${count} levels is ${JSON.stringify(level)}`);
+    if (typeof seed === "string" && /^[0-9]+$/.test(seed)) seed = BigInt(seed);
     if (seed === undefined) return new Game(this.#memory, place, seed);
     const isWhole = typeof seed === "bigint" ? seed < 2n ** 63n : Number.isSafeInteger(seed);
-    if (!isWhole || seed < 0)
+    if (!isWhole || Number(seed) < 0)
       throw new RangeError(
         `a seed is a whole number below 2^53, or a BigInt below 2^63, not ${seed}`,
       );
