@@ -57,6 +57,7 @@ solve(level, *, time=None, nodes=None, depth=None, jobs=1, method='auto', shorte
 shuffles=False, seed=None, resume=False)
 tune(level, win_rate, *, bot='greedy', vary=None, move_range=None, games=None, seed=None, \
 jobs=None, executor=None, progress=None, cancel=None, model=None)
+verify(level, claims, *, seed=None, jobs=1)
 """.strip().splitlines()
 RESULTS = "Event", "Goal", "Group", "Solution", "Turn"
 ERRORS = "TilelabError", "LevelError", "IllegalMoveError"
@@ -75,6 +76,7 @@ to_game(self)
 MEMBERS = {
     "Calibration": "attempts baseline_error error levels points save to_dict warnings",
     "Check": "approximations errors to_dict warnings",
+    "ClaimFault": "move reason",
     "Comparison": "a b bot complete difference games interval same_deal to_dict warnings",
     "Event": "amount cells kind name path tiles to to_dict wave",
     "Fault": "move reason",
@@ -104,6 +106,7 @@ MEMBERS = {
     "Tuning": """bot changes games interval level note predicted predicted_interval reached target
         to_dict warnings win_rate""",
     "Turn": "capped cleared events move score shuffled to_dict waves",
+    "Verdict": "fault outcome score to_dict valid",
 }
 
 
@@ -155,7 +158,9 @@ def test_the_members_of_every_object_that_a_user_meets():
     turn = game.play(game.legal_moves()[0])
     replay = tilelab.replay(level.replace(moves=[[[0, 0], [5, 5]]]))
     check = tilelab.check(tilelab.Level([[1, 2]], rules="link"))
+    [verdict] = tilelab.verify(level, [{}])
     objects = [
+        *(verdict, verdict.fault),
         *(level, level.goals, level.ingredients, game, game.goals[0], turn, turn.events[0]),
         *(replay, replay.fault, check, check.errors[0], index, index.pairs()[0]),
         tilelab.groups(tilelab.Level([[1, 1, 1]], rules="line"))[0],

@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from tilelab._search.hints import last_winnable as last_winnable
     from tilelab._search.solve import solve as solve
     from tilelab._swap.groups import groups as groups
+    from tilelab._verify.verifier import verify as verify
 
 # Each name is imported on first use, so that `tilelab --help` never loads Numba.
 _EXPORTS = {
@@ -62,6 +63,7 @@ _EXPORTS = {
     "_search.hints": ["hint", "last_winnable"],
     "_search.solve": ["solve"],
     "_swap.groups": ["groups"],
+    "_verify.verifier": ["verify"],
 }
 _HOMES = {name: home for home, names in _EXPORTS.items() for name in names}
 

@@ -37,6 +37,7 @@ FLAGS = {
     "--shortest --shuffles --resume --out= --json",
     "tune": f"FILES+! {FOR_LEVELS} --win-rate=! --bot= --vary=+ --move-range= --games= --out= "
     "--model= --jobs= --scheduler= --json",
+    "verify": f"LEVEL! CLAIMS! {FOR_LEVELS} --jobs= --json",
 }
 LINK = {"rules": "link", "board": ["1212"], "moves": []}
 SWAP = {"rules": "line", "size": [6, 6], "move_limit": 5, "goals": {"score": 500}}

@@ -329,3 +329,13 @@ _command(
     *_MEASURING,
     *_REPORTING,
 )
+_command(
+    "verify",
+    "Replay players' claims against your own level. The status is 1 if one is not valid.\n\n"
+    'CLAIMS is a file, or - for standard input, with a line of JSON for each: {"seed": 7, '
+    '"moves": [...]}, and perhaps "score" and "outcome". With --seed, any other seed is a fault.',
+    Argument(["level"]),
+    Argument(["claims"]),
+    _JOBS,
+    *_REPORTING,
+)

@@ -1,0 +1,1 @@
+"""Replaying players' claims against the server's own level."""
