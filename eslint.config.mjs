@@ -1,8 +1,10 @@
 import js from "@eslint/js";
 import globals from "globals";
 
+const inBrowsers = ["src/**", "examples/browser/**"];
+
 export default [
   js.configs.recommended,
-  { files: ["src/**"], languageOptions: { globals: globals.browser } },
-  { ignores: ["src/**"], languageOptions: { globals: globals.node } },
+  { files: inBrowsers, languageOptions: { globals: globals.browser } },
+  { ignores: inBrowsers, languageOptions: { globals: globals.node } },
 ];

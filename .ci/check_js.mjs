@@ -11,6 +11,10 @@ import ts from "typescript";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 
+// The example game imports an engine that is not committed. Its types are those of the source.
+const EXPORTED = "./engine/tilelab.js";
+const EXPORTED_SOURCE = "../../src/tilelab/_export/runtime/tilelab.js";
+
 const exempt = new Set(readFileSync(".ci/unchecked-js.txt", "utf8").split(/\r?\n/));
 const listing = ["ls-files", "-z", "--cached", "--others", "--exclude-standard"];
 const files = execFileSync("git", listing, { encoding: "utf8" })
@@ -28,6 +32,10 @@ function passesTypeCheck() {
   const { compilerOptions } = JSON.parse(readFileSync("tsconfig.json", "utf8"));
   const { options, errors } = ts.convertCompilerOptionsFromJson(compilerOptions, ".");
   const host = ts.createCompilerHost(options);
+  host.resolveModuleNameLiterals = (literals, importer) =>
+    literals.map(({ text }) =>
+      ts.resolveModuleName(text === EXPORTED ? EXPORTED_SOURCE : text, importer, options, host),
+    );
   const program = ts.createProgram(files, options, host);
   const faults = ts.sortAndDeduplicateDiagnostics([
     ...errors,

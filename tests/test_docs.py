@@ -16,7 +16,14 @@ ROOT = Path(__file__).parent.parent
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 READ_THE_USERS_FILES = {"levels.md"}
 #: Their `tilelab` commands are run too, in order.
-WALK_THROUGHS = {"README.md", "README.zh-CN.md", "player.md", "designer.md", "researcher.md"}
+WALK_THROUGHS = {
+    "README.md",
+    "README.zh-CN.md",
+    "player.md",
+    "designer.md",
+    "researcher.md",
+    "developer.md",
+}
 
 
 def blocks(page):
