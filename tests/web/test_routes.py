@@ -31,6 +31,10 @@ ROUTES = {
         "valid fault fault.move fault.reason outcome score cleared max_combo board jelly locks "
         "covers floors carpet timers " + under("turns", TURN),
     ),
+    "verify": (
+        "level! claims! seed",
+        "warnings " + under("verdicts", "valid fault fault.move fault.reason outcome score"),
+    ),
     "hint": ("level!", "move"),
     "winnable": ("level!", "moves_played"),
     "autoplay": ("level! bot time depth", "moves outcome score"),

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
 from itertools import chain, islice
+from math import inf
 from os import PathLike
 from typing import Any
 
@@ -23,7 +24,7 @@ from tilelab._verify.claims import Claim, ClaimError, read_claim, read_move
 from tilelab._verify.kernel import UNDEALABLE, play_from_start
 
 _MAX_JOBS = 256
-_CLAIMS_A_TASK = 64
+_CLAIMS_A_TASK, _TASKS_A_THREAD = 16, 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,10 +67,13 @@ def _falsehood(claim: Claim, outcome: Outcome, score: int) -> ClaimFault | None:
 class Verifier:
     """Judges claims for one level. Threads may share one."""
 
-    def __init__(self, level: Level, seed: int | None, warn: Callable[[str], object]) -> None:
+    def __init__(
+        self, level: Level, seed: int | None, warn: Callable[[str], object], most_moves: float = inf
+    ) -> None:
         """With a `seed`, any other is a fault. Raises `LevelError` if the level is unplayable."""
         self._engine = engine = engine_for(level)
         self._seed = None if seed is None else seed_for(level, seed)
+        self._most_moves = most_moves
         self._warn, self._unwarned = warn, seed is None and level.seed is not None
         self._kernels = engine.kernel_table("start", "encode", "play")
         self._spot = {cell: engine.notation.spot(cell) for cell in np.ndindex(level.shape)}
@@ -84,6 +88,8 @@ class Verifier:
         if self._seed not in (None, claim.seed):
             reason = Message("false_seed", claimed=claim.seed, real=self._seed)
             return Verdict(ClaimFault(None, reason))
+        if len(claim.moves) > self._most_moves:
+            return Verdict(ClaimFault(None, Message("claim_too_many_moves", most=self._most_moves)))
         if self._unwarned and claim.seed != (own := self._engine.level.seed):
             self._unwarned = False
             self._warn(Message("claim_other_seed", own=own, claimed=claim.seed))
@@ -96,14 +102,16 @@ class Verifier:
         self._spare.append((state, head))
         return verdict
 
-    def judge_all(self, claims: Sequence[Any], jobs: int) -> Iterable[Verdict]:
+    def judge_all(self, claims: Sequence[Any], jobs: int) -> Iterator[Verdict]:
         """The verdicts in order."""
         if jobs == 1 or len(claims) < 2:
-            return map(self.judge, claims)
-        size = -(-len(claims) // jobs)
+            yield from map(self.judge, claims)
+            return
+        size = min(_CLAIMS_A_TASK, -(-len(claims) // jobs))
         shares = (claims[at : at + size] for at in range(0, len(claims), size))
         with ThreadPoolExecutor(jobs, "tilelab") as pool:
-            return chain.from_iterable(pool.map(lambda s: list(map(self.judge, s)), shares))
+            for verdicts in pool.map(lambda share: list(map(self.judge, share)), shares):
+                yield from verdicts
 
     def _replay(self, claim: Claim, state: Struct, head: Struct) -> Verdict:
         spots = np.array(self._spots_of(claim.moves), np.int64)
@@ -169,5 +177,5 @@ def verify(
     verifier, rest = Verifier(level, seed, warnings.warn), iter(claims)
     if jobs == 1:
         return map(verifier.judge, rest)
-    batches = iter(lambda: list(islice(rest, jobs * _CLAIMS_A_TASK)), [])
+    batches = iter(lambda: list(islice(rest, jobs * _TASKS_A_THREAD * _CLAIMS_A_TASK)), [])
     return chain.from_iterable(verifier.judge_all(batch, jobs) for batch in batches)

@@ -8,6 +8,7 @@ FILE_BYTES |= dict.fromkeys(("/api/_text", "/api/_apply", "/api/_download"), 256
 
 SECONDS = 60.0
 RECORD_MOVES = 10_000
+CLAIMS = 10_000
 GAMES = 1_000_000
 #: A longer cascade is answered without its events.
 NARRATED_WAVES = 100

@@ -23,7 +23,7 @@ from tilelab._formats.sources import Source
 from tilelab._level import Level
 from tilelab._messages import Message, message_of
 from tilelab._web.guard import Guard, Jobs, error_response
-from tilelab._web.routes import designing, files, legend, page, playing, stopping
+from tilelab._web.routes import designing, files, legend, page, playing, stopping, verifying
 from tilelab._web.schemas import Refusal
 
 STATIC = Path(__file__).parent / "static"
@@ -92,7 +92,7 @@ def create_app(
     app.add_middleware(Guard, host=host)
     for kind in (HTTPException, RequestValidationError, RecursionError, TilelabError):
         app.add_exception_handler(kind, _answer_error)
-    public = playing.router, playing.searching, designing.router, designing.files
+    public = playing.router, verifying.router, playing.searching, designing.router, designing.files
     for router in *public, page.router, legend.router, files.router, stopping.router:
         app.include_router(router, prefix="/api")
     # Windows may have other types on record, and browsers run modules of this type only.
