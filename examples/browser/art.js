@@ -67,6 +67,7 @@ export class Art {
 
   /** @param {Level} level */
   constructor(level) {
+    if (Array.isArray(level.colors)) this.#colors = level.colors.map(String);
     this.isLink = level.rules === "link";
     this.isSwap = !["link", "samegame", "popstar"].includes(level.rules);
     this.isVersion2 = level.version === 2;
