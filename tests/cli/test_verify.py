@@ -58,3 +58,11 @@ def test_each_line_is_answered_before_the_next_is_sent():
             print(claim, file=server.stdin, flush=True)
             assert json.loads(server.stdout.readline())["valid"] is valid
     assert server.returncode == 1
+
+
+def test_an_empty_file_gets_a_warning(cli):
+    assert cli("verify a.toml - --json", "\n") == (
+        0,
+        "",
+        "warning: there are no claims to verify\n",
+    )

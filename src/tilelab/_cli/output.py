@@ -4,7 +4,7 @@ import errno
 import json
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -96,6 +96,11 @@ def emit(data: Any) -> None:
             say(piece, end="")
     else:
         say(_json(data))
+
+
+def emit_all(items: Iterable[Any]) -> None:
+    """Print a line of JSON for each item, in one write."""
+    _print(sys.stdout.write, "".join(f"{_json(item)}\n" for item in items))
 
 
 def _is_huge(value: Any) -> bool:

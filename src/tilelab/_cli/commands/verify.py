@@ -2,29 +2,31 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import nullcontext
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 from tilelab._cli import exits
 from tilelab._cli.inputs import read_one
 from tilelab._cli.options import Arguments
-from tilelab._cli.output import counted, emit, say, tell
+from tilelab._cli.output import counted, emit_all, say, tell
 from tilelab._errors import TilelabError
 from tilelab._verify.claims import arrived_lines, is_blank
 from tilelab._verify.verifier import Verdict, Verifier
 
 
-def _verdicts(verifier: Verifier, file: str, jobs: int) -> Iterator[tuple[int, Verdict]]:
-    """Each with the number of its line. All that has arrived is answered before more is read."""
+def _batches(file: str) -> Iterator[dict[int, bytes]]:
+    """The claims that have arrived so far, by the numbers of their lines."""
     if file == "-" and sys.stdin is None:
         raise TilelabError("standard input is closed")
-    opened: Any = nullcontext(sys.stdin.buffer) if file == "-" else Path(file).open("rb")  # noqa: SIM115
-    with opened as stream:
+    with ExitStack() as stack:
+        stream: Any = (
+            sys.stdin.buffer if file == "-" else stack.enter_context(Path(file).open("rb"))
+        )
         first = 1
         for lines in arrived_lines(stream):
-            claims = {n: line for n, line in enumerate(lines, first) if not is_blank(line)}
-            yield from zip(claims, verifier.judge_all(list(claims.values()), jobs), strict=True)
+            if claims := {n: line for n, line in enumerate(lines, first) if not is_blank(line)}:
+                yield claims
             first += len(lines)
 
 
@@ -44,12 +46,16 @@ def run(args: Arguments) -> int:
     except TilelabError as error:
         raise TilelabError(f"{origin.where}: {error}") from None
     claims = faults = 0
-    for line, verdict in _verdicts(verifier, args.claims, args.jobs or 1):
-        claims, faults = claims + 1, faults + (not verdict.valid)
+    for batch in _batches(args.claims):
+        verdicts = list(verifier.judge_all(list(batch.values()), args.jobs or 1))
+        claims, faults = claims + len(batch), faults + sum(not each.valid for each in verdicts)
+        numbered = zip(batch, verdicts, strict=True)
         if args.json:
-            emit(verdict.to_dict() | {"line": line})
+            emit_all(verdict.to_dict() | {"line": line} for line, verdict in numbered)
         else:
-            say(f"line {line}: {_worded(verdict)}")
+            say("\n".join(f"line {line}: {_worded(verdict)}" for line, verdict in numbered))
+    if not claims:
+        tell("warning: there are no claims to verify")
     if not args.json:
         say(f"{counted(claims, 'claim')}: {claims - faults:,} valid, {faults:,} not valid.")
     return exits.FOUND_FAULT if faults else 0
