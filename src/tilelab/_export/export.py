@@ -65,9 +65,8 @@ def _linked(sources: dict[str, bytes], platform: Platform) -> dict[str, bytes]:
         command = ["-m", "ziglang", "cc", *platform.zig, *_C_FLAGS, *inputs, "-o", platform.library]
         done = subprocess.run([sys.executable, *command], cwd=scratch, capture_output=True)
         if done.returncode:
-            raise TilelabError(
-                f"Zig could not link the engine:\n{done.stderr.decode(errors='replace')}"
-            )
+            problem = done.stderr.decode(errors="replace")
+            raise TilelabError(f"Zig could not link the engine:\n{problem}")
         made = [Path(scratch, platform.library), *Path(scratch).glob("*.lib")]
         return {path.name: path.read_bytes() for path in made}
 

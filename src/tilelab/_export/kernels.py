@@ -14,7 +14,7 @@ from tilelab._core.jit import llvm_of
 from tilelab._core.kernel_table import HEAD, KERNEL_TABLE, signature_of
 from tilelab._engine.base import Engine
 from tilelab._errors import TilelabError
-from tilelab._export.platforms import Platform
+from tilelab._export.platforms import WASM, Platform
 from tilelab._search.bots import BOT, hint_move
 
 #: Those that runtime/tilelab.c calls, and those that the hint's bots do.
@@ -23,6 +23,7 @@ _BOTS_SLOTS = "resample_hidden", "rate", "value"
 
 #: It only steers the choice of instructions on the host.
 _FENCE = re.compile(r"(?m)^declare (<\d+ x float>) @llvm\.arithmetic\.fence(\S+)\(.*$")
+_WIDE_MASK = re.compile(r"(?m)^  %([\w.]+) = bitcast <(32|64) x i1> (\S+) to i\d+.*$")
 
 
 class Kernel(NamedTuple):
@@ -71,6 +72,23 @@ def _code_of(kernel: Kernel) -> str:
     return text.replace("@llvm.arithmetic.fence", "@unfenced")
 
 
+def _without_wide_masks(module: Any) -> Any:
+    """LLVM 22 aborts in WebAssembly where it makes a number of 32 comparisons, a bit for each."""
+    declared = {}
+
+    def summed(found: re.Match[str]) -> str:
+        name, lanes, mask = found.groups()
+        vector, function = f"<{lanes} x i{lanes}>", f"@llvm.vector.reduce.or.v{lanes}i{lanes}"
+        declared[function] = f"declare i{lanes} {function}({vector})\n"
+        bits = ", ".join(f"i{lanes} {1 << lane}" for lane in range(int(lanes)))
+        chosen = f"select <{lanes} x i1> {mask}, {vector} <{bits}>, {vector} zeroinitializer"
+        return f"%bits.{name} = {chosen}\n%{name} = call i{lanes} {function}({vector} %bits.{name})"
+
+    text = _WIDE_MASK.sub(summed, before := str(module))
+    text += "".join(line for function, line in declared.items() if function not in before)
+    return binding.parse_assembly(text, binding.create_context()) if declared else module
+
+
 def _compiled(kernels: Sequence[Kernel], platform: Platform) -> bytes:
     machine, context = _machine(platform), binding.create_context()
     whole, *others = (binding.parse_assembly(_code_of(kernel), context) for kernel in kernels)
@@ -85,7 +103,7 @@ def _compiled(kernels: Sequence[Kernel], platform: Platform) -> bytes:
             value.linkage = "internal"
     builder = binding.create_pass_builder(machine, binding.create_pipeline_tuning_options(2))
     builder.getModulePassManager().run(whole, builder)
-    return bytes(machine.emit_object(whole))
+    return bytes(machine.emit_object(_without_wide_masks(whole) if platform is WASM else whole))
 
 
 def object_of(kernels: Sequence[Kernel], platform: Platform) -> bytes:

@@ -15,10 +15,18 @@ class Platform(NamedTuple):
     library: str
 
 
+_X86, _SO, _DYLIB, _DLL = "x86-64-v2", "libtilelab.so", "libtilelab.dylib", "tilelab.dll"
+_LINKING = {
+    _SO: [f"-Wl,-soname,{_SO}"],
+    _DYLIB: [f"-Wl,-install_name,@rpath/{_DYLIB}"],
+    # Zig would take minutes to build a C runtime.
+    _DLL: ["-nostdlib", "-ffreestanding", "-rtlib=compiler-rt"],
+}
+
+
 def _native(triple: str, cpu: str, zig_target: str, library: str) -> Platform:
     zig = "-target", zig_target, f"-mcpu={cpu.replace('-', '_')}", "-shared"
-    naming = {_SO: [f"-Wl,-soname,{_SO}"], _DYLIB: [f"-Wl,-install_name,@rpath/{_DYLIB}"]}
-    return Platform(triple, cpu, "", (*zig, *naming.get(library, ())), library)
+    return Platform(triple, cpu, "", (*zig, *_LINKING[library]), library)
 
 
 WASM = Platform(
@@ -32,11 +40,10 @@ WASM = Platform(
     "tilelab.wasm",
 )
 
-_X86, _SO, _DYLIB = "x86-64-v2", "libtilelab.so", "libtilelab.dylib"
 NATIVE = {
     "linux-x86_64": _native("x86_64-unknown-linux-gnu", _X86, "x86_64-linux-gnu.2.17", _SO),
     "linux-arm64": _native("aarch64-unknown-linux-gnu", "generic", "aarch64-linux-gnu.2.17", _SO),
-    "windows-x86_64": _native("x86_64-w64-windows-gnu", _X86, "x86_64-windows-gnu", "tilelab.dll"),
+    "windows-x86_64": _native("x86_64-w64-windows-gnu", _X86, "x86_64-windows-gnu", _DLL),
     "macos-arm64": _native("arm64-apple-macosx11.0", "apple-m1", "aarch64-macos.11.0", _DYLIB),
     "macos-x86_64": _native("x86_64-apple-macosx11.0", _X86, "x86_64-macos.11.0", _DYLIB),
 }

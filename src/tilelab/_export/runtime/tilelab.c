@@ -56,6 +56,11 @@ TL_API int32_t tl_use_levels(const char *bytes, size_t size) {
 extern __attribute__((visibility("hidden"))) const char pack[];
 #endif
 
+#ifdef _WIN32
+/* With no C runtime, there is nothing to set up. */
+int DllMainCRTStartup(void) { return 1; }
+#endif
+
 #define PACKED(type, offset) ((const type *)(pack + (offset)))
 
 static const PackedLevel *level_at(int32_t place) {
