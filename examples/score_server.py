@@ -34,7 +34,7 @@ class Handler(SimpleHTTPRequestHandler):
             return self.send_error(HTTPStatus.BAD_REQUEST, "Send a level's place and a claim")
 
         # The level is the server's own. Only the seed and the moves come from the player.
-        [verdict] = tilelab.verify(level, [claim], seed=level.seed or None)
+        [verdict] = tilelab.verify(level, [claim], seed=level.seed)
         if verdict.valid:
             self.server.scores[place].add(verdict.score)
         best = max(self.server.scores[place], default=None)

@@ -66,11 +66,11 @@ export class Art {
   #colors = [];
 
   /** @param {Level} level */
-  constructor(level) {
-    if (Array.isArray(level.colors)) this.#colors = level.colors.map(String);
-    this.isLink = level.rules === "link";
-    this.isSwap = !["link", "samegame", "popstar"].includes(level.rules);
-    this.isVersion2 = level.version === 2;
+  constructor({ family, keys }) {
+    if (Array.isArray(keys.colors)) this.#colors = keys.colors.map(String);
+    this.isLink = family === "link";
+    this.isSwap = family === "swap";
+    this.isVersion2 = keys.version === 2;
   }
 
   /** @param {string} color */

@@ -42,10 +42,10 @@ const isBusy = () => $("board").ariaBusy === "true";
 function start(place, seed = null) {
   const level = engine.levels[place];
   const random = crypto.getRandomValues(new Uint32Array(1))[0];
-  game = engine.game(place, seed ?? (engine.game(place).seed || random));
+  game = engine.game(place, seed ?? level.seed ?? random);
   chooser.selectedIndex = place;
   draw(new Art(level));
-  say(/** @type {{description?: string} | undefined} */ (level.meta)?.description ?? "");
+  say(/** @type {{description?: string} | undefined} */ (level.keys.meta)?.description ?? "");
 }
 
 /** @param {Art} art */
@@ -181,7 +181,7 @@ $("send").onclick = async () => {
 // index.html?level=3&seed=7 opens the third level, dealt with that seed.
 const asked = new URLSearchParams(location.search);
 chooser.append(
-  ...engine.levels.map(({ name }, place) => new Option(`${place + 1}. ${name ?? "Untitled"}`)),
+  ...engine.levels.map(({ name, file }, place) => new Option(`${place + 1}. ${name || file}`)),
 );
 const first = Number(asked.get("level")) - 1;
 start(first in engine.levels ? first : 0, asked.get("seed"));

@@ -106,11 +106,15 @@ namespace Tilelab
     [StructLayout(LayoutKind.Sequential)]
     public struct Level
     {
-        readonly IntPtr name, json;
-        public ulong Seed;
+        readonly IntPtr name, file, family, json;
+        /// <summary>Its own, or -1.</summary>
+        public long Seed;
         public int Rows, Cols;
 
         public string Name => Native.Text(name);
+        public string File => Native.Text(file);
+        /// <summary>"swap", "tap" or "link".</summary>
+        public string Family => Native.Text(family);
         /// <summary>Its keys, as in a level file.</summary>
         public string Json => Native.Text(json);
 

@@ -17,7 +17,10 @@ const playOn = (game, count) =>
 
 test("a level goes by its place, its name or its file", () => {
   const name = 'Pond "é" 池 100%';
-  assert.equal(engine.levels[0].name, name);
+  const { keys, ...facts } = engine.levels[0];
+  const seed = 2n ** 63n - 1n;
+  assert.deepEqual(facts, { name, file: "pond", family: "swap", seed, rows: 9, cols: 9 });
+  assert.deepEqual([keys.move_limit, engine.levels[1].seed], [25, null]);
   assert.deepEqual([engine.game(name).level, engine.game("small").level], [0, 2]);
   for (const level of ["Twin", "nowhere", "", -1, 0.5, engine.levels.length])
     assert.throws(() => engine.game(level), RangeError);

@@ -29,8 +29,8 @@ PACK = Layout("Pack", {"build": np.uint64, **_numbers("size level_count levels")
 LEVEL = Layout(
     "PackedLevel",
     {
-        "seed": np.uint64,
-        **_numbers("name file json rows cols width by_columns shuffles"),
+        "seed": np.int64,  # -1 for none
+        **_numbers("name file family json rows cols width by_columns shuffles"),
         **_numbers("rules blocks relocations relocation_count"),
         # `kernels` has a place in the list of kernels for each field of a kernel table.
         **_numbers("kernels state_size used_size max_moves expert_budget horizon"),
@@ -98,8 +98,8 @@ class Packer:
         ]
         self._levels.append(
             (
-                level.seed or 0,
-                *map(self._text, (level.name, file, json)),
+                -1 if level.seed is None else level.seed,
+                *map(self._text, (level.name, file, level.family, json)),
                 *(*level.shape, notation.width, notation.by_columns, engine.shuffles),
                 *self._rules(engine),
                 self._list(numbers.get(slot, 0) for slot in KERNEL_TABLE.fields),

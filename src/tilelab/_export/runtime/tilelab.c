@@ -224,8 +224,8 @@ int32_t tl_get_level(int32_t place, tl_level_info *out) {
     const PackedLevel *level = level_at(place);
     if (!level) return TL_BAD_LEVEL;
     if (!out) return TL_BAD_ARGUMENT;
-    *out = (tl_level_info){
-        pack + level->name, pack + level->json, level->seed, level->rows, level->cols};
+    *out = (tl_level_info){pack + level->name, pack + level->file, pack + level->family,
+                           pack + level->json, level->seed, level->rows, level->cols};
     return TL_OK;
 }
 

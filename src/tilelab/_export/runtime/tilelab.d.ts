@@ -6,7 +6,7 @@ export type Cell = [number, number];
 export type Move = [Cell, Cell] | Cell | "shuffle";
 export type Outcome = "playing" | "won" | "out_of_moves" | "stuck" | "exploded";
 /** A level's keys, as in its file, but for its seed. */
-export type Level = { [key: string]: unknown; name?: string; rules: string };
+export type Keys = { [key: string]: unknown; rules: string };
 /** A seed beyond 2⁵³ is a string of digits. */
 export type Played = { seed: number | string; moves: Move[] };
 
@@ -15,7 +15,8 @@ export type Played = { seed: number | string; moves: Move[] };
  *
  * To follow the board without knowing a rule, apply the events in order. With `to`, the occupants
  * of `cells` move there, all at once. With `tiles`, `cells` now hold those. The kinds `jelly`,
- * `unlock`, `floor` and `cover` take one layer from each of `cells`.
+ * `unlock`, `floor` and `cover` take one layer from each of `cells`. A timer moves with its
+ * occupant; `timer` sets one, `tick` lowers it, and `clear` and `spread` end it. `carpet` lays carpet.
  */
 export interface GameEvent {
   kind: string;
@@ -30,6 +31,19 @@ export interface GameEvent {
   name?: string;
   /** Points, the depth of a blast, or a new timer. */
   amount?: number;
+}
+
+export interface Level {
+  /** Empty if it has none. */
+  name: string;
+  /** The name of the file that it came from, less its suffix. */
+  file: string;
+  family: "swap" | "tap" | "link";
+  /** Its own, if it has one. */
+  seed: bigint | null;
+  rows: number;
+  cols: number;
+  keys: Keys;
 }
 
 export interface Goal {
@@ -91,7 +105,7 @@ export interface Game {
   /** A bot's move, chosen without seeing the refills; null if the game is over. */
   hint(bot?: "greedy" | "expert"): Move | null;
   /** The level with this game's seed and moves. `tilelab replay` takes its JSON. */
-  record(): Level & Played;
+  record(): Keys & Played;
   /** What a server needs. `tilelab verify` takes its JSON. */
   claim(): Played & { score: number; outcome: Outcome };
 }

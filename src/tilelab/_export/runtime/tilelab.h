@@ -6,6 +6,7 @@
  *
  * A function that returns int32_t or int64_t gives a negative tl_error on failure, and has then
  * changed nothing. Every `const char *` that the library gives is UTF-8, and lasts for ever.
+ * Later versions of tilelab may add functions, but keep these, and the layout of these structs.
  *
  *     int64_t size = tl_game_size(level, 1000);
  *     tl_game *game = malloc(size);
@@ -57,9 +58,11 @@ typedef struct tl_move {
 } tl_move;
 
 typedef struct tl_level_info {
-    const char *name; /* empty if it has none */
-    const char *json; /* its keys, as in a level file: the rules, pieces, portals, flow and meta */
-    uint64_t seed;    /* its own, or 0 */
+    const char *name;   /* empty if it has none */
+    const char *file;   /* the name of the file that it came from, less its suffix */
+    const char *family; /* "swap", "tap" or "link" */
+    const char *json;   /* its keys, as in a level file, but for its seed */
+    int64_t seed;       /* its own, or -1 */
     int32_t rows, cols;
 } tl_level_info;
 
@@ -106,7 +109,9 @@ typedef struct tl_turn {
  *
  * To follow the board without knowing a rule, apply the events in order. With `to`, the occupants
  * of `cells` move there, all at once. With `tiles`, `cells` now hold those. The kinds "jelly",
- * "unlock", "floor" and "cover" take one layer from each of `cells`. */
+ * "unlock", "floor" and "cover" take one layer from each of `cells`. A timer moves with its
+ * occupant; "timer" sets one, "tick" lowers it, and "clear" and "spread" end it. "carpet" lays
+ * carpet. */
 typedef struct tl_event {
     int64_t amount;           /* points, the depth of a blast, or a new timer */
     int32_t wave;             /* from 1; 0 before the first wave and after the last */

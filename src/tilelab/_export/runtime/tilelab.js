@@ -135,6 +135,22 @@ class Memory {
     return /** @type {string} */ (this.#texts.get(address));
   }
 
+  /** @param {number} place @returns {Api.Level} */
+  level(place) {
+    this.c.tl_get_level(place, this.small);
+    const [name, file, family, json, , , rows, cols] = this.words.subarray(this.small / 4);
+    const seed = new DataView(this.bytes.buffer).getBigInt64(this.small + 16, true);
+    return {
+      name: this.decoded(name),
+      file: this.decoded(file),
+      family: /** @type {Api.Level["family"]} */ (this.text(family)),
+      seed: seed < 0 ? null : seed,
+      rows,
+      cols,
+      keys: JSON.parse(this.decoded(json)),
+    };
+  }
+
   /** @param {number} error */
   explain(error) {
     return this.text(this.c.tl_error_text(error));
@@ -253,14 +269,14 @@ class Game {
     };
   }
 
-  /** @param {Memory} memory @param {number} level @param {bigint | undefined} seed */
+  /** @param {Memory} memory @param {number} level @param {bigint} seed */
   constructor(memory, level, seed) {
     const { c, small } = memory;
     c.tl_get_level(level, small);
     this.#memory = memory;
     this.#level = level;
-    this.#seed = seed ?? new DataView(memory.bytes.buffer).getBigUint64(small + 8, true);
-    this.#cols = memory.words[small / 4 + 5];
+    this.#seed = seed;
+    this.#cols = memory.words[small / 4 + 7];
     this.#place = { saved: null, size: Number(c.tl_game_size(level, this.#capacity)) };
     const error = c.tl_start(memory.enter(this.#place), this.#place.size, level, this.#seed);
     if (error) throw new Error(memory.explain(error));
@@ -455,11 +471,8 @@ export class Engine {
   }
 
   get levels() {
-    const memory = this.#memory;
-    return (this.#levels ??= Array.from({ length: memory.c.tl_level_count() }, (_, level) => {
-      memory.c.tl_get_level(level, memory.small);
-      return JSON.parse(memory.decoded(memory.words[memory.small / 4 + 1]));
-    }));
+    const length = this.#memory.c.tl_level_count();
+    return (this.#levels ??= Array.from({ length }, (_, place) => this.#memory.level(place)));
   }
 
   /** @param {string} name */
@@ -478,7 +491,7 @@ export class Engine {
     if (!(Number.isInteger(place) && place >= 0 && place < count))
       throw new RangeError(`not just one of the ${count} levels is ${JSON.stringify(level)}`);
     if (typeof seed === "string" && /^[0-9]+$/.test(seed)) seed = BigInt(seed);
-    if (seed === undefined) return new Game(this.#memory, place, seed);
+    seed ??= this.#memory.level(place).seed ?? 0;
     const isWhole = typeof seed === "bigint" ? seed < 2n ** 63n : Number.isSafeInteger(seed);
     if (!isWhole || Number(seed) < 0)
       throw new RangeError(
