@@ -50,7 +50,7 @@ playtest(level, *, bot='greedy', games=None, precision=None, seed=None, same_dea
 specials=False, model=None, max_moves=None, jobs=None, executor=None, progress=None, cancel=None)
 replay(record, seed=None)
 save(level, path, *, format=None)
-scan(image, *, rules, size=None, crop=None)
+scan(image, *, rules=None, size=None, crop=None)
 seeds(level, count, *, bot='player', games=200, seed=None, max_moves=None, jobs=None, \
 executor=None, progress=None, cancel=None)
 solve(level, *, time=None, nodes=None, depth=None, jobs=1, method='auto', shortest=False, \

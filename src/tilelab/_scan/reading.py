@@ -140,10 +140,28 @@ def _crop_box(crop: Sequence[int] | None, picture: Image.Image) -> tuple[int, in
     return x, y, min(x + width, picture.width), min(y + height, picture.height)
 
 
+def _with_guessed_rules(
+    picture: Image.Image, size: Sequence[int] | None, crop: Sequence[int] | None
+) -> Level:
+    try:
+        level = read_picture(picture, "line", size, crop)
+    except LevelError:
+        level = read_picture(picture, "link", size, crop)
+    from tilelab._scan.guessing import guess_rules
+
+    kinds = [[int(name) if name.isdigit() else -1 for name in row] for row in resolved(level).cells]
+    if (rules := guess_rules(np.array(kinds))) is None:
+        raise LevelError(Message("scan_needs_rules"))
+    level = read_picture(picture, rules, size, crop)
+    return level.replace(meta={**level.meta, "rules_guessed": True})
+
+
 def read_picture(
-    picture: Image.Image, rules: str, size: Sequence[int] | None, crop: Sequence[int] | None
+    picture: Image.Image, rules: str | None, size: Sequence[int] | None, crop: Sequence[int] | None
 ) -> Level:
     """`scan`, for a picture from `open_picture`."""
+    if rules is None:
+        return _with_guessed_rules(picture, size, crop)
     expected = Level(rules=rules, size=(1, 1) if size is None else size)
     traits = resolved(expected).traits
     box = _crop_box(crop, picture)
@@ -186,7 +204,7 @@ def read_picture(
 def scan(
     image: Picture,
     *,
-    rules: str,
+    rules: str | None = None,
     size: Sequence[int] | None = None,
     crop: Sequence[int] | None = None,
 ) -> Level:
