@@ -1,9 +1,9 @@
-"""Screenshots of made-up games, with the boards that they show."""
+"""Plain screenshots, drawn to order, with the boards that they show."""
 
 import colorsys
 import io
 import random
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
@@ -198,38 +198,6 @@ def distorted(image, scale=1.0, shift=(0, 0), quality=80):
     moved.paste(image.convert("RGBA").convert("RGB").resize(size, Image.BICUBIC), shift)
     moved.save(stream := io.BytesIO(), "JPEG", quality=quality)
     return stream.getvalue()
-
-
-def random_look(seed):
-    """Any of the games that `render` can draw."""
-    rng = random.Random(f"look {seed}")
-    rules = rng.choice(["link", "link", "samegame", "line"])
-    canvas = rng.choice([(1100, 760), (1366, 768), (1920, 1080), (720, 1480), (800, 600)])
-    if rules == "link":
-        art = rng.choice(["icons", "icons", "letters", "pips", "photos"])
-        frames = ["bevel", "card"] + ["none"] * (art in ("icons", "photos"))
-        shape = rng.choice([(8, 18), (9, 16), (6, 10), (8, 8), (10, 14), (4, 6)])
-        kinds = min(36, shape[0] * shape[1] // rng.choice([2, 4, 4, 6]))
-        marks = rng.choice([(), (), ("highlight",), ("pointer",), ("hint",), ("walls",)])
-    else:
-        art = rng.choice(["gems", "balls", "icons"] + ["flat", "flat"] * (rules == "samegame"))
-        frames = ["none", "none", "card"]
-        shape = rng.choice([(8, 8), (9, 9), (10, 10), (10, 15), (15, 15), (7, 6)])
-        kinds = rng.randint(3, 6) + (rules == "line")
-        marks = rng.choice([(), (), ("highlight",), ("pointer",)])
-    shape = shape[::-1] if canvas[1] > canvas[0] else shape
-    tall = rng.choice([1, 1, 1.12, 1.3])
-    width = min((canvas[0] - 30) / shape[1], (canvas[1] - 125) / shape[0] / tall, 100)
-    width = max(width * rng.uniform(0.6, 1), min(width, 30))
-    look = Look(rules, shape, kinds, art, rng.choice(frames), canvas=canvas, marks=marks)
-    return replace(
-        look,
-        panel=rng.choice(["none", "none", "plain", "sockets", "checks"]),
-        backdrop=rng.choice(["flat", "gradient", "grain", "busy"]),
-        pitch=(width, width * tall) if rng.random() < 0.5 else (int(width), int(width * tall)),
-        gap=rng.choice([0, 1, 2, 5]),
-        cleared=rng.choice([0, 0, 0.15, 0.4, 0.6]),
-    )
 
 
 def _trimmed(grid, blank):
