@@ -37,6 +37,7 @@ compare(a, b, *, bot='greedy', games=None, precision=None, seed=None, same_deal=
 max_moves=None, jobs=None, executor=None, progress=None, cancel=None)
 convert(files, out, *, to=None, rules=None, options=None, empty=None, wall=None, encoding=None, \
 format=None)
+correct(level, fixes)
 deal(level, seed=None, *, difficulty=None)
 generate(examples, count, win_rate, *, bot='greedy', move_range=None, keep_outline=False, \
 games=None, seed=None, jobs=None, executor=None, progress=None, cancel=None)

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from tilelab._lab.tune import tune as tune
     from tilelab._level.model import Level as Level
     from tilelab._link.index import LinkIndex as LinkIndex
+    from tilelab._scan.corrections import correct as correct
     from tilelab._scan.reading import scan as scan
     from tilelab._search.hints import hint as hint
     from tilelab._search.hints import last_winnable as last_winnable
@@ -59,6 +60,7 @@ _EXPORTS = {
     "_lab.tune": ["tune"],
     "_level.model": ["Level"],
     "_link.index": ["LinkIndex"],
+    "_scan.corrections": ["correct"],
     "_scan.reading": ["scan"],
     "_search.hints": ["hint", "last_winnable"],
     "_search.solve": ["solve"],

@@ -9,7 +9,7 @@ import pytest
 from tilelab._cli.app import program
 
 FOR_LEVELS = "--rules= --set=+ --empty= --wall= --format= --encoding= --seed="
-SCREENSHOTS = "--overlay= --size= --crop="
+SCREENSHOTS = "--overlay= --size= --crop= --fix=+"
 #: `=` takes a value, `+` may be repeated, and `!` is required. Arguments come first.
 FLAGS = {
     "calibrate": f"FILES+! {FOR_LEVELS} --results=! --columns=+ --out= --plot= --games= --jobs= "
@@ -29,12 +29,12 @@ FLAGS = {
     "--same-deal --specials --html= --csv= --out= --save= --game= --jobs= --scheduler= --json "
     "--model=",
     "replay": f"FILES+! {FOR_LEVELS} --gif= --json",
-    "scan": "IMAGES+! --rules= --set=+ --size= --crop= --preview= --out= --json",
+    "scan": "IMAGES+! --rules= --set=+ --size= --crop= --fix=+ --preview= --out= --json",
     "seeds": f"LEVEL! {FOR_LEVELS} --count= --bot= --games= --max-moves= --jobs= --scheduler= "
     "--json",
     "serve": f"FILE {FOR_LEVELS} --port= --host= --no-browser",
     "solve": f"FILES+! {FOR_LEVELS} {SCREENSHOTS} --time= --nodes= --depth= --jobs= --method= "
-    "--shortest --shuffles --resume --out= --json",
+    "--steps= --shortest --shuffles --resume --out= --json",
     "tune": f"FILES+! {FOR_LEVELS} --win-rate=! --bot= --vary=+ --move-range= --games= --out= "
     "--model= --jobs= --scheduler= --json",
     "verify": f"LEVEL! CLAIMS! {FOR_LEVELS} --jobs= --json",

@@ -19,6 +19,7 @@ ABOUT_FILES = (
 )
 #: How long a bot plays a swap level that has no move limit, and so may never end.
 MOVES_WITHOUT_GOALS, MOVES_WITH_GOALS = 20, 200
+STEPS_A_PANEL = 5
 _MAX_JOBS = 256
 _BOT_NAMES = f"{', '.join(BOTS)} (human-like), or player:S with a skill S from 0 to 1"
 
@@ -74,8 +75,16 @@ _DEALING = (
 _SCANNING = (
     _option("--size RxC", "A screenshot's rows and columns, as in 8x18."),
     _option("--crop X,Y,W,H", "The part of a screenshot to read, in pixels."),
+    _repeatable(
+        "--fix WRONG=RIGHT",
+        "Correct what was read: 2,5=7 sets a cell to a kind, . or #; 2,5=0,1 makes it like "
+        "another cell; 9=7 merges two kinds. Repeatable.",
+    ),
 )
-_SCREENSHOTS = _path("--overlay PATH", "Draw the numbered moves over the screenshot."), *_SCANNING
+_SCREENSHOTS = (
+    _path("--overlay PATH", "Draw the numbered moves on the screenshot's tiles."),
+    *_SCANNING,
+)
 _JSON = _flag("--json", "Print one JSON object a line.")
 _JOBS = _option("--jobs J", "Threads to use.", type=_Whole(1, _MAX_JOBS))
 _SCHEDULER = _option("--scheduler URL", "Play on a Dask cluster, as in tcp://127.0.0.1:8786.")
@@ -256,7 +265,7 @@ _command(
     "An IMAGE is a PNG, JPEG, WebP, GIF, BMP or TIFF file, or - for standard input.",
     Argument(["images"], nargs=-1, required=True, metavar="IMAGE..."),
     *_SCANNING,
-    _path("--preview PATH", "Draw what was read over the image."),
+    _path("--preview PATH", "Draw what was read, and the tiles grouped by kind."),
     _OUT,
     *_RULES,
     _JSON,
@@ -302,6 +311,7 @@ _command(
     _RESUME,
     _path("--out PATH", "Save the line as a record: .toml, .json or .jsonl."),
     *_SCREENSHOTS,
+    _count("--steps N", f"The most moves on a panel of --overlay.  [default: {STEPS_A_PANEL}]"),
     *_REPORTING,
 )
 _command(

@@ -1,75 +1,106 @@
 """Drawing over a screenshot: what was read from it, or the moves to play."""
 
-import colorsys
 import os
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
 from tilelab._errors import TilelabError
 from tilelab._files import atomic_writer
 from tilelab._level.cells import EMPTY, HOLE
 from tilelab._level.model import Cell, Level
+from tilelab._scan.canvas import (
+    ALARM,
+    INK,
+    PAPER,
+    Canvas,
+    Tiles,
+    cell_size,
+    corners_of,
+    font,
+    pastel,
+    rectangle,
+)
+from tilelab._scan.doubts import cells_by_kind, flagged, odd_kinds
 
 _FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP"}
 _SMALLEST_CELL = 40  # pixels; smaller cells are enlarged, to leave room for numbers
 _MOST_PIXELS = 16_000_000
 _BADGES_ACROSS = 2
+#: The list of kinds, in pixels: a tile's side, a line of text, and the space between kinds.
+_TILE, _TEXT, _GAP = 44, 20, 16
+_NOT_TILES = {EMPTY: "no tile, in doubt", HOLE: "walls and holes"}
 
 
-def _pastel(index: int) -> tuple[int, ...]:
-    """Successive indices get hues far apart."""
-    return tuple(round(255 * part) for part in colorsys.hsv_to_rgb(index * 0.382 % 1, 0.5, 1))
+def _canvas(picture: Image.Image, level: Level) -> Canvas:
+    """On a copy of the picture that the level was scanned from."""
+    corners = corners_of(level)
+    room = (_MOST_PIXELS / (picture.width * picture.height)) ** 0.5
+    zoom = max(1, min(round(_SMALLEST_CELL / min(cell_size(corners, level.shape))), int(room)))
+    image = picture.resize((picture.width * zoom, picture.height * zoom))
+    return Canvas(image, corners * zoom, level.shape)
 
 
-class _Canvas:
-    """A copy of the picture that a level was scanned from, addressed by cells."""
+def _kind(
+    title: str, color: tuple[int, ...], cells: list[Cell], tiles: Tiles, level: Level, room: int
+) -> Image.Image:
+    """A title over some tiles, each with its row and column."""
+    width, height = max(tiles.width, 34) + 2, tiles.height + _TEXT
+    across, doubtful = min(len(cells), room // width), flagged(level)
+    needed = max(across * width, round(font(16).getlength(title)))
+    image = Image.new("RGB", (needed, _TEXT - len(cells) // -across * height), PAPER)
+    pen = ImageDraw.Draw(image)
+    pen.text((0, 0), title, color, font(16))
+    for index, cell in enumerate(cells):
+        x, y = index % across * width, _TEXT + index // across * height
+        image.paste(tiles[cell], (x, y))
+        label = f"{cell[0]},{cell[1]}"
+        pen.text((x + tiles.width / 2, y + tiles.height + 2), label, "silver", font(12), "ma")
+        if cell in doubtful:
+            Canvas(image, rectangle(x, y, tiles.width, tiles.height), (1, 1)).doubt((0, 0))
+    return image
 
-    def __init__(self, picture: Image.Image, level: Level) -> None:
-        grid = level.meta["grid"]
-        side = min(grid["cell_width"], grid["cell_height"])
-        room = (_MOST_PIXELS / (picture.width * picture.height)) ** 0.5
-        zoom = max(1, min(round(_SMALLEST_CELL / side), int(room)))
-        self._grid = {key: value * zoom for key, value in grid.items()}
-        self.side = side * zoom
-        self.image = picture.resize((picture.width * zoom, picture.height * zoom))
-        self.pen = ImageDraw.Draw(self.image, "RGBA")
-        self._font = ImageFont.load_default(max(9, round(0.3 * self.side)))
 
-    def point(self, row: float, col: float) -> tuple[float, float]:
-        grid = self._grid
-        return grid["x"] + col * grid["cell_width"], grid["y"] + row * grid["cell_height"]
-
-    def outline(self, row: int, col: int, color: Any, width: float) -> None:
-        corners = *self.point(row, col), *self.point(row + 1, col + 1)
-        self.pen.rectangle(corners, outline=color, width=max(1, round(width * self.side)))
-
-    def badge(self, row: float, col: float, text: str, color: Any) -> None:
-        x, y = self.point(row, col)
-        half_width = max(0.18 * self.side, self._font.getlength(text) / 2 + 0.05 * self.side)
-        box = x - half_width, y - 0.17 * self.side, x + half_width, y + 0.17 * self.side
-        self.pen.rounded_rectangle(box, 0.08 * self.side, color, "black")
-        self.pen.text((x, y), text, "black", self._font, "mm")
+def _kinds(picture: Image.Image, level: Level, width: int) -> Image.Image:
+    """The tiles, grouped by kind. Kinds with an odd count come first, and what is no tile last."""
+    tiles, odd, kinds = Tiles(picture, level, _TILE), odd_kinds(level), cells_by_kind(level)
+    kinds[EMPTY] = [cell for cell in flagged(level) if cell in kinds.get(EMPTY, ())]
+    x, y, bottom, placed = _GAP, _GAP, 0, []
+    for name in sorted(kinds, key=lambda name: (name in _NOT_TILES, name not in odd)):
+        if not (cells := kinds[name]):
+            continue
+        title = f"{_NOT_TILES.get(name, f'kind {name}')} (x{len(cells)}{', odd' * (name in odd)})"
+        group = _kind(title, ALARM if name in odd else INK, cells, tiles, level, width - 2 * _GAP)
+        if x + group.width + _GAP > width:
+            x, y = _GAP, bottom
+        placed.append((group, (x, y)))
+        x, bottom = x + group.width + 2 * _GAP, max(bottom, y + group.height + _GAP // 2)
+    image = Image.new("RGB", (width, bottom + _GAP), PAPER)
+    for group, corner in placed:
+        image.paste(group, corner)
+    return image
 
 
 def preview(picture: Image.Image, level: Level) -> Image.Image:
-    """The picture with each cell's kind on it, and a red frame around each doubtful cell."""
-    canvas = _Canvas(picture, level)
-    for row, names in enumerate(level.board or ()):
-        for col in range(len(names)):
-            canvas.outline(row, col, (0, 255, 255, 150), 0.02)
-    for row, col in level.meta["doubtful"]:
-        canvas.outline(row, col, "white", 0.12)
-        canvas.outline(row, col, "red", 0.09)
-    for row, names in enumerate(level.board or ()):
-        for col, name in enumerate(names):
-            if name != EMPTY:
-                color = "white" if name == HOLE else _pastel(int(name))
-                canvas.badge(row + 0.78, col + 0.73, name, color)
-    return canvas.image
+    """The picture with each cell's kind on it, and beside it the tiles of each kind."""
+    canvas, (rows, cols) = _canvas(picture, level), level.shape
+    for row in range(rows + 1):
+        canvas.line([(row, 0), (row, cols)], (0, 255, 255, 150), 0.02)
+    for col in range(cols + 1):
+        canvas.line([(0, col), (rows, col)], (0, 255, 255, 150), 0.02)
+    for cell in flagged(level):
+        canvas.doubt(cell)
+    for index, (name, cells) in enumerate(cells_by_kind(level).items()):
+        for row, col in cells if name != EMPTY else ():
+            canvas.badge(row + 0.78, col + 0.73, name, "white" if name == HOLE else pastel(index))
+    kinds, marked = _kinds(picture, level, 900 if rows * cols > 64 else 620), canvas.image
+    marked.thumbnail((1400, max(1000, kinds.height)))  # a large picture would dwarf the kinds
+    image = Image.new("RGB", (marked.width + kinds.width, max(marked.height, kinds.height)), PAPER)
+    image.paste(marked)
+    image.paste(kinds, (marked.width, 0))
+    return image
 
 
 def numbered(
@@ -79,21 +110,24 @@ def numbered(
     paths: Sequence[Sequence[Cell]] = (),
 ) -> Image.Image:
     """The picture with each move's number, from 1, on its cells, and each path in its colour."""
-    canvas = _Canvas(picture, level)
+    canvas = _canvas(picture, level)
+    for cell in flagged(level):
+        canvas.doubt(cell)
     for index, path in enumerate(paths):
-        points = [canvas.point(row + 0.5, col + 0.5) for row, col in path]
-        for color, width in ("black", 0.1), (_pastel(index), 0.06):
-            canvas.pen.line(points, color, round(width * canvas.side), "curve")
+        canvas.path(path, pastel(index))
     shares = Counter(cell for move in moves for cell in move)
     placed: Counter[Cell] = Counter()
     for index, move in enumerate(moves):
+        if len(moves) == 1:
+            canvas.outline(move, "black", 0.13)
+            canvas.outline(move, "yellow", 0.08)
         for cell in move:
             across = min(shares[cell], _BADGES_ACROSS)
             down = -(-shares[cell] // across)
             line, slot = divmod(placed[cell], across)
             placed[cell] += 1
             row, col = cell[0] + (line + 0.5) / down, cell[1] + (slot + 0.5) / across
-            canvas.badge(row, col, str(index + 1), _pastel(index))
+            canvas.badge(row, col, str(index + 1), pastel(index))
     return canvas.image
 
 

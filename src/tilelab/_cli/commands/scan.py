@@ -8,6 +8,7 @@ from tilelab._cli.saving import check_not_read, saving
 from tilelab._errors import TilelabError
 from tilelab._level import Level
 from tilelab._scan import overlay
+from tilelab._scan.doubts import listed, odd_kinds, suspects
 
 
 def _show(where: str, level: Level) -> None:
@@ -18,8 +19,13 @@ def _show(where: str, level: Level) -> None:
     found = f"{counted(len(tiles), 'tile')} of {counted(len(set(tiles)), 'kind')}"
     show(heading(f"{where}: {title_of(level)}, {found}"))
     show_scene(level, scene_as_written(level))
+    for note in screenshots.notes_on(level):
+        say(f"Note: {note}.")
+    if odd := odd_kinds(level):
+        kinds = f"kind{'s' * (len(odd) > 1)} {', '.join(odd)}"
+        say(f"Odd count of {kinds}: look for a misread at {listed(suspects(level))}.")
     if level.meta["doubtful"]:
-        say(f"{screenshots.doubts_of(level)}; --preview marks them on the picture.")
+        say(f"{screenshots.doubts_of(level)}; --preview shows them, and --fix corrects them.")
 
 
 def run(args: Arguments) -> int:
@@ -30,6 +36,7 @@ def run(args: Arguments) -> int:
     if args.out is not None:
         check_not_read(args.out, args.images)
     shots = screenshots.Screenshots(args)
+    shots.check_fixes(args.images)
 
     def draw(level: Level) -> Level:
         if args.preview is not None and shots.picture is not None:

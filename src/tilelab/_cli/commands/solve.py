@@ -1,13 +1,14 @@
 """`tilelab solve`, and what it found, for people and as a record."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
-from tilelab._cli import interrupt, screenshots
+from tilelab._cli import interrupt, scanned_answers, screenshots
 from tilelab._cli.batch import run_batch
 from tilelab._cli.inputs import look_ahead
+from tilelab._cli.interface import STEPS_A_PANEL
 from tilelab._cli.options import Arguments
 from tilelab._cli.output import counted, say, show
 from tilelab._cli.saving import check_keeps_game, saving
@@ -18,12 +19,15 @@ from tilelab._errors import TilelabError
 from tilelab._game.game import Game, seed_for
 from tilelab._game.listing import never_shuffled
 from tilelab._level.cells import EMPTY, HOLE, RANDOM
-from tilelab._level.model import Cell, Level, Move, resolved
-from tilelab._render.scene import cells_of, scene_as_written, scene_of
+from tilelab._level.model import Level, Move, resolved
+from tilelab._render.scene import scene_as_written, scene_of
+from tilelab._scan.doubts import flagged, is_scanned, suspects
+from tilelab._scan.refills import Prospect
 from tilelab._search.solve import budget_for, solve_within
 
 #: Most link boards are decided within this many, sooner than a thread could take them over.
 _QUICK_NODES = 40
+_PROSPECTS_SHOWN = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +37,8 @@ class Solved:
     level: Level
     args: Arguments
     solution: Solution
+    #: For a match-3 picture: every move, the best first.
+    prospects: Sequence[Prospect] = ()
 
     @property
     def line(self) -> list[Move]:
@@ -43,18 +49,40 @@ class Solved:
     def _earlier(self) -> tuple[Move, ...]:
         return self.level.moves or () if self.args.resume else ()
 
+    @property
+    def caveat(self) -> str:
+        return scanned_answers.caveat(self.level, self.solution)
+
     def to_dict(self) -> dict[str, Any]:
-        return solution_fields(self.solution) | screenshots.doubt_keys(self.level)
+        data = solution_fields(self.solution) | screenshots.doubt_keys(self.level)
+        if is_scanned(self.level):
+            more = {
+                "caveat": self.caveat,
+                "suspects": suspects(self.level),
+                "expected": [prospect._asdict() for prospect in self.prospects],
+            }
+            data |= {key: value for key, value in more.items() if value}
+        return data
 
     def record(self) -> Level:
         seed = seed_for(self.level, self.args.seed)
         return self.level.replace(seed=seed, moves=[*self._earlier, *self.line])
 
     def start(self) -> Game:
-        level, args = self.level, self.args
-        if "shuffle" in resolved(level).traits.move_forms and not (self._earlier or args.shuffles):
-            level = never_shuffled(level)  # as it was searched
-        return Game(level, args.seed, resume=args.resume)
+        return _start(self.level, self.args)
+
+
+def _start(level: Level, args: Arguments) -> Game:
+    """The position as it is searched."""
+    shuffled_by_hand = "shuffle" in resolved(level).traits.move_forms
+    as_given = not (args.shuffles or (args.resume and level.moves))
+    if as_given and (shuffled_by_hand or scanned_answers.hides_refills(level)):
+        level = never_shuffled(level)
+    return Game(level, args.seed, resume=args.resume)
+
+
+def _gain(prospect: Prospect) -> str:
+    return f"{prospect.score:,.0f} points and {prospect.cleared:.1f} tiles"
 
 
 def summary(where: str, solved: Solved) -> str:
@@ -74,11 +102,27 @@ def summary(where: str, solved: Solved) -> str:
         verdict += ", with a shuffle"
     elif found.needs_shuffle:
         verdict = f"unsolvable as it stands: {why}; --shuffles finds the line"
+    elif found.status == "unknown" and found.reason and is_scanned(solved.level):
+        verdict = f"unknown: {found.reason}"
+    elif solved.prospects:
+        best = solved.prospects[0]
+        refills = counted(best.refills, "refill")
+        verdict = f"suggested: a move for {_gain(best)}, on average over {refills}"
+    elif scanned_answers.hides_refills(solved.level):
+        verdict = "no move is legal"
+    if solved.caveat:
+        verdict += f", but {solved.caveat}"
     return f"{where}: {verdict} ({counted(found.nodes, 'node')}, {found.seconds:.3f} s)"
 
 
 def show_in_full(where: str, solved: Solved) -> None:
-    from tilelab._cli.drawing import heading, show_game, show_moves, show_scene  # slow to load
+    from tilelab._cli.drawing import (
+        heading,
+        move_text,
+        show_game,
+        show_moves,
+        show_scene,
+    )  # slow to load
 
     show(heading(summary(where, solved)))
     level, spec = solved.level, resolved(solved.level)
@@ -86,6 +130,7 @@ def show_in_full(where: str, solved: Solved) -> None:
     # A link board that is all written out needs no game, whose kernels a first run must compile.
     as_given = spec.traits.decidable and not (solved.args.resume or solved.args.shuffles)
     written = as_given and RANDOM not in chain(*spec.cells)
+    written |= scanned_answers.hides_refills(level) and not solved.args.resume
     scene = scene_as_written(level) if written else scene_of(solved.start())
     show_scene(level, scene)
     if uncleared:
@@ -95,6 +140,11 @@ def show_in_full(where: str, solved: Solved) -> None:
             removed = f"{2 * len(solved.line)} of {counted(tiles, 'tile')}"
         say(f"\nThe longest line found removes {removed}.")
     if not solved.line:
+        return
+    if solved.prospects:
+        say("\nThe best moves, as row,column, with their average gains:")
+        for prospect in solved.prospects[:_PROSPECTS_SHOWN]:
+            say(f"{move_text(prospect.move):11} {_gain(prospect)}")
         return
     say("\nMoves, as row,column:")
     show_moves(solved.line)
@@ -110,27 +160,23 @@ def show_in_full(where: str, solved: Solved) -> None:
         show_game(game)
 
 
-def starting_cells(game: Game, line: Iterable[Move]) -> list[list[Cell]]:
-    """Play `line`, and give where each move's tiles stood at the start, before any fell.
-
-    With refills, the line is cut after one move: the screenshot does not show what will fall in.
-    """
-    origins: dict[Cell, Cell] = {}
+def _warnings(solved: Solved) -> list[str]:
+    """What heads the drawing of a line."""
     found = []
-    for move in line:
-        found.append([origins.get(cell, cell) for cell in cells_of(move)])
-        if resolved(game.level).traits.refills:
-            break
-        for event in game.play(move).events:
-            if event.to:
-                moved = zip(event.cells, event.to, strict=True)
-                origins.update({to: origins.get(cell, cell) for cell, to in moved})
+    if solved.level.family == "link" and solved.solution.status != "solved":
+        found.append("These moves do not clear the board.")
+    if solved.solution.odd:
+        found.append("Some counts are odd, so the picture was probably misread.")
+    if flagged(solved.level):
+        found.append("The cells marked ? may be misread, and these moves rest on them.")
     return found
 
 
 def run(args: Arguments) -> int:
     if args.shuffles and args.overlay is not None:
         raise TilelabError("--overlay cannot show --shuffles: a shuffle moves the picture's tiles")
+    if args.steps is not None and args.overlay is None:
+        raise TilelabError("--steps is for the panels of --overlay, which was not given")
     limits = budget_for(args.time, args.nodes)
     threads = args.jobs or 1
     shots = screenshots.Screenshots(args)
@@ -145,21 +191,27 @@ def run(args: Arguments) -> int:
                 status_line.note(counted(searched, "node") + score)
 
         check_keeps_game(args.out, args.files, level, args.resume)
-        solution = solve_within(
-            level,
-            Budget(limits.seconds, nodes, interrupt.requested, note),
-            seed=args.seed,
-            resume=args.resume,
-            depth=args.depth,
-            jobs=1 if several else threads,
-            method=args.method,
-            shortest=args.shortest,
-            shuffles=args.shuffles,
-        )
-        solved = Solved(level, args, solution)
+        budget = Budget(limits.seconds, nodes, interrupt.requested, note)
+        if scanned_answers.hides_refills(level) and not (args.shortest or args.shuffles):
+            solved = Solved(level, args, *scanned_answers.suggest(_start(level, args), budget))
+        else:
+            solution = solve_within(
+                level,
+                budget,
+                seed=args.seed,
+                resume=args.resume,
+                depth=args.depth,
+                jobs=1 if several else threads,
+                method=args.method,
+                shortest=args.shortest,
+                shuffles=args.shuffles,
+            )
+            if level.family == "link" and is_scanned(level):
+                solution = scanned_answers.for_player(solution, _start(level, args))
+            solved = Solved(level, args, solution)
         if args.overlay is not None:
-            cells = starting_cells(solved.start(), solved.line)
-            shots.draw_moves(args.overlay, level, cells)
+            steps = args.steps or STEPS_A_PANEL
+            shots.draw_line(args.overlay, solved.start(), solved.line, steps, _warnings(solved))
         return solved
 
     def quick(level: Level) -> Solved | None:
