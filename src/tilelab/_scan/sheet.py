@@ -7,7 +7,7 @@ from math import ceil
 from PIL import Image, ImageDraw, ImageEnhance
 
 from tilelab._level.cells import EMPTY
-from tilelab._level.model import Level
+from tilelab._level.model import Cell, Level
 from tilelab._scan.canvas import ALARM, INK, PAPER, Canvas, Tiles, font, rectangle
 from tilelab._scan.doubts import cells_by_kind, flagged
 from tilelab._scan.following import Panel
@@ -30,11 +30,16 @@ def _draw(panel: Panel, tiles: Tiles, level: Level, last: int) -> Image.Image:
     image = Image.new("RGB", (width + 2 * left, height + 2 * top + _TITLE), _TABLE)
     top += _TITLE
     taken = {cell for step in panel.steps for cell in step.cells}
-    for origin, (row, col) in panel.places.items():
-        tile = ImageEnhance.Brightness(tiles[origin]).enhance(1 if (row, col) in taken else 0.55)
-        image.paste(tile, (left + col * tiles.width, top + row * tiles.height))
+
+    def lay(cells: set[Cell], brightness: float) -> None:
+        for origin, (row, col) in panel.places.items():
+            if (row, col) in cells:
+                tile = ImageEnhance.Brightness(tiles[origin]).enhance(brightness)
+                image.paste(tile, (left + col * tiles.width, top + row * tiles.height))
+
+    lay(filled := set(panel.places.values()), 0.55)
     canvas = Canvas(image, rectangle(left, top, width, height), level.shape)
-    gaps = cells_by_kind(level).get(EMPTY, ())
+    gaps = set(cells_by_kind(level).get(EMPTY, ())) - filled
     doubtful = {
         panel.places.get(at, at) for at in flagged(level) if at in panel.places or at in gaps
     }
@@ -45,6 +50,7 @@ def _draw(panel: Panel, tiles: Tiles, level: Level, last: int) -> Image.Image:
         if step.path:  # side by side, where several run along one row or column
             shift = _LANES_WIDE * ((lane + 0.5) / len(steps) - 0.5)
             canvas.path([(row + shift, col + shift) for row, col in step.path], color)
+    lay(taken, 1)  # over the paths, which would hide their faces
     for step, color in steps:
         for region in [[cell] for cell in step.cells] if step.path else [step.cells]:
             canvas.outline(region, "black", 0.13, 0.06)
