@@ -53,7 +53,7 @@ ROUTES = {
     "tune": ("level! win_rate! bot vary time model", "level win_rate interval reached"),
     "write": ("level! format", "text"),
     "read": ("name rules empty wall encoding", "level warnings"),
-    "scan": ("rules! size crop", "level"),
+    "scan": ("rules size crop", "level"),
 }
 
 

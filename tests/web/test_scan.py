@@ -34,13 +34,14 @@ def deliver(page, how, content):
 def test_a_dropped_picture_is_corrected_and_solved_on_its_own_tiles(visit, shot):
     page, read = visit(), [list(row) for row in tilelab.scan(shot, rules="link").board]
     deliver(page, "drop", shot)
+    page.locator(".scanner [name=rules]").select_option("link")
     twins = [(r, c) for r, row in enumerate(read) for c, kind in enumerate(row) if kind == "1"][:2]
     for row, col in twins:
         page.locator(f'.shot [data-at="{row},{col}"]').click()
-        press(page, "Empty")
+        page.locator(".picker").get_by_label("Empty").click()
         read[row][col] = "."
     press(page, "Solve")
-    expect(page.locator(".verdict")).to_have_text("Solved in 23 moves.")
+    expect(page.locator(".verdict b")).to_have_text("Solved in 23 moves.")
     expect(page.locator("#watch .piece img.photo")).to_have_count(46)
     assert board(page) == read
 
@@ -62,7 +63,9 @@ def test_marking_the_board_chooses_between_two(visit):
     both.save(stream, "PNG")
     page = visit()
     deliver(page, "paste", stream.getvalue())
-    expect(page.locator(".shot > div")).to_be_visible()
+    page.locator(".scanner [name=rules]").select_option("link")
+    expect(page.locator(".scanner .spinner")).to_have_count(0)
+    expect(page.locator(".shot button").first).to_be_visible()
     press(page, "Mark the board")
     picture = page.locator(".cropper")
     box = picture.bounding_box()
@@ -89,19 +92,24 @@ def test_a_picture_pasted_into_open_is_given_gravity(visit, shot, tmp_path):
     page = visit()
     press(page, "Open")
     deliver(page, "paste", shot)
+    page.locator(".scanner [name=rules]").select_option("link")
     page.locator(".scanner summary").click()
     page.locator(".scanner").get_by_label("Gravity").select_option("left")
     press(page, "Play")
     expect(page.locator("dialog")).to_have_count(0)
     assert tilelab.load(saved(page, "Save record", tmp_path)).options == {"gravity": "left"}
+    deliver(page, "paste", shot)
+    page.locator(".scanner [name=rules]").select_option("link")
+    expect(page.locator(".scanner").get_by_label("Gravity")).to_have_value("none")
 
 
 def test_a_refused_size_keeps_the_reading_and_its_corrections(visit, shot):
     page = visit()
     deliver(page, "drop", shot)
+    page.locator(".scanner [name=rules]").select_option("link")
     corner, size = page.locator('.shot [data-at="0,0"]'), page.get_by_label("Rows × columns")
     corner.click()
-    press(page, "Empty")
+    page.locator(".picker").get_by_label("Empty").click()
     refusals = {"8": "such as 8 × 18", "5000x2": "Rows × columns: ", "6x8x2": "such as 8 × 18"}
     for entered, words in refusals.items():
         size.fill(entered)
@@ -111,7 +119,8 @@ def test_a_refused_size_keeps_the_reading_and_its_corrections(visit, shot):
         expect(corner).to_have_accessible_name("Empty")
     size.fill("６ × 8")
     size.press("Enter")
-    expect(corner).to_have_accessible_name("Tile 1")
+    expect(page.locator(".scanner .problem")).to_have_count(0)
+    expect(corner).to_have_accessible_name("Empty")
 
 
 def test_a_pasted_file_that_is_no_picture_is_explained(visit, shot):
@@ -121,8 +130,15 @@ def test_a_pasted_file_that_is_no_picture_is_explained(visit, shot):
     expect(page.locator(".scanner .primary")).to_be_disabled()
 
 
+def test_the_route_chooses_the_rules_that_a_picture_shows(api):
+    stream = io.BytesIO()
+    board_image(Game(Level(rules="link", size=(6, 10), colors=15), 1)).save(stream, "PNG")
+    level = api.post("scan", content=stream.getvalue()).json()["level"]
+    assert (level["rules"], level["meta"]["rules_guessed"]) == ("link", True)
+
+
 @pytest.mark.parametrize(
-    "query", ["", "rules=chess", "rules=link&size=0x0", "rules=link&crop=9999,0,0,1"]
+    "query", ["rules=chess", "rules=link&size=0x0", "rules=link&crop=9999,0,0,1"]
 )
 def test_bad_scan_requests_get_a_reason(api, shot, query):
     response = api.post(f"scan?{query}", content=shot)

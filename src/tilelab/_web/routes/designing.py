@@ -208,7 +208,7 @@ def write(asked: WriteRequest) -> Written:
 @files.post("/scan", openapi_extra=_FILE_BODY)
 async def scan(
     request: Request,
-    rules: str,
+    rules: str | None = Query(None, description="Needed where the picture does not show them."),
     size: str | None = Query(None, pattern="^[0-9]{1,4}x[0-9]{1,4}$", description="As in 8x18."),
     crop: str | None = Query(None, pattern="^([0-9]{1,6},){3}[0-9]{1,6}$", description="X,Y,W,H."),
 ) -> LevelAnswer:

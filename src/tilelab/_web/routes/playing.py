@@ -159,6 +159,23 @@ def ending(asked: LevelRequest) -> dict[str, int]:
     return {"points": sum(e.amount for e in events if e.kind == "score" and e.wave == 0)}
 
 
+class FollowRequest(LevelRequest):
+    cells: list[list[int]]
+
+
+@router.post("/_follow", include_in_schema=False)
+def follow(asked: FollowRequest) -> dict[str, Any]:
+    """Where the first occupants of some cells lie now, but for those cleared or shuffled."""
+    cells = [tuple(cell) for cell in asked.cells]
+    for event in (event for turn in _game_of(asked.level).turns for event in turn.events):
+        if event.to:
+            moved = dict[tuple[int, ...], tuple[int, ...]](zip(event.cells, event.to, strict=True))
+            cells = [moved.get(cell, cell) for cell in cells]
+        elif event.tiles:
+            cells = [cell for cell in cells if cell not in event.cells]
+    return {"cells": cells}
+
+
 @router.post("/_boosters", include_in_schema=False)
 def boosters(asked: LevelRequest) -> dict[str, Any]:
     """Each cell where a tap would make a booster, and that booster."""

@@ -35,8 +35,9 @@ export class OpenDialog {
    * @param {string} currentMode Its button stands out.
    * @param {Read} read
    * @param {(files: File[]) => void} chosen Called with the files that the user picks.
+   * @param {(() => void) | null} reopen Goes back to the last screenshot, if there was one.
    */
-  constructor(currentMode, read, chosen) {
+  constructor(currentMode, read, chosen, reopen) {
     this.#read = read;
     const onchange = () => {
       if (picker.files.length) chosen([...picker.files]);
@@ -53,6 +54,7 @@ export class OpenDialog {
       t("close"),
       "opener",
       h("div", { class: "dropzone" }, choose, picker, this.#held),
+      reopen && button("image", t("lastScreenshot"), reopen),
       this.#text,
       this.#problem,
       this.#rules.rules,

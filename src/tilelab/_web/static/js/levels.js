@@ -25,7 +25,7 @@ export const shapeOf = ({ board, size }) => size ?? [board.length, board[0].leng
 
 export const rulesChoices = () => Object.keys(catalog.rules).map((name) => [name, rulesName(name)]);
 
-const rulesName = (name) => t(`rules.${name}`, {}, name);
+export const rulesName = (name) => t(`rules.${name}`, {}, name);
 
 /** With a fresh seed if it has none. A record without one was played under the default seed. */
 export const seeded = (level) =>

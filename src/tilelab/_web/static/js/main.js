@@ -8,6 +8,7 @@ import { showLibrary } from "./library.js";
 import { complain, failureCard } from "./notices.js";
 import { Opener } from "./opener.js";
 import { Play } from "./play.js";
+import { resumeScanning } from "./scanner.js";
 import { recall, remember } from "./storage.js";
 import { Watch } from "./watch.js";
 import { language, switchLanguage, t } from "./words.js";
@@ -134,6 +135,7 @@ async function start() {
   const reloaded = performance.getEntriesByType("navigation")[0]?.type === "reload";
   if (!catalog.opened || reloaded) followAddress();
   else openServed(catalog);
+  resumeScanning(go);
 }
 
 start().catch(complain);

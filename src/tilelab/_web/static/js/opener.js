@@ -5,7 +5,7 @@ import { closeDialogs } from "./dom.js";
 import { OpenDialog } from "./entry.js";
 import { checkPlayable } from "./levels.js";
 import { notify } from "./notices.js";
-import { Scanner } from "./scanner.js";
+import { Scanner, lastScreenshot, reopenScreenshot } from "./scanner.js";
 import { isPicture, levelFiles } from "./uploads.js";
 import { t } from "./words.js";
 
@@ -42,10 +42,7 @@ export class Opener {
   }
 
   async #openFiles(files) {
-    if (files.length === 1 && isPicture(files[0])) {
-      document.querySelector("dialog.scanner")?.close();
-      return new Scanner(files[0], this.#go);
-    }
+    if (files.length === 1 && isPicture(files[0])) return new Scanner(files[0], this.#go);
     let opened = null;
     try {
       opened = await this.#read({ files });
@@ -96,6 +93,7 @@ export class Opener {
         async (entry, { grid, mode, signal }) =>
           this.#handOn(await this.#read(entry, grid, signal), mode, signal),
         (files) => this.#openFiles(files),
+        lastScreenshot() && (() => reopenScreenshot(lastScreenshot(), this.#go)),
       );
     if (text) this.#dialog.enter(text);
     return this.#dialog;

@@ -8,6 +8,8 @@ import { bundledAs, download, optionsOf } from "./levels.js";
 import { complain, failureCard, notify } from "./notices.js";
 import { Previews } from "./previews.js";
 import { inProgress, isOf, newGame, presentGame, replace, save, savedGames, savedIn } from "./saves.js";
+import { doubtsAbout, hasUnknownRefills, markDoubts } from "./scan/doubts.js";
+import { reopenScreenshot } from "./scanner.js";
 import { SHARED, recall, remember } from "./storage.js";
 import { Table } from "./table.js";
 import { t } from "./words.js";
@@ -25,6 +27,7 @@ export class Play {
   #hinting = new Latest();
   #remark = null;
   #ending = h("div", { class: "ending", role: "status" });
+  #correct;
   #buttons = {
     hint: button("hint", t("hint"), () => this.#hint(), { class: "primary", title: "H" }),
     result: button("check", t("result"), () => this.#showEnding(this.#ending.hidden), {
@@ -41,9 +44,12 @@ export class Play {
   constructor(go) {
     const { board, hud } = this.#table;
     const withTable = (action) => () => this.#table.next(() => action(this.#table));
+    const correct = withTable(({ picture }) => reopenScreenshot(picture.screenshot, go));
+    this.#correct = button("image", t("correctReading"), correct, { hidden: true });
     const more = h(
       "nav",
       { class: "more" },
+      this.#correct,
       button(
         "watch",
         t("solveFromHere"),
@@ -195,9 +201,14 @@ export class Play {
       const signal = this.#hinting.begin();
       this.#buttons.hint.setAttribute("aria-busy", true);
       post("hint", { level: table.record }, signal)
-        .then(({ move }) =>
-          move === "shuffle" ? notify(t("hintShuffle")) : move && table.pointOut(move, signal),
-        )
+        .then(async ({ move }) => {
+          const doubts = doubtsAbout(table.level);
+          if (hasUnknownRefills(table.level)) doubts.push(t("hintRefills"));
+          if (doubts.length) this.#say(doubts.join(" "));
+          if (move === "shuffle") notify(t("hintShuffle"));
+          else if (move) await table.pointOut(move, signal);
+          await markDoubts(table, signal);
+        })
         .catch(complain)
         .finally(() => this.#buttons.hint.removeAttribute("aria-busy"));
     });
@@ -235,7 +246,7 @@ export class Play {
     this.#begin(async ({ record, moves }) => {
       const { moves_played: played } = await post("winnable", { level: record });
       if (played !== null) return { ...record, moves: moves.slice(0, played) };
-      notify(t("verdict.unsolvable"));
+      notify([t("verdict.unsolvable"), ...doubtsAbout(record)].join(" "));
     });
   }
 
@@ -275,6 +286,7 @@ export class Play {
     this.#previews.refresh();
     hint.hidden = hint.disabled = !playing;
     result.hidden = playing;
+    this.#correct.hidden = !this.#table.picture?.screenshot;
     restart.disabled = moves.length === 0;
     shuffle.hidden = !optionsOf(level).shuffles;
     shuffle.disabled = !playing || !position.shuffles_left;

@@ -72,22 +72,25 @@ export class RulesForm {
   #changed;
 
   /**
-   * @param {string} name What the choices are remembered under.
+   * @param {string | null} name What the choices are remembered under. With null they are not,
+   *   and no rules are chosen at first.
    * @param {string} label
    * @param {() => void} [onRules] Called when other rules are chosen.
    */
   constructor(name, label, onRules) {
     const onchange = () => {
-      remember(`${name}Rules`, this.#rules.value);
+      if (name) remember(`${name}Rules`, this.#rules.value);
       this.#showOptions();
       onRules?.();
     };
     this.#name = name;
-    this.#changed = recall(`${name}Options`) ?? {};
-    this.#rules = select(rulesChoices(), recall(`${name}Rules`) ?? "link", {
-      name: "rules",
-      onchange,
-    });
+    this.#changed = (name && recall(`${name}Options`)) || {};
+    const chosen = name && (recall(`${name}Rules`) ?? "link");
+    this.#rules = select(rulesChoices(), chosen, { name: "rules", onchange });
+    if (!name) {
+      this.#rules.prepend(h("option", { value: "", disabled: true }, t("chooseRules")));
+      this.#rules.value = "";
+    }
     /** The list of rules. */
     this.rules = field(label, this.#rules);
     this.#showOptions();
@@ -100,8 +103,16 @@ export class RulesForm {
     return Object.keys(options).length ? { rules, options: { ...options } } : { rules };
   }
 
+  set value({ rules, options }) {
+    this.#rules.value = rules;
+    if (options) this.#changed[rules] = options;
+    this.#showOptions();
+  }
+
   #showOptions() {
     const { rules, options: remembered } = this.value;
+    this.options.hidden = !rules;
+    if (!rules) return;
     const preset = presetOf(rules);
     const changed = (this.#changed[rules] ??= {});
     const summary = h("summary");
@@ -116,7 +127,7 @@ export class RulesForm {
       control.addEventListener("input", () => {
         changed[key] = meant(control[property]);
         if (`${changed[key]}` === `${usual}`) delete changed[key];
-        remember(`${this.#name}Options`, this.#changed);
+        if (this.#name) remember(`${this.#name}Options`, this.#changed);
         sumUp();
       });
       return field(labelOf(key), control);

@@ -2,43 +2,76 @@
 
 import { Latest, upload } from "./api.js";
 import { Look } from "./art/pieces.js";
-import { sameCell } from "./board/view.js";
 import { cropper } from "./cropper.js";
-import { button, closeDialogs, dialog, field, h, icon, show } from "./dom.js";
-import { checkPlayable, explain, familyOf } from "./levels.js";
+import { button, closeDialogs, dialog, field, h, show } from "./dom.js";
+import { checkPlayable, explain, familyOf, optionsOf, rulesName } from "./levels.js";
+import { notify } from "./notices.js";
 import { RulesForm, labelled } from "./rules.js";
+import { addPicture, keepWork, keptAs } from "./scan/album.js";
+import { Reading } from "./scan/reading.js";
+import { choicesView, kindsView, pictureView } from "./scan/views.js";
+import { OWN, recall, remember } from "./storage.js";
 import { t } from "./words.js";
 
-const PHOTO_PIXELS = 96;
-const SHOT_PIXELS = 1400;
 const SIZE = /^([1-9]\d{0,3})[^\d.-]+([1-9]\d{0,3})\D*$/;
 
 const problem = ({ message }) => h("span", { class: "problem" }, labelled(message));
 
+/** The id of the screenshot that was opened last, or null. */
+export const lastScreenshot = () => recall("screenshot");
+
+/** Go on with a screenshot where it was left. */
+export async function reopenScreenshot(id, go) {
+  const { file, work } = await keptAs(id);
+  if (file) return new Scanner(file, go, id, work);
+  remember("scanning", null, OWN);
+  notify(t("pictureGone"), "warning");
+}
+
+/** Bring back the dialog that a reload closed. */
+export function resumeScanning(go) {
+  const id = recall("scanning", null, OWN);
+  if (id) reopenScreenshot(id, go);
+}
+
 export class Scanner {
   #file;
   #go;
+  #id;
   #scanning = new Latest();
   #bitmap = null;
   #crop = null;
-  #level = null;
-  #look = null;
-  #chosen = null;
+  #reading = null;
+  #corrections = [];
+  /** Until the user chooses the rules, each reading chooses its own. */
+  #rulesGiven = false;
+  #chosen = [];
   #shot = h("div", { class: "shot" });
   #status = h("p", { role: "status" });
   #picker = h("div", { class: "picker" });
-  #rules = new RulesForm("grid", t("rules"), () => this.#rulesChosen());
+  #kinds = h("div", { class: "kinds" });
+  #rules = new RulesForm(null, t("rules"), () => this.#rulesChosen());
   #size = h("input", { size: 9, placeholder: t("automatic"), onchange: () => this.#scan() });
+  #undo = button("undo", t("undo"), () => this.#amend(this.#corrections.slice(0, -1)));
   #actions = [
     button("play", t("mode.play"), () => this.#handOn("play")),
     button("watch", t("solve"), () => this.#handOn("watch"), { class: "primary" }),
   ];
 
-  constructor(file, go) {
+  /** `id` and `work` are those of a picture that is in the album already. */
+  constructor(file, go, id = addPicture(file), work = undefined) {
     this.#file = file;
     this.#go = go;
+    this.#id = id;
+    if (work) {
+      this.#rules.value = work.rules;
+      this.#rulesGiven = work.rulesGiven;
+      this.#size.value = work.size;
+      this.#crop = work.crop;
+      this.#corrections = work.corrections;
+    }
     this.#open();
-    this.#scan();
+    this.#scan(work?.level);
   }
 
   #open() {
@@ -47,30 +80,53 @@ export class Scanner {
       {},
       this.#rules.rules,
       field(t("scanSize"), this.#size),
-      button("image", t("markBoard"), () => this.#askForCrop()),
+      this.#undo,
+      button("image", t("markBoard"), () => this.#toggleCropper()),
       this.#actions,
     );
-    dialog(
+    closeDialogs();
+    const element = dialog(
       t("screenshot"),
       t("close"),
       "scanner",
       this.#status,
-      this.#shot,
-      this.#picker,
+      h("div", { class: "reading" }, h("div", {}, this.#shot, this.#picker), this.#kinds),
       this.#rules.options,
       footer,
     );
+    const measure = () => element.style.setProperty("--footer", `${footer.offsetHeight}px`);
+    new ResizeObserver(measure).observe(footer);
+    remember("screenshot", this.#id);
+    remember("scanning", this.#id, OWN);
+    element.addEventListener("close", () => {
+      this.#scanning.cancel();
+      if (!document.querySelector(".scanner[open]")) remember("scanning", null, OWN);
+    });
+    this.#rules.options.addEventListener("input", () => this.#hasReading && this.#draw());
   }
 
-  /** Rules of one family read a picture alike, so the corrections can stay. */
+  #keep() {
+    keepWork(this.#id, {
+      level: this.#hasReading ? this.#reading.original : null,
+      corrections: this.#corrections,
+      rules: this.#rules.value,
+      rulesGiven: this.#rulesGiven,
+      size: this.#size.value,
+      crop: this.#crop,
+    });
+  }
+
+  /** Rules of one family read a picture alike. */
   #rulesChosen() {
+    this.#rulesGiven = true;
     if (!this.#hasReading) return this.#scan();
     this.#scanning.cancel();
     this.#draw();
   }
 
   get #hasReading() {
-    return this.#level && familyOf(this.#level) === familyOf(this.#rules.value);
+    const { value } = this.#rules;
+    return Boolean(value.rules) && this.#reading?.look.family === familyOf(value);
   }
 
   /** As the server takes it, or undefined if none is given. */
@@ -80,33 +136,31 @@ export class Scanner {
     return entered.match(SIZE)?.slice(1).join("x");
   }
 
-  /** A reading that is refused leaves the one before it, with its corrections. */
-  async #scan() {
+  async #read(signal) {
+    const size = this.#readSize();
+    const hints = {
+      ...(this.#rulesGiven && { rules: this.#rules.value.rules }),
+      ...(size && { size }),
+      ...(this.#crop && { crop: this.#crop }),
+    };
+    return (await upload("scan", hints, this.#file, signal)).level;
+  }
+
+  /** Read the picture, unless the level is `known`. A refusal leaves the reading before it. */
+  async #scan(known = null) {
     const signal = this.#scanning.begin();
-    for (const action of this.#actions) action.disabled = true;
-    show(this.#status, h("i", { class: "spinner" }), t("scanning"));
-    show(this.#shot);
-    show(this.#picker);
+    this.#showInstead(null, h("i", { class: "spinner" }), t("scanning"));
     try {
-      const size = this.#readSize();
-      const { level } = await upload(
-        "scan",
-        {
-          rules: this.#rules.value.rules,
-          ...(size && { size }),
-          ...(this.#crop && { crop: this.#crop }),
-        },
-        this.#file,
-        signal,
-      );
+      const level = known ?? (await this.#read(signal));
       this.#bitmap ??= await createImageBitmap(this.#file);
       const { legend } = await explain(level, signal);
-      this.#level = level;
-      this.#look = new Look(familyOf(level), legend);
-      this.#chosen = level.meta.doubtful[0] ?? null;
-      this.#draw();
+      if (!this.#rulesGiven) this.#rules.value = { rules: level.rules };
+      this.#reading = new Reading(level, new Look(familyOf(level), legend), this.#bitmap);
+      this.#chosen = [];
+      this.#amend(this.#corrections);
     } catch (error) {
       if (signal.aborted) return;
+      if (error.code === "scan_needs_rules") return this.#askForRules();
       if (!this.#hasReading) return this.#askForCrop(problem(error));
       this.#draw();
       this.#refuse(error);
@@ -117,162 +171,115 @@ export class Scanner {
     show(this.#status, problem(error)).scrollIntoView({ block: "nearest" });
   }
 
-  async #askForCrop(reason = null) {
-    // A file that the browser cannot draw has nothing to mark.
+  /** Show something other than the reading. */
+  #showInstead(view, ...status) {
+    for (const action of [this.#undo, ...this.#actions]) action.disabled = true;
+    show(this.#status, status);
+    show(this.#shot, view);
+    show(this.#picker);
+    show(this.#kinds);
+  }
+
+  /** The whole picture to mark the board in, or null if the browser cannot draw it. */
+  async #cropper() {
     this.#bitmap ??= await createImageBitmap(this.#file).catch(() => null);
     const rescan = (crop) => {
       this.#crop = crop;
       this.#scan();
     };
-    show(this.#status, reason, this.#bitmap && h("b", {}, t("dragAround")));
-    show(this.#shot, this.#bitmap && cropper(this.#bitmap, rescan));
-    show(this.#picker);
+    return this.#bitmap && cropper(this.#bitmap, rescan);
   }
 
-  /** Some cells of the picture, on a canvas that is at most `widest` pixels across. */
-  #cut([row, col], rows, cols, widest) {
-    const { x, y, cell_width: width, cell_height: height } = this.#level.meta.grid;
-    const scale = Math.min(1, widest / (cols * width));
-    const canvas = h("canvas", {
-      width: Math.round(cols * width * scale),
-      height: Math.round(rows * height * scale),
-    });
-    const source = [x + col * width, y + row * height, cols * width, rows * height];
-    canvas.getContext("2d").drawImage(this.#bitmap, ...source, 0, 0, canvas.width, canvas.height);
-    return canvas;
+  async #askForRules() {
+    this.#rules.value = { rules: "" };
+    this.#showInstead(await this.#cropper(), h("b", { class: "question" }, t("whichGame")));
+    this.#rules.rules.querySelector("select").focus();
+    this.#keep();
   }
 
-  #isDoubtful(cell) {
-    return this.#level.meta.doubtful.some((other) => sameCell(other, cell));
+  async #askForCrop(reason = null) {
+    const view = await this.#cropper();
+    const request = reason && this.#crop ? "dragAgain" : "dragAround";
+    this.#showInstead(view, reason, view && h("b", {}, t(request)));
+    this.#keep();
   }
 
-  /** The cells of each kind of tile. A kind that was added here is not in the legend. */
-  #kinds() {
-    const kinds = new Map();
-    this.#level.board.forEach((line, row) =>
-      line.forEach((text, col) => {
-        if ((this.#look.occupant(text) ?? "plain") === "plain")
-          kinds.set(text, [...(kinds.get(text) ?? []), [row, col]]);
-      }),
-    );
-    return kinds;
+  #toggleCropper() {
+    if (this.#hasReading && this.#shot.querySelector(".cropper")) return this.#draw();
+    this.#scanning.cancel();
+    this.#askForCrop();
   }
 
-  #photoOf(cells) {
-    return this.#cut(cells.find((cell) => !this.#isDoubtful(cell)) ?? cells[0], 1, 1, PHOTO_PIXELS);
+  /** Let these be the corrections, and turn to the next doubtful cell. */
+  #amend(corrections) {
+    this.#corrections = corrections;
+    this.#reading.apply(corrections);
+    const [next] = this.#reading.doubtful;
+    this.#chosen = next ? [next] : this.#chosen.slice(0, 1);
+    this.#draw();
   }
 
   #draw() {
-    const { board, meta } = this.#level;
-    const [rows, cols, kinds] = [board.length, board[0].length, this.#kinds()];
-    const chosenText = this.#chosen && board[this.#chosen[0]][this.#chosen[1]];
-    const cellButton = (text, at) => {
-      const choose = () => {
-        this.#chosen = at;
-        this.#draw();
-        this.#picker.querySelector("[aria-pressed=true]").focus({ preventScroll: true });
-      };
-      const marks = {
-        doubtful: this.#isDoubtful(at),
-        chosen: sameCell(at, this.#chosen),
-        alike: kinds.has(text) && text === chosenText,
-      };
-      const attributes = {
-        type: "button",
-        class: Object.keys(marks)
-          .filter((mark) => marks[mark])
-          .join(" "),
-        "data-at": at,
-      };
-      const label = this.#look.occupant(text) !== "empty" && h("small", {}, text);
-      return h(
-        "button",
-        { ...attributes, "aria-label": this.#look.describe(text), onclick: choose },
-        label,
-      );
+    const reading = this.#reading;
+    const odd = reading.oddKinds(optionsOf(this.#rules.value).alike ?? []);
+    const focus = () =>
+      this.#picker.querySelector("[aria-pressed=true]")?.focus({ preventScroll: true });
+    const choose = (cells) => {
+      this.#chosen = cells;
+      this.#draw();
+      focus();
     };
-    const cells = board.map((line, row) => line.map((text, col) => cellButton(text, [row, col])));
-    const shape = (cols * meta.grid.cell_width) / (rows * meta.grid.cell_height);
-    show(
-      this.#shot,
-      h(
-        "div",
-        { "--cols": cols, "--rows": rows, "--shape": shape },
-        this.#cut([0, 0], rows, cols, SHOT_PIXELS),
-        cells,
-      ),
-    );
-    show(
-      this.#status,
-      t("scanned", { rows, cols, n: kinds.size }),
-      meta.doubtful.length > 0 &&
-        h("b", { class: "warning" }, t("doubtful", { n: meta.doubtful.length })),
-      this.#look.family === "swap" && h("span", { class: "muted" }, t("madeUpRefills")),
-    );
-    show(this.#picker, this.#chosen && this.#choices(kinds, chosenText));
+    const correct = (text) => {
+      this.#amend([...this.#corrections, reading.correction(this.#chosen, text)]);
+      focus();
+    };
+    const choosing = { chosen: this.#chosen, odd, choose };
+    show(this.#status, this.#remarks(odd));
+    show(this.#shot, pictureView(reading, choosing));
+    show(this.#kinds, h("h3", {}, t("byKind")), kindsView(reading, choosing));
+    show(this.#picker, this.#chosen.length > 0 && choicesView(reading, this.#chosen, correct));
     for (const action of this.#actions) action.disabled = false;
+    this.#undo.disabled = !this.#corrections.length;
+    this.#keep();
   }
 
-  #choices(kinds, chosenText) {
-    const look = this.#look;
-    const choice = (text, label, art, caption) => {
-      const attributes = {
-        type: "button",
-        title: label,
-        "aria-label": label,
-        "aria-pressed": `${text === chosenText}`,
-      };
-      return h(
-        "button",
-        { ...attributes, onclick: () => this.#correct(text) },
-        h("span", { class: "swatch" }, art),
-        h("small", {}, caption),
-      );
-    };
-    const others = ["empty", "wall", "hole"]
-      .map((occupant) => look.spelling({ occupant }))
-      .filter(Boolean);
-    const unused = `${Math.max(0, ...[...kinds.keys()].map(Number)) + 1}`;
+  #remarks(odd) {
+    const { layout, kinds, doubtful, specials, astray, look } = this.#reading;
+    const warning = (key, n) => n > 0 && h("b", { class: "warning" }, t(key, { n }));
+    const rules = rulesName(this.#rules.value.rules);
     return [
-      h("h3", {}, t("cellIs")),
-      ...others.map((text) =>
-        choice(text, look.describe(text), look.draw(text), look.describe(text)),
-      ),
-      ...[...kinds].map(([text, cells]) =>
-        choice(text, look.describe(text), this.#photoOf(cells), `×${cells.length}`),
-      ),
-      choice(unused, t("newKind"), icon("add"), t("newKind")),
+      t("scanned", { rows: layout.rows, cols: layout.cols, n: kinds.size }),
+      !this.#rulesGiven && h("span", {}, t("rulesGuessed", { rules })),
+      warning("doubtful", doubtful.length),
+      warning("oddKinds", odd.length),
+      warning("plainSpecials", specials.length),
+      warning("correctionsAstray", astray),
+      look.family === "swap" && h("span", { class: "muted" }, t("madeUpRefills")),
     ];
   }
 
-  #correct(text) {
-    const { board, meta } = this.#level;
-    const [row, col] = this.#chosen;
-    board[row][col] = text;
-    meta.doubtful = meta.doubtful.filter((cell) => !sameCell(cell, this.#chosen));
-    this.#chosen = meta.doubtful[0] ?? this.#chosen;
-    this.#draw();
-    this.#picker.querySelector("[aria-pressed=true]").focus({ preventScroll: true });
-  }
-
   async #handOn(mode) {
-    const level = structuredClone({ ...this.#level, ...this.#rules.value });
+    const reading = this.#reading;
+    const { original, board, doubtful, specials } = reading;
+    const meta = { ...original.meta, doubtful, ...(original.meta.specials && { specials }) };
+    if (this.#rulesGiven) delete meta.rules_guessed;
+    const level = structuredClone({ ...original, ...this.#rules.value, board, meta });
     try {
       this.#readSize();
       await checkPlayable(level);
     } catch (error) {
       return this.#refuse(error);
     }
-    const { cell_width: width, cell_height: height } = this.#level.meta.grid;
-    const photos = [...this.#kinds()].map(([text, cells]) => [
+    const photos = [...reading.kinds].map(([text, cells]) => [
       text,
-      this.#photoOf(cells).toDataURL("image/jpeg", 0.9),
+      reading.sample(cells).toDataURL("image/jpeg", 0.9),
     ]);
     const picture = {
       photos: Object.fromEntries(photos),
-      aspect: width / height,
-      correct: () => this.#open(),
+      aspect: reading.layout.aspect,
+      screenshot: this.#id,
     };
+    remember("scanning", null, OWN);
     closeDialogs();
     const opening = mode === "watch" ? { ...level, moves: [] } : level;
     this.#go(mode, opening, { player: "solver", picture, origin: { level } });

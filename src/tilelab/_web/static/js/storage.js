@@ -3,6 +3,8 @@
 const STORES = ["sessionStorage", "localStorage"];
 /** For what all tabs have in common. */
 export const SHARED = ["localStorage"];
+/** For what concerns this tab alone. */
+export const OWN = ["sessionStorage"];
 const PREFIX = "tilelab.";
 const failing = new Set();
 

@@ -103,6 +103,7 @@ export class Table {
     }
     accepted?.(position);
     this.stopPointing();
+    this.board.mark("doubtful");
     await this.animator.play(events, (points) => this.hud.addScore(points));
     this.#arrive([...this.moves, move], position);
     return true;
@@ -135,6 +136,7 @@ export class Table {
   #arrive(moves, position) {
     Object.assign(this, { moves, position });
     this.stopPointing();
+    this.board.mark("doubtful");
     this.board.show({ ...this.level, ...position });
     this.hud.show(this.level, this.look, position);
     this.#changed();

@@ -6,6 +6,8 @@ import { button, field, h, select, show } from "./dom.js";
 import { checkPlayable, download, seeded } from "./levels.js";
 import { complain } from "./notices.js";
 import { presentGame } from "./saves.js";
+import { doubtsAbout, hasUnknownRefills, markDoubts } from "./scan/doubts.js";
+import { reopenScreenshot } from "./scanner.js";
 import { Search } from "./search.js";
 import { onSpace } from "./spacebar.js";
 import { recall, remember } from "./storage.js";
@@ -43,9 +45,7 @@ export class Watch {
     "seconds",
     SECONDS.map((n) => [`${n}`, t("seconds", { n })]),
   );
-  #correct = button("image", t("correctReading"), () => this.#table.picture.correct(), {
-    hidden: true,
-  });
+  #correct;
 
   constructor(go) {
     const table = this.#table;
@@ -53,6 +53,8 @@ export class Watch {
       table.level &&
       this.open({ ...table.level, moves }, { ...this.#belongings, player: this.#player.value });
     const edit = () => go("design", table.origin.level, { origin: table.origin });
+    const correct = () => reopenScreenshot(table.picture.screenshot, go);
+    this.#correct = button("image", t("correctReading"), correct, { hidden: true });
     const controls = h(
       "section",
       { class: "search card" },
@@ -205,20 +207,27 @@ export class Watch {
       currentTarget.disabled = true;
       search.stop().catch(complain);
     };
-    const headline = stopped && kind === "unknown" ? "stoppedEarly" : kind;
+    const { level } = this.#table;
+    const isAnswer = kind && kind !== "searching";
+    const doubts = isAnswer ? doubtsAbout(level) : [];
+    const isMadeUp = isAnswer && !["unknown", "fault"].includes(kind) && hasUnknownRefills(level);
+    let headline = stopped && kind === "unknown" ? "stoppedEarly" : kind;
+    if (isMadeUp) headline = verdict.n ? "madeUp" : "noneMadeUp";
     const notes = [
-      why && t("verdict.why", { why }),
+      isMadeUp && t("unknownRefills"),
+      why && !isMadeUp && t("verdict.why", { why }),
       shuffle && t(`verdict.shuffle.${shuffle}`),
       stopped && kind !== "unknown" && t("verdict.stopped"),
       sticks && t("verdict.sticks", verdict),
     ];
-    this.#verdictView.className = `verdict ${TONES[kind] ?? ""}`;
+    this.#verdictView.className = `verdict ${doubts.length ? "" : (TONES[headline] ?? "")}`;
     this.#verdictView.dataset.kind = kind ?? "";
     show(
       this.#verdictView,
       search && h("i", { class: "spinner" }),
       kind && h("b", {}, t(`verdict.${headline}`, verdict)),
       search && button(null, t("stopSearch"), stop),
+      doubts.map((doubt) => h("span", { class: "warning" }, doubt)),
       notes.filter(Boolean).map((note) => h("span", {}, note)),
     );
   }
@@ -228,9 +237,10 @@ export class Watch {
     const next = this.#transport.line[table.moves.length];
     const signal = this.#pointing.begin();
     this.#transport.refresh();
-    this.#correct.hidden = !this.#table.picture?.correct;
+    this.#correct.hidden = !this.#table.picture?.screenshot;
     remember("watched", table.moves.length);
     if (next) table.pointOut(next, signal).catch(() => {});
+    markDoubts(table, signal).catch(() => {});
     const isTile = (text) => table.look.occupant(text) === "plain";
     const left = table.position.board.flatMap((line, row) =>
       line.flatMap((text, col) => (isTile(text) ? [[row, col]] : [])),
