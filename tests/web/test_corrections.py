@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 
 from tests.web.driving import board, marked, press
 from tests.web.test_scan import deliver
+from tilelab import Game, Level
+from tilelab._scan.following import near_together
 
 SIDE = 40
 NEEDS_RULES = {
@@ -136,10 +138,9 @@ def test_a_match_3_picture_is_promised_nothing(visit):
     page, rows = visit(), ["1 2 1 3", "3 1 4 2", "2 4 3 4"]
     scan(page, reading(rows, "line", specials=[[0, 0]], doubtful=[[0, 0]]))
     expect(page.locator(".scanner")).to_contain_text("looks special is read as a plain colour")
-    found = {"status": "optimal", "score": 90, "moves": [[[0, 1], [1, 1]]]}
-    page.route("**/api/_solve*", lambda route: route.fulfill(json=found))
     press(page, "Solve")
-    expect(page.locator(".verdict b")).to_have_text("One move, played with made-up new tiles.")
+    expect(page.locator(".verdict b")).to_contain_text("on average, over many made-up refills")
+    expect(page.locator(".transport output")).to_have_text("0 / 1")
     expect(page.locator(".verdict")).to_contain_text("looks special")
     expect(page.locator(".verdict.good")).to_have_count(0)
     assert board(page) == [row.split() for row in rows]
@@ -147,3 +148,15 @@ def test_a_match_3_picture_is_promised_nothing(visit):
     expect(page.locator("#play .photo")).to_have_count(12)
     press(page, "Hint")
     expect(page.locator(".notices")).to_contain_text("new tiles are unknown")
+
+
+def test_the_page_gets_a_pictures_link_pairs_in_the_order_to_follow(api):
+    dealt = Game(Level(rules="link", size=(6, 8), colors=6), 1).board
+    level = reading([" ".join(row) for row in dealt])["level"]
+    plain, ordered = (
+        api.post(route, json={"level": level}).json()["moves"]
+        for route in ("solve", "_solve?search=1")
+    )
+    start = Game(Level(**level))
+    moves = Level(**level, moves=plain).moves
+    assert Level(**level, moves=ordered).moves == tuple(near_together(start, moves)) != moves

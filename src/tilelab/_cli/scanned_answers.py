@@ -3,28 +3,12 @@
 from dataclasses import replace
 
 from tilelab._cli.screenshots import doubts_of
-from tilelab._engine.budget import Budget
 from tilelab._engine.results import Solution
 from tilelab._game.game import Game
 from tilelab._level.model import Level, resolved
 from tilelab._scan.doubts import flagged, is_scanned, listed, suspects
 from tilelab._scan.following import near_together
-from tilelab._scan.refills import Prospect, prospects
-
-
-def hides_refills(level: Level) -> bool:
-    """Whether it is a match-3 picture. One that has been given goals is a level of its own."""
-    return is_scanned(level) and resolved(level).traits.refills and not level.goals
-
-
-def suggest(game: Game, budget: Budget) -> tuple[Solution, list[Prospect]]:
-    """One swap, which is never proved best, and the prospects of all."""
-    found, after = prospects(game, budget), game.copy()
-    moves = [prospect.move for prospect in found[:1]]
-    for move in moves:
-        after.play(move)
-    nodes = sum(prospect.refills for prospect in found)
-    return Solution("best", moves, after.score, nodes, budget.elapsed), found
+from tilelab._scan.refills import hides_refills
 
 
 def for_player(solution: Solution, start: Game) -> Solution:

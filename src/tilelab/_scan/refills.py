@@ -5,8 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from tilelab._engine.budget import Budget
+from tilelab._engine.results import Solution
 from tilelab._game.game import Game, position_of
-from tilelab._level.model import Move
+from tilelab._level.model import Level, Move, resolved
+from tilelab._scan.doubts import is_scanned
 
 REFILLS = 500
 
@@ -46,3 +48,18 @@ def prospects(game: Game, budget: Budget) -> list[Prospect]:
     means = zip(moves, (totals / done).round(1).tolist(), strict=True)
     found = [Prospect(move, score, cleared, done) for move, (score, cleared) in means]
     return sorted(found, key=lambda prospect: -prospect.score)
+
+
+def hides_refills(level: Level) -> bool:
+    """Whether it is a match-3 picture. One that has been given goals is a level of its own."""
+    return is_scanned(level) and resolved(level).traits.refills and not level.goals
+
+
+def suggest(game: Game, budget: Budget) -> tuple[Solution, list[Prospect]]:
+    """One swap, which is never proved best, and the prospects of all."""
+    found, after = prospects(game, budget), game.copy()
+    moves = [prospect.move for prospect in found[:1]]
+    for move in moves:
+        after.play(move)
+    nodes = sum(prospect.refills for prospect in found)
+    return Solution("best", moves, after.score, nodes, budget.elapsed), found

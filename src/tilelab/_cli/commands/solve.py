@@ -22,7 +22,7 @@ from tilelab._level.cells import EMPTY, HOLE, RANDOM
 from tilelab._level.model import Level, Move, resolved
 from tilelab._render.scene import scene_as_written, scene_of
 from tilelab._scan.doubts import flagged, is_scanned, suspects
-from tilelab._scan.refills import Prospect
+from tilelab._scan.refills import Prospect, hides_refills, suggest
 from tilelab._search.solve import budget_for, solve_within
 
 #: Most link boards are decided within this many, sooner than a thread could take them over.
@@ -76,7 +76,7 @@ def _start(level: Level, args: Arguments) -> Game:
     """The position as it is searched."""
     shuffled_by_hand = "shuffle" in resolved(level).traits.move_forms
     as_given = not (args.shuffles or (args.resume and level.moves))
-    if as_given and (shuffled_by_hand or scanned_answers.hides_refills(level)):
+    if as_given and (shuffled_by_hand or hides_refills(level)):
         level = never_shuffled(level)
     return Game(level, args.seed, resume=args.resume)
 
@@ -108,7 +108,7 @@ def summary(where: str, solved: Solved) -> str:
         best = solved.prospects[0]
         refills = counted(best.refills, "refill")
         verdict = f"suggested: a move for {_gain(best)}, on average over {refills}"
-    elif scanned_answers.hides_refills(solved.level):
+    elif hides_refills(solved.level):
         verdict = "no move is legal"
     if solved.caveat:
         verdict += f", but {solved.caveat}"
@@ -130,7 +130,7 @@ def show_in_full(where: str, solved: Solved) -> None:
     # A link board that is all written out needs no game, whose kernels a first run must compile.
     as_given = spec.traits.decidable and not (solved.args.resume or solved.args.shuffles)
     written = as_given and RANDOM not in chain(*spec.cells)
-    written |= scanned_answers.hides_refills(level) and not solved.args.resume
+    written |= hides_refills(level) and not solved.args.resume
     scene = scene_as_written(level) if written else scene_of(solved.start())
     show_scene(level, scene)
     if uncleared:
@@ -192,8 +192,8 @@ def run(args: Arguments) -> int:
 
         check_keeps_game(args.out, args.files, level, args.resume)
         budget = Budget(limits.seconds, nodes, interrupt.requested, note)
-        if scanned_answers.hides_refills(level) and not (args.shortest or args.shuffles):
-            solved = Solved(level, args, *scanned_answers.suggest(_start(level, args), budget))
+        if hides_refills(level) and not (args.shortest or args.shuffles):
+            solved = Solved(level, args, *suggest(_start(level, args), budget))
         else:
             solution = solve_within(
                 level,

@@ -5,6 +5,7 @@ remembered all the same, so that a move costs no more late in a game than early.
 """
 
 import json
+from dataclasses import replace
 from functools import lru_cache
 from threading import Event
 from typing import Any
@@ -24,6 +25,9 @@ from tilelab._level.moves import read_move
 from tilelab._level.options import Family
 from tilelab._level.pieces import PIECES
 from tilelab._messages import Message, message_of
+from tilelab._scan.doubts import is_scanned
+from tilelab._scan.following import near_together
+from tilelab._scan.refills import hides_refills, suggest
 from tilelab._search import hints
 from tilelab._search.bots import choose
 from tilelab._search.solve import DEFAULT_SECONDS, solve_within
@@ -277,6 +281,18 @@ def solve(asked: SolveRequest, cancel: Event) -> Solved:
     return Solved(
         **solve_within(game, budget, depth=asked.depth, shuffles=asked.shuffles).to_dict()
     )
+
+
+@job
+def solve_for_player(asked: SolveRequest, cancel: Event) -> Solved:
+    """Like `solve`, but a picture gets moves to make in its own game."""
+    budget, game = Budget(asked.time, asked.nodes, cancel), _game_of(asked.level)
+    if hides_refills(game.level):
+        return Solved(**suggest(game, budget)[0].to_dict())
+    found = solve_within(game, budget, depth=asked.depth, shuffles=asked.shuffles)
+    if is_scanned(game.level) and game.level.family == "link":
+        found = replace(found, moves=near_together(game, found.moves))
+    return Solved(**found.to_dict())
 
 
 @lru_cache(maxsize=8)

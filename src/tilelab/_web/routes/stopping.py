@@ -38,7 +38,7 @@ Stoppable = Annotated[Request, Depends(_stoppable)]
 
 @router.post("/_solve")
 async def solve(asked: playing.SolveRequest, request: Stoppable) -> playing.Solved:
-    found: playing.Solved = await playing.solve(asked, request)
+    found: playing.Solved = await playing.solve_for_player(asked, request)
     return found
 
 

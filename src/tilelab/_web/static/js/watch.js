@@ -187,6 +187,7 @@ export class Watch {
       n: moves.length,
       score: found.score,
       sticks,
+      suggests: found.status === "best" && found.moves.length === 1 && !position.goals.length,
       why: found.reason,
       shuffle: found.needs_shuffle ? "needed" : found.status && usesShuffle && "used",
       stopped: search.stopped && UNFINISHED.includes(found.status ?? found.outcome),
@@ -212,7 +213,7 @@ export class Watch {
     const doubts = isAnswer ? doubtsAbout(level) : [];
     const isMadeUp = isAnswer && !["unknown", "fault"].includes(kind) && hasUnknownRefills(level);
     let headline = stopped && kind === "unknown" ? "stoppedEarly" : kind;
-    if (isMadeUp) headline = verdict.n ? "madeUp" : "noneMadeUp";
+    if (isMadeUp) headline = verdict.suggests ? "suggested" : verdict.n ? "madeUp" : "noneMadeUp";
     const notes = [
       isMadeUp && t("unknownRefills"),
       why && !isMadeUp && t("verdict.why", { why }),
