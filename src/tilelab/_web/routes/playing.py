@@ -290,7 +290,7 @@ def solve_for_player(asked: SolveRequest, cancel: Event) -> Solved:
     if hides_refills(game.level):
         return Solved(**suggest(game, budget)[0].to_dict())
     found = solve_within(game, budget, depth=asked.depth, shuffles=asked.shuffles)
-    if is_scanned(game.level) and game.level.family == "link":
+    if is_scanned(game.level) and resolved(game.level).traits.decidable:
         found = replace(found, moves=near_together(game, found.moves))
     return Solved(**found.to_dict())
 
