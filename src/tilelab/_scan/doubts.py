@@ -39,7 +39,7 @@ def cells_by_kind(level: Level) -> dict[str, list[Cell]]:
 
 def odd_kinds(level: Level) -> list[str]:
     """The link kinds whose tiles cannot all be paired, with those that are `alike` as one."""
-    if level.family != "link":
+    if not resolved(level).traits.has_kinds:
         return []
     cells, alike = cells_by_kind(level), resolved(level).settings.alike
     suits = {kind: suit for suit in alike for kind in suit}

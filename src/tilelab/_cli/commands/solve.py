@@ -163,7 +163,7 @@ def show_in_full(where: str, solved: Solved) -> None:
 def _warnings(solved: Solved) -> list[str]:
     """What heads the drawing of a line."""
     found = []
-    if solved.level.family == "link" and solved.solution.status != "solved":
+    if resolved(solved.level).traits.decidable and solved.solution.status != "solved":
         found.append("These moves do not clear the board.")
     if solved.solution.odd:
         found.append("Some counts are odd, so the picture was probably misread.")
@@ -206,7 +206,7 @@ def run(args: Arguments) -> int:
                 shortest=args.shortest,
                 shuffles=args.shuffles,
             )
-            if level.family == "link" and is_scanned(level):
+            if is_scanned(level) and resolved(level).traits.decidable:
                 solution = scanned_answers.for_player(solution, _start(level, args))
             solved = Solved(level, args, solution)
         if args.overlay is not None:
