@@ -89,6 +89,50 @@ def emblem(rng, color, outlined=True):
     return art
 
 
+def ornament(rng, color, outlined=True):
+    """Any intricate thing: shaded parts, stripes, spots and lines."""
+    art, colors = p.blank(), [color, color, color, *(p.any_color(rng) for _ in range(2))]
+    radius = rng.uniform(0.26, 0.44)
+    for _ in range(rng.randint(2, 10)):
+        part, own = p.blank(), rng.choice(colors)
+        x, y = (rng.uniform(radius + 0.03, 0.97 - radius) for _ in range(2))
+        shapes = p.blob(rng, x, y, radius, 0.2), p.star(x, y, radius, rng.randint(3, 9), 0.7)
+        shape = rng.choice([*shapes, oval(x, y, radius, radius * rng.uniform(0.3, 1))])
+        edge = mix(own, BLACK, 0.85 if outlined else 0.2)
+        fill(part, p.turned(shape, rng.uniform(0, 6)), own, edge, rng.randint(1, 3))
+        if rng.random() < 0.15:
+            waves = np.sin(
+                rng.choice([X + Y, X - Y, 1.5 * np.hypot(X - x, Y - y)]) * rng.uniform(15, 40)
+            )
+            part = p.tinted(part, p.any_color(rng), np.clip(3 * waves, 0, 1))
+        art, radius = p.over(glossy(part, rng.random()), art), rng.uniform(0.05, 0.28)
+    for _ in range(rng.choice([0, 0, 3, 8])):
+        curve = p.blob(rng, rng.uniform(0.3, 0.7), rng.uniform(0.3, 0.7), rng.uniform(0.05, 0.25))
+        stroke(
+            art, curve[rng.randrange(20) :][:14], rng.choice([BLACK, *colors]), rng.randint(1, 4)
+        )
+    return art
+
+
+def finished(faces, rng):
+    """The faces with one game's finish: a texture, facets or letters, or none."""
+    how, strength = rng.choice([None, None, "texture", "facets", "letters"]), rng.uniform(0.2, 0.7)
+    for number, face in enumerate(faces):
+        if how == "texture":
+            light = p.clouds(rng, (FINE, FINE), rng.randint(5, 24), 1) / 128 - 1
+        elif how == "facets":
+            light = p.fitted(p.clouds(rng, (5, 5), 5, 1), (6, 6)).repeat(24, 0).repeat(24, 1)
+            turn = cv2.getRotationMatrix2D((72, 72), rng.uniform(20, 70), 1)
+            light = cv2.warpAffine(light, turn, (144, 144))[24:120, 24:120] / 80 - 1.6
+        if how in ("texture", "facets"):
+            light = np.clip(light * strength, -0.8, 0.8)
+            face = p.tinted(p.tinted(face, WHITE, light.clip(0)), BLACK, (-light).clip(0))
+        elif how == "letters" and len(faces) < 10:
+            face, ink = face.copy(), (*(BLACK if strength < 0.5 else WHITE), 255)
+            cv2.putText(face, "ABCDEFGHJ"[number], (28, 68), cv2.FONT_HERSHEY_COMPLEX, 2, ink, 4)
+        yield face
+
+
 def photo(rng, color, _outlined):
     art = cv2.cvtColor(p.clouds(rng, (FINE, FINE), rng.randint(2, 6)), cv2.COLOR_RGB2RGBA)
     art = p.tinted(art, p.dark(rng), rng.uniform(0.3, 0.8))
@@ -146,6 +190,32 @@ def _mahjong(rng):
     return [*faces, p.blank()]
 
 
+def siblings(face, count, rng):
+    """Faces that share this one, and differ in a small sign beside it."""
+    side, ink, width = rng.uniform(0.36, 0.55), rng.choice(INKS), rng.randint(6, 11)
+    x, y = np.multiply(rng.choice([(0, -1), (0, -1), (-1, -1), (1, 1)]), (1 - side) * FINE / 2)
+    shared, plaque = p.moved(face, rng.uniform(0.6, 0.85), -x / 3, -y / 2), p.blank()
+    fill(plaque, p.box(0.1, 0.1, 0.9, 0.9, 0.2), WHITE)
+    plaque = p.faded(plaque, rng.choice([0.6, 0.9]))
+
+    def sign():
+        art = plaque.copy()
+        _glyph(rng, art, 0.2, 0.8, ink, rng.randint(1, 4), width)
+        return art
+
+    return [p.over(p.moved(each, side, x, y), shared) for each in _unlike(count, sign)]
+
+
+def faint(face, rng):
+    """A face that is pale, or thin."""
+    if rng.random() < 0.5:
+        return p.faded(p.tinted(face, WHITE, rng.uniform(0.2, 0.6)), rng.uniform(0.45, 0.9))
+    thin, height = p.blank(), rng.randint(FINE // 4, FINE // 2)
+    top = rng.randint(FINE // 5, FINE - height - FINE // 8)
+    thin[top : top + height] = cv2.resize(face, (FINE, height), interpolation=cv2.INTER_AREA)
+    return thin
+
+
 def _unlike(count, draw, faces=()):
     """Draw faces until there are `count`, dropping any that looks like an earlier one."""
     faces = list(faces)
@@ -200,7 +270,7 @@ def _blocks(art, colors, rng):
     signs = [p.star(0.5, 0.53, 0.33), oval(0.5, 0.5, 0.25), p.box(0.27, 0.27, 0.73, 0.73)]
     signs += [p.polygon(0.5, 0.52, 0.3, sides) for sides in (3, 4, 6)]
     signs = rng.choice([[], signs[:1], signs[:1], signs])
-    light, gloss, lined = rng.choice([0, 0.3, 0.55]), rng.uniform(0, 0.4), rng.random() < 0.5
+    light, gloss, lined = rng.choice([0, 0.1, 0.3, 0.55]), rng.uniform(0, 0.4), rng.random() < 0.5
     for kind, color in enumerate(colors):
         face, edge = p.blank(), mix(color, BLACK, 0.4)
         if art == "flat":
@@ -220,18 +290,21 @@ def _blocks(art, colors, rng):
 def draw_faces(style, colors, rng):
     """A sprite for each kind. In swap and tap games, each kind has one of the `colors`."""
     if style.art in ("flat", "blocks"):
-        return list(_blocks(style.art, colors, rng))
+        faces = list(_blocks(style.art, colors, rng))
+        return faces if style.art == "flat" else list(finished(faces, rng))
     if style.art in ("gems", "candies", "balls", "stars"):
-        return list(_pieces(style.art, colors, rng))
+        return list(finished(list(_pieces(style.art, colors, rng)), rng))
     if style.art == "mahjong":
         faces = _unlike(max(34, style.kinds), lambda: glyph(rng, None, True), _mahjong(rng))
         return rng.sample(faces, style.kinds)
     draw = {"creatures": creature, "fruit": fruit, "emblems": emblem, "photos": photo}
+    draw["ornaments"] = ornament
     draw, outlined = draw.get(style.art, glyph), rng.random() < 0.6
-    if colors:
-        return [draw(rng, color, outlined) for color in colors]
+    if colors and (style.marks & {"specials", "group"} or rng.random() < 0.6):
+        return list(finished([draw(rng, color, outlined) for color in colors], rng))
     coats = [p.vivid(rng) for _ in range(rng.choice([6, 12, 30]))] + [p.pale(rng), (110, 100, 95)]
     faces = _unlike(style.kinds, lambda: draw(rng, rng.choice(coats), outlined))
+    faces = faces if style.inked else list(finished(faces, rng))
     if min(style.pitch) >= 36 and rng.random() < 0.15:  # pixel art
         coarse = [p.fitted(face, (24, 24)) for face in faces]
         return [face.repeat(4, 0).repeat(4, 1) for face in coarse]

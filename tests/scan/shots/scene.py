@@ -9,7 +9,7 @@ import numpy as np
 from . import paint as p
 from . import scenery, tiles, wear
 from .boards import BLOCKER, EMPTY, RAINBOW, cells_of, group_at, random_board, spelled
-from .faces import draw_faces, palette
+from .faces import draw_faces, faint, palette, siblings
 from .paint import BLACK, WHITE
 from .style import Style, random_style
 
@@ -93,8 +93,8 @@ class _Scene:
             self.image[top:bottom, left:right] = paper
         sides = *self.corner(0, 0), *self.corner(*style.shape)
         bare = style.art == "flat" or (style.plate in ("none", "edge") and style.panel == "none")
-        if bare and style.wallpaper in ("busy", "scenery"):  # or it would hide the tiles
-            p.wash(self.image, *self.area, ground, 0.7 if style.art == "flat" else 0.35)
+        if bare and style.wallpaper in ("busy", "scenery", "photo"):  # or it would hide the tiles
+            p.wash(self.image, *self.area, ground, 0.7 if style.art == "flat" else 0.25)
         scenery.controls(self.image, sides, self.area, style.pitch[0], rng)
         cells = (self.board != EMPTY) | (style.rules != "line")
         scenery.panel(self.image, style.panel, mat, cells, self.corner, rng)
@@ -119,17 +119,29 @@ class _Scene:
             for kind in rng.sample(range(style.kinds), rng.choice([1, 1, 2, style.kinds])):
                 odd = rng.choice([p.vivid(rng), (120, 120, 120), p.dark(rng)])
                 plates[kind] = painter(p.mix(color, odd, 0.35 if style.inked else 0.85))
-        size = rng.uniform(0.82, 1)
+        size = rng.uniform(0.82, 1) if style.inked else rng.triangular(0.7, 1.15, 1)
         if style.art in ("flat", "blocks", "photos"):
             size = 1 if style.plate == "none" else 0.88
-        faces = draw_faces(style, self.colors, rng)
+        faces = list(draw_faces(style, self.colors, rng))
+        if "siblings" in style.marks and min(style.pitch) * style.scale >= 30:
+            count = rng.randint(2, min(9, style.kinds - 2))
+            faces[:count] = siblings(faces[0], count, rng)
+        if "faint" in style.marks and style.art != "photos":
+            has_blank = style.art == "mahjong" and not all(face.any() for face in faces)
+            if style.plate in ("card", "bevel", "solid") and not has_blank and rng.random() < 0.7:
+                faces[-1] = p.blank()
+            if not style.inked:
+                faces[-2] = faint(faces[-2], rng)
         if size < 1 and not style.inked and rng.random() < 0.35:
             shadows = [p.moved(p.faded(p.halo(face, BLACK, 7), 0.4), 1, 2, 4) for face in faces]
             faces = map(p.over, faces, shadows)
         pairs = enumerate(zip(faces, plates, strict=True), 1)
-        sprites = {}
+        sprites, self.on_other_plate = {}, {}
+        chosen_plate = tiles.plate_painter("flat", rng)((p.pale if style.inked else p.vivid)(rng))
         for kind, (face, plate) in pairs:
             sprites[kind] = tiles.on_plate(face, plate, style.plate, size)
+            if "tint" in style.marks and style.art != "photos":
+                self.on_other_plate[kind] = tiles.on_plate(face, chosen_plate, style.plate, size)
             for cell in self.specials:
                 if self.board[cell] == kind:
                     sprites[cell] = tiles.on_plate(
@@ -145,12 +157,14 @@ class _Scene:
         if marks & {"group", "tint"}:
             if "group" in marks:
                 self.lit += max((group_at(board, cell) for cell in self.some_tiles(4)), key=len)
-                color, share = rng.choice([WHITE, WHITE, WHITE, BLACK]), rng.uniform(0.15, 0.33)
+                color, share = rng.choice([WHITE, WHITE, WHITE, BLACK]), rng.uniform(0.12, 0.36)
             else:
-                self.lit += cells_of(board == board[self.some_tiles(1)[0]])[: rng.randint(1, 2)]
+                self.lit += cells_of(board == board[self.some_tiles(1)[0]])[: rng.choice([1, 2, 2])]
                 color = rng.choice([(255, 220, 50), (60, 120, 255), (255, 70, 70), BLACK, WHITE])
-                share = rng.uniform(0.2, 0.42)
+                share = rng.uniform(0.2, 0.6 if color == WHITE else 0.42)
             sprite = p.tinted(sprites[board[self.lit[0]]], color, share)
+            if rng.random() < 0.5:
+                sprite = self.on_other_plate.get(board[self.lit[0]], sprite)
             if rng.random() < 0.25:
                 sprite = p.over(p.moved(sprite, 0.92), p.halo(sprite, WHITE, 9))
             sprites |= dict.fromkeys(self.lit, sprite)
@@ -193,7 +207,10 @@ class _Scene:
         style, rng = self.style, self.rng
         if "frame" in style.marks:
             sprite = p.fitted(tiles.selection_frame(rng), style.pitch)
-            for cell in self.some_tiles(rng.randint(1, 2)):
+            chosen = self.some_tiles(rng.randint(1, 2))
+            if style.rules == "link" and rng.random() < 0.5:  # a hint
+                chosen = cells_of(self.board == self.board[chosen[0]])[-2:]
+            for cell in chosen:
                 p.paste(self.image, sprite, *self.corner(*cell))
                 self.lit.append(cell)
         if "pointer" in style.marks:

@@ -5,7 +5,7 @@ import numpy as np
 
 from . import paint as p
 from .boards import cells_of
-from .faces import creature, emblem, fruit
+from .faces import creature, emblem, fruit, ornament
 from .paint import BLACK, WHITE, box, fill, mix, oval, stroke, wash
 
 
@@ -32,6 +32,21 @@ def _landscape(image, rng):
             fill(image, crown, mix(color, p.any_color(rng), 0.5))
 
 
+def _photograph(image, color, rng):
+    """Shaded things of all sizes, each with a texture of its own."""
+    size = image.shape[1::-1]
+    image[:] = cv2.addWeighted(image, 0.5, p.clouds(rng, size, rng.randint(3, 9)), 0.5, 0)
+    for _ in range(rng.randint(6, 30)):
+        side = max(size) * 0.04 * 16 ** rng.random()
+        thing = ornament(rng, mix(color, p.any_color(rng), 0.7), rng.random() < 0.3)
+        at = (rng.uniform(-side / 2, length - side / 2) for length in size)
+        p.paste(
+            image,
+            p.fitted(p.faded(thing, rng.uniform(0.4, 1)), (side, side * rng.uniform(0.5, 1.5))),
+            *at,
+        )
+
+
 def wallpaper(name, size, color, rng):
     small = max(8, size[0] // 2), max(8, size[1] // 2)
     other = mix(color, p.any_color(rng), 0 if name == "flat" else rng.uniform(0.2, 0.6))
@@ -40,6 +55,8 @@ def wallpaper(name, size, color, rng):
     image = cv2.resize(cv2.resize(np.uint8(ends), (6, 6))[1:-1, 1:-1], small)
     if name == "scenery":
         _landscape(image, rng)
+    elif name == "photo":
+        _photograph(image, color, rng)
     elif name == "busy":
         for _ in range(rng.randint(40, 130)):
             at = rng.uniform(0, small[0]), rng.uniform(0, small[1]), rng.uniform(2, max(small) / 9)
@@ -56,7 +73,7 @@ def wallpaper(name, size, color, rng):
         for _ in range(70):
             at = rng.uniform(0, small[0]), rng.uniform(0, small[1]), rng.expovariate(0.4) + 0.5
             fill(image, p.star(*at, 4, 0.25), mix(color, WHITE, rng.uniform(0.4, 1)))
-    if name in ("grain", "scenery", "busy"):
+    if name in ("grain", "scenery", "busy", "photo"):
         grain = p.clouds(rng, small, rng.choice([9, 40, small[0] // 2]), 1)
         share = rng.uniform(0.05, 0.22)
         image = cv2.addWeighted(image, 1, cv2.merge([grain] * 3), share, -128 * share)
@@ -77,7 +94,11 @@ def panel(image, name, color, cells, corner, rng):
         sides = *corner(-pad, -pad), *corner(len(cells) + pad, cells.shape[1] + pad)
         wash(image, *sides, color, opacity)
         if rng.random() < 0.7:
-            stroke(image, box(*sides, 3), p.any_color(rng), rng.randint(1, 5), closed=True)
+            thickest = max(5, round((corner(0, pad)[0] - corner(0, 0)[0]) * 1.8))
+            for width in sorted(
+                (rng.randint(1, thickest) for _ in range(rng.randint(1, 3))), reverse=True
+            ):
+                stroke(image, box(*sides, 3), p.any_color(rng), width, closed=True)
         if name in ("plain", "glass"):
             return
     inset = rng.uniform(0.02, 0.06) * (name == "sockets")
@@ -91,7 +112,17 @@ def panel(image, name, color, cells, corner, rng):
 
 
 def _writing(image, x, y, height, letters, color, rng):
-    """A line of scribbles that passes for text."""
+    """A line of letters, or of scribbles that pass for them."""
+    if rng.random() < 0.6:
+        text = "".join(rng.choices("aeimnorstSTLMH 0123456789:", k=letters))
+        font, width = (
+            rng.choice([cv2.FONT_HERSHEY_SIMPLEX, cv2.FONT_HERSHEY_COMPLEX]),
+            1 + int(height / 12),
+        )
+        cv2.putText(
+            image, text, (round(x), round(y + height)), font, height / 26, color, width, cv2.LINE_AA
+        )
+        return
     for place in range(letters):
         if rng.random() < 0.85:
             points = [(rng.randrange(2) * 0.45, rng.randrange(3) / 2) for _ in range(5)]
@@ -108,8 +139,17 @@ def _strip(image, sides, pitch, rng):
     color, ink = p.any_color(rng), rng.choice([WHITE, BLACK, (255, 220, 60)])
     if rng.random() < 0.5:
         wash(image, *sides, p.any_color(rng), rng.choice([1, 0.6]))
-    what, upright = rng.choice(["boosters", "boosters", "buttons", "gauge", "score"]), tall > wide
+    what, upright = (
+        rng.choice(["boosters", "boosters", "buttons", "gauge", "score", "title"]),
+        tall > wide,
+    )
     size = min(wide, tall, pitch * rng.uniform(0.8, 1.6)) * 0.9
+    if what == "title" and not upright:
+        letters = min(rng.randint(6, 18), int(wide / size * 2.4))
+        _writing(
+            image, left + wide / 2 - letters * size / 5, top + tall / 3, size / 2, letters, ink, rng
+        )
+        return
     if what == "gauge" and not upright:
         y, thick = top + tall / 3, min(tall / 3, 24)
         fill(image, box(left + 4, y, right - 4, y + thick, thick / 2), p.dark(rng), ink)
@@ -125,9 +165,12 @@ def _strip(image, sides, pitch, rng):
         if what != "score":
             fill(image, box(x, y, x + long, y + size, size * round_), color, mix(color, ink, 0.5))
         if what == "boosters":
-            icon = rng.choice([creature, emblem, fruit])(rng, p.vivid(rng))
+            icon = rng.choice([creature, emblem, fruit, ornament])(rng, p.vivid(rng))
             p.paste(image, p.fitted(icon, (size * 0.8,) * 2), x + size / 10, y + size / 10)
-            fill(image, oval(x + size * 0.85, y + size * 0.85, size / 6), (220, 40, 40), WHITE, 1)
+            if step > 1.3 * size:
+                fill(
+                    image, oval(x + size * 0.85, y + size * 0.85, size / 6), (220, 40, 40), WHITE, 1
+                )
         else:
             _writing(
                 image, x + long / 8, y + size / 3, size * 0.38, int(long / size * 2.8), ink, rng
@@ -136,7 +179,10 @@ def _strip(image, sides, pitch, rng):
 
 def controls(image, board_sides, area, pitch, rng):
     """Put clutter between the board and the edges of the game's `area`."""
-    (left, top, right, bottom), near = board_sides, pitch * rng.uniform(0.5, 1.1)
+    (left, top, right, bottom), near = (
+        board_sides,
+        pitch * rng.choice([rng.uniform(0.1, 0.5), rng.uniform(0.5, 1.1)]),
+    )
     deep = pitch * rng.uniform(1, 2.2)
     for sides in (
         (area[0], max(area[1], top - near - deep), area[2], top - near),

@@ -4,7 +4,8 @@ import random
 from dataclasses import dataclass
 
 #: The least width of a cell, in pixels, at which a person can tell each artwork's kinds apart.
-LEAST = {"creatures": 22, "fruit": 20, "emblems": 20, "photos": 24, "mahjong": 28, "glyphs": 22}
+LEAST = {"creatures": 22, "fruit": 20, "emblems": 20, "photos": 24, "mahjong": 24, "glyphs": 22}
+LEAST["ornaments"] = 20
 
 
 @dataclass(frozen=True)
@@ -13,7 +14,7 @@ class Style:
     art: str  # a key of LEAST, or gems, candies, flat, blocks, balls, stars
     plate: str  # none, flat, card, bevel, solid (with sides), glass, edge, frame
     panel: str  # none, plain, glass, checks, sockets, lines
-    wallpaper: str  # flat, gradient, grain, scenery, busy, pattern, stars
+    wallpaper: str  # flat, gradient, grain, scenery, busy, photo, pattern, stars
     layout: str  # window, phone, desktop, tight, cut
     shape: tuple
     kinds: int
@@ -31,14 +32,16 @@ class Style:
 
 MARKS = {
     "link": {
-        "frame": 0.15,
-        "tint": 0.15,
+        "frame": 0.22,
+        "tint": 0.3,
         "path": 0.1,
         "pointer": 0.2,
         "odd": 0.2,
-        "blockers": 0.07,
+        "siblings": 0.3,
+        "faint": 0.4,
+        "blockers": 0.04,
     },
-    "line": {"frame": 0.15, "pointer": 0.15, "specials": 0.45, "rainbow": 0.2, "jelly": 0.25}
+    "line": {"frame": 0.15, "pointer": 0.15, "specials": 0.55, "rainbow": 0.4, "jelly": 0.25}
     | {"blockers": 0.2, "holes": 0.35},
     "samegame": {"group": 0.35, "pointer": 0.25},
 }
@@ -50,16 +53,18 @@ def _one(rng, **weights):
 
 def _game(rng, rules):
     if rules == "link":
-        art = _one(rng, creatures=6, fruit=4, emblems=1, photos=3, mahjong=5, glyphs=1)
+        art = _one(rng, ornaments=6, creatures=4, fruit=3, emblems=1, photos=3, mahjong=5, glyphs=1)
         shapes = [(8, 18), (9, 16), (7, 12), (rng.randint(4, 11), rng.randint(5, 19))]
         shape = rng.choice([*shapes, *[(rng.randint(4, 9), rng.randint(5, 12))] * 3])
-        kinds = min(rng.randint(12, 42), shape[0] * shape[1] // rng.choice([2, 4, 4, 4, 6, 8]))
+        kinds = min(rng.randint(6, 42), shape[0] * shape[1] // rng.choice([2, 4, 4, 4, 6, 8]))
         return art, shape, max(kinds, 4)
     if rules == "line":
-        art = _one(rng, gems=5, candies=6, flat=2, balls=1, blocks=1, fruit=1, creatures=2)
+        art = _one(
+            rng, gems=5, candies=6, flat=2, balls=1, blocks=1, fruit=2, creatures=3, ornaments=3
+        )
         side = rng.choice([5, 6, 7, 8, 8, 8, 9, 9, 10])
         return art, (side, max(5, side + rng.choice([0, 0, 0, -1, 1, -2]))), rng.randint(4, 7)
-    art = _one(rng, blocks=6, balls=4, stars=1, flat=3, gems=1)
+    art = _one(rng, blocks=6, balls=4, stars=1, flat=3, gems=1, fruit=1, ornaments=1)
     shape = rng.choice(
         [(10, 10), (10, 15), (15, 15), (5, 6), (rng.randint(5, 16), rng.randint(6, 20))]
     )
@@ -102,7 +107,9 @@ def random_style(seed, **given):
         "art": art,
         "plate": _plate(rng, rules, art),
         "panel": _one(rng, **panels),
-        "wallpaper": _one(rng, flat=3, gradient=2, grain=2, scenery=4, busy=2, pattern=1, stars=1),
+        "wallpaper": _one(
+            rng, flat=3, gradient=2, grain=2, scenery=3, busy=2, photo=4, pattern=1, stars=1
+        ),
         "layout": layout,
         "shape": shape,
         "kinds": kinds,

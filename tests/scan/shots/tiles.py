@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from . import paint as p
-from .faces import glossy
+from .faces import creature, glossy, ornament
 from .paint import BLACK, WHITE, X, Y, box, fill, mix, oval, stroke
 
 SIDE = 0.1  # how much of a solid tile's sprite its sides take
@@ -77,21 +77,40 @@ def special(tile, rng):
 
 def rainbow(rng):
     art, disc = p.blank(), oval(0.5, 0.5, 0.45)
+    if rng.random() < 0.45:  # any thing, in all the hues
+        art = rng.choice([creature, ornament, ornament])(rng, p.pale(rng))
+        along = rng.choice([X, Y, (X + Y) / 2, np.arctan2(X - 0.5, Y - 0.5) / (2 * np.pi)])
+        start, strength = rng.random(), rng.uniform(0.5, 0.9)
+        for n in range(6):
+            band = np.clip(np.cos(2 * np.pi * (along + start - n / 6)) * 2 - 1, 0, strength)
+            art = p.tinted(art, p.hsv(n / 6, 0.9, 1), band)
+        return art
     fill(art, disc, (70, 40, 25), BLACK)
-    if rng.random() < 0.5:
+    if rng.random() < 0.35:
         for n in range(8):
             wedge = [(0.5, 0.5), *disc.take(range(5 * n, 5 * n + 6), 0, mode="wrap")]
             fill(art, wedge, p.hsv(n / 8, 0.85, 1))
     else:
-        for n in range(22):
-            x, y = 0.5 + 0.088 * n**0.5 * np.array([np.cos(2.4 * n), np.sin(2.4 * n)])
-            fill(art, oval(x, y, 0.05), p.hsv(n * 0.29, rng.uniform(0.5, 1), 1))
+        count, size = rng.randint(16, 40), rng.uniform(0.03, 0.06)
+        for n in range(count):
+            x, y = 0.5 + 0.44 * (n / count) ** 0.5 * np.array([np.cos(2.4 * n), np.sin(2.4 * n)])
+            fill(art, oval(x, y, size), p.hsv(rng.random(), rng.uniform(0.3, 1), 1))
     return glossy(art, 0.5)
 
 
+def _cream(rng):
+    art, color = p.blank(), mix((225, 222, 215), p.any_color(rng), 0.08)
+    fill(art, box(0.01, 0.03, 0.99, 0.97, rng.uniform(0.1, 0.3)), mix(color, BLACK, 0.1))
+    for angle in np.linspace(0, 2 * np.pi, rng.randint(6, 10))[1:]:
+        fill(art, p.turned(oval(0.68, 0.44, 0.24, 0.12), angle), color, mix(color, BLACK, 0.25))
+    return glossy(art, 0.3)
+
+
 def blocker(rng):
-    """Bricks, a crate or a slab: something that a person would not take for a tile."""
-    art, how = p.blank(), rng.choice(["bricks", "crate", "slab"])
+    """Bricks, a crate, a slab or cream: something that a person would not take for a tile."""
+    art, how = p.blank(), rng.choice(["bricks", "crate", "slab", "cream"])
+    if how == "cream":
+        return _cream(rng)
     color = mix((150, 105, 60) if how == "crate" else (125, 118, 110), p.any_color(rng), 0.12)
     edge = mix(color, BLACK, 0.6)
     fill(art, box(0.01, 0.01, 0.99, 0.99, 0.05), color, edge, 3)
@@ -115,7 +134,7 @@ def jelly(rng):
 
 
 def selection_frame(rng):
-    art, width = p.blank(), rng.randint(4, 9)
+    art, width = p.blank(), rng.randint(4, 15)
     color = rng.choice([(255, 30, 30), (20, 40, 255), (255, 230, 0), WHITE, (0, 230, 80)])
     stroke(art, box(0.03, 0.03, 0.97, 0.97, rng.choice([0, 0.12])), color, width, closed=True)
     if rng.random() < 0.3:  # only the corners
