@@ -1,253 +1,146 @@
-"""A board as it is being read: its cells, cut out and measured, and which are tiles so far."""
+"""Reading the board that lies on a grid."""
 
-from functools import cached_property
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
-from tilelab._scan import lattice
-from tilelab._scan.kinds import Grouping, plain_distances, residuals
-from tilelab._scan.lattice import EDGE, Array, Grid, GridCandidate, side_edges
+from tilelab._level.families import Traits
+from tilelab._scan import pairs
+from tilelab._scan.grids import Array, Grid
+from tilelab._scan.kinds import SURE, Kinds
+from tilelab._scan.networks import NOTHING, OBSTACLE, TILE, pair_logits, sigmoid
+from tilelab._scan.occupancy import occupancy
+from tilelab._scan.placing import Survey
+from tilelab._scan.settling import (
+    settle_colors,
+    settle_lit_group,
+    settle_pairs,
+    settle_specials,
+    standing_out,
+)
 
-_RING = 2  # cells beyond the tiles that the grid search found
-_SIDE = 32
-_MARGIN = 3
-_RIM = 2
-
-
-class Cells(NamedTuple):
-    """One entry for each cell of `grid` that the picture shows."""
-
-    grid: Grid
-    #: (row, col)
-    places: Array
-    #: Square patches, without their rims.
-    looks: Array
-    #: Whether the grid search took the cell for a tile.
-    likely_tile: Array
-    #: Its strongest edge toward the left, right, top and bottom.
-    edges: Array
-    #: The colour of its middle, and how much the middle varies both across and down.
-    colors: Array
-    detail: Array
-    #: How much the whole cell varies.
-    variety: Array
-    #: The colour at its top left corner, where a backdrop shows between tiles.
-    corners: Array
-
-
-def _cut(pixels: Array, grid: Grid, tiles: Array) -> Cells:
-    sheet = lattice.resampled(pixels, grid, _SIDE, _MARGIN)
-    coarse = max(1, _SIDE / min(grid.cell_width, grid.cell_height)) ** 0.5
-    sheet[..., 0] = lattice.blurred(sheet[..., 0], coarse)
-    sheet[..., 1:] = lattice.blurred(sheet[..., 1:], 1.5 * coarse)  # JPEG keeps less of colour
-    shown = grid.within(pixels)
-    whole = lattice.patches(sheet, _SIDE, _MARGIN)[shown.ravel()]
-    rim, border = _MARGIN + _RIM, _MARGIN + _SIDE // 5
-    middles = whole[:, border:-border, border:-border]
-    spreads = [np.sqrt(middles.var(axis=axis).sum(axis=2).mean(axis=1)) for axis in (1, 2)]
-    return Cells(
-        grid,
-        np.argwhere(shown),
-        whole[:, rim:-rim, rim:-rim],
-        tiles[shown],
-        side_edges(whole),
-        middles.mean(axis=(1, 2)),
-        np.minimum(*spreads),
-        np.sqrt(whole[:, rim:-rim, rim:-rim].var(axis=(1, 2)).sum(axis=1)),
-        whole[:, _MARGIN, _MARGIN],
-    )
-
-
-def _refined(cells: Cells) -> Grid:
-    """The grid with its pitch corrected by how far distant twins have drifted apart."""
-    tiles = np.flatnonzero(cells.likely_tile)[:: cells.likely_tile.sum() // 200 + 1]
-    looks, places = cells.looks[tiles], cells.places[tiles, ::-1]
-    nearest = np.argsort(plain_distances(looks), axis=1)[:, :3]
-    first, second = np.repeat(np.arange(len(tiles)), nearest.shape[1]), nearest.ravel()
-    squares, steep, shifts = residuals(looks, first, second)
-    trust = (squares.mean(axis=(1, 2)) < 0.25 * steep.mean(axis=(1, 2)))[:, None]
-    spans = places[first] - places[second]
-    drift = (trust * spans * shifts).sum(axis=0) / ((trust * spans**2).sum(axis=0) + 10) / _SIDE
-    grid = cells.grid
-    pitch = np.array([grid.cell_width, grid.cell_height])
-    x, y = np.array([grid.x, grid.y]) + drift * pitch * (places.mean(axis=0) + 0.5)
-    width, height = pitch * (1 - drift)
-    return grid._replace(x=x, y=y, cell_width=width, cell_height=height)
-
-
-def cut_cells(pixels: Array, candidate: GridCandidate) -> Cells:
-    places = np.argwhere(candidate.tiles)
-    start, shape = places.min(axis=0) - _RING, np.ptp(places, axis=0) + 1 + 2 * _RING
-    tiles = np.zeros(shape, bool)
-    tiles[tuple((places - start).T)] = True
-    cells = _cut(pixels, candidate.grid.part(*start.tolist(), *shape.tolist()), tiles)
-    return _cut(pixels, _refined(cells), tiles) if cells.likely_tile.sum() > 3 else cells
-
-
-EMPTY, WALL = -1, -2
-
-#: Colours closer than this, out of 255, pass for one.
-SAME_COLOR = 24
-FLAT = 4.5  # the most detail in a cell of one colour, after JPEG
+EMPTY, WALL, RAINBOW = -1, -2, -3
+#: A cell with less chance than this of holding a tile is not compared with the others.
+_POSSIBLE = 0.01
+#: What an even number of twins adds to the logit that they are link tiles.
+_PAIRED = 2.2
 
 
 class Reading(NamedTuple):
-    """`kinds` holds a number from 0 for each tile, `EMPTY` or `WALL`."""
+    """By row and column, `kinds` holds a number from 0 for each tile, or EMPTY, WALL or RAINBOW."""
 
     grid: Grid
     kinds: Array
     doubtful: Array
+    #: Doubtful for a known reason: swap's specials, and tiles that are lit or partly covered.
+    specials: Array
 
 
-def near(colors: Array, others: Array) -> Array:
-    """For each of `colors`, which of `others` it passes for."""
-    return np.linalg.norm(colors[..., None, :] - others, axis=-1) < SAME_COLOR
+def in_lines(kinds: Array) -> Array:
+    """Which tiles are among three alike in a line."""
+    found = np.zeros(kinds.shape, bool)
+    for lines, marks in (kinds, found), (kinds.T, found.T):
+        middles = (lines[:, 1:-1] >= 0) & (lines[:, :-2] == lines[:, 1:-1])
+        middles &= lines[:, 2:] == lines[:, 1:-1]
+        for start in range(3):
+            marks[:, start : start - 2 or None] |= middles
+    return found
 
 
-class Board:
-    """Starts with the sure tiles. A set of cells is an array of their indices in `cells`."""
+def floating(kinds: Array) -> Array:
+    """Which tiles have an empty cell below them."""
+    return (kinds >= 0) & np.pad(kinds[1:] == EMPTY, ((0, 1), (0, 0)))
 
-    def __init__(self, cells: Cells, grouping: Grouping) -> None:
-        self.cells = cells
-        self.groups = [np.flatnonzero(grouping.labels == n) for n in np.unique(grouping.labels)]
-        self.kinds = np.full(len(cells.places), EMPTY)
-        self.doubtful = np.zeros(len(cells.places), bool)
-        #: Cells known to be part of the board, tiles or not.
-        self.settled = np.zeros(len(cells.places), bool)
-        self.unsure = grouping.unsure
 
-        twinned = [g for g in self.groups if len(g) > 1 and cells.likely_tile[g].mean() > 0.5]
-        details = [np.median(cells.detail[group]) for group in twinned] or [0]
-        #: Whether tiles show pictures, not flat colours.
-        self.has_pictures = bool(np.mean(np.greater(details, FLAT)) > 0.4)
-        #: Cells with less detail than this show no picture.
-        self.least_detail = max(FLAT, 0.25 * np.quantile(details, 0.75) * self.has_pictures)
-        self.edged = cells.edges > EDGE
-        for group in twinned:
-            if not (self.has_pictures and self.is_plain(group)):
-                self.accept(group)
+def _spread(values: Array, cells: Array, otherwise: object) -> Array:
+    """A grid with these values in the cells of a mask."""
+    grid = np.full((*cells.shape, *values.shape[1:]), otherwise, values.dtype)
+    grid[cells] = values
+    return grid
 
-    def accept(self, cells: Array, kind: int | None = None, *, doubtful: bool = False) -> None:
-        """Settle cells as a new kind, or as `kind`."""
-        self.kinds[cells] = np.min(cells) if kind is None else kind
-        self.settled[cells] = True
-        self.doubtful[cells] |= doubtful
 
-    def reject(self, cells: Array) -> None:
-        self.kinds[cells], self.settled[cells], self.doubtful[cells] = EMPTY, False, False
+def _main_part(kinds: Array, fewest: int) -> Array:
+    """The largest cluster of occupied cells, and any with `fewest` tiles of its kinds."""
+    reach = np.ones((2, 2), np.uint8)  # so that a gap of one cell parts nothing
+    clusters = cv2.connectedComponents(cv2.dilate((kinds != EMPTY).astype(np.uint8), reach))[1]
+    clusters *= kinds != EMPTY
+    kept = clusters == 1 + np.bincount(clusters[kinds >= 0], minlength=2)[1:].argmax()
+    while True:
+        related = np.bincount(clusters[np.isin(kinds, kinds[kept]) & (kinds >= 0)]) >= fewest
+        if not (more := np.isin(clusters, np.flatnonzero(related)) & ~kept).any():
+            return kept
+        kept |= more
 
-    def members(self) -> list[Array]:
-        """The cells of each kind so far."""
-        return [np.flatnonzero(self.kinds == n) for n in np.unique(self.kinds[self.kinds >= 0])]
 
-    def usual_count(self) -> int:
-        """How many tiles a kind has, if none has been played."""
-        counts = sorted(map(len, self.members()))
-        return counts[-1 - len(counts) // 5]
+def _grouped(
+    pixels: Array, found: Survey, chances: Array, traits: Traits
+) -> tuple[Array, Array, Kinds]:
+    """Which cells hold tiles; of which that is unsure; and the tiles' kinds.
 
-    def model(self, cells: Array) -> Array:
-        """What these cells look like, going by the surest."""
-        sure = cells[~self.doubtful[cells]]
-        return np.median(self.cells.looks[(sure if len(sure) else cells)[:15]], axis=0)
+    Cells that look the same are decided together.
+    """
+    possible = chances[..., TILE] > _POSSIBLE
+    looks = found.looks.at(possible[found.shown])
+    compared = pairs.likely_pairs(looks)
+    logits = pair_logits(pairs.features_of(pixels, found.grid, possible, looks, compared, traits))
+    twins = Kinds(len(looks.form), compared, logits - SURE).labels()
+    own = chances[possible, TILE].clip(max=0.999)
+    own, sizes = np.log(own / (1 - own)), np.bincount(twins)[twins]
+    shared = np.bincount(twins, own)[twins] / sizes
+    is_paired = traits.has_kinds & (sizes % 2 == 0) & (chances[possible, OBSTACLE] < 0.5)
+    is_tile = np.where(is_paired, shared + _PAIRED, np.minimum(shared, own + SURE)) > 0
+    # A lit link tile is unlike all the others, so in a close call it is judged alone.
+    alone = np.maximum(looks.contents[:, TILE] - looks.contents[:, NOTHING], 0) / 3
+    is_tile |= (own > SURE) | (traits.has_kinds & (own > -1) & (own + alone > 0))
 
-    def models(self) -> Array:
-        return np.array([self.model(kind) for kind in self.members()])
+    tiles = _spread(is_tile, possible, False)
+    unsure = np.where(tiles, chances[..., TILE], chances[..., NOTHING]) < sigmoid(SURE)
+    unsure[possible] |= abs(shared) < SURE + 1
+    among = is_tile[compared].all(axis=1)
+    renumbered = (np.cumsum(is_tile) - 1)[compared[among]]
+    return tiles, unsure & found.shown, Kinds(is_tile.sum(), renumbered, logits[among])
 
-    def is_plain(self, cells: Array) -> bool:
-        return bool(np.median(self.cells.detail[cells]) < self.least_detail)
 
-    def is_outlined(self, cells: Array) -> bool:
-        return bool(self.edged[cells].mean(axis=0).min() > 0.4)
+def read_board(pixels: Array, found: Survey, traits: Traits) -> Reading | None:
+    """None if there are hardly any tiles."""
+    chances = _spread(occupancy(found, traits), found.shown, 0)
+    if (chances[..., TILE] > 0.5).sum() < 2:
+        return None
+    tiles, unsure, groups = _grouped(pixels, found, chances, traits)
+    if tiles.sum() < 2:
+        return None
+    looks = found.looks.at(tiles[found.shown])
+    is_special, is_rainbow, is_obstacle = np.zeros((3, tiles.sum()), bool)
+    if traits.has_kinds:
+        settle_pairs(groups, looks, unsure[tiles])
+    elif traits.refills:
+        is_special, is_rainbow, is_obstacle = settle_specials(groups, looks)
+    else:
+        is_special = settle_lit_group(groups, looks, tiles)
+        settle_colors(groups, looks, is_special)
+    is_special |= standing_out(groups, found.patches[tiles[found.shown]])
 
-    def around(self, cells: Array, margin: int = 0) -> Array:
-        """Which cells lie in the rectangle around these."""
-        known = self.cells.places[cells]
-        low, high = known.min(axis=0) - margin, known.max(axis=0) + margin
-        return ((self.cells.places >= low) & (self.cells.places <= high)).all(axis=1)
-
-    def inside(self, margin: int = 0) -> Array:
-        return self.around(self.settled, margin)
-
-    @cached_property
-    def _face(self) -> tuple[Array, Array]:
-        """What most kinds have in common, and at which pixels they do."""
-        models = self.models()
-        face = np.median(models, axis=0)
-        return face, (np.linalg.norm(models - face, axis=3) < SAME_COLOR).mean(axis=0) > 0.7
-
-    @property
-    def has_face(self) -> bool:
-        return bool(self._face[1].mean() > 0.05)
-
-    def face_share(self, cells: Array) -> float:
-        """How much of the tiles' common face these cells have; 1 if the tiles have none."""
-        face, shared = self._face
-        apart = np.linalg.norm(self.model(cells) - face, axis=2)
-        return float((apart[shared] < 1.5 * SAME_COLOR).mean()) if self.has_face else 1
-
-    def backdrop(self) -> Array:
-        """Cells that show what is behind the tiles: those around them, or with no outline."""
-        open_cells = self.settled | ~self.inside()
-        for group in self.groups:
-            open_cells[group] |= not self.is_outlined(group)
-        return open_cells & (self.kinds == EMPTY) & self.inside(1)
-
-    def strays(self) -> tuple[Array, Array]:
-        """The unsettled cells that may hold something, and a mask of those that surely do."""
-        cells, backdrop = self.cells, self.backdrop()
-        possible = ~self.settled & (self.edged.sum(axis=1) >= 3) & self.inside(2)
-        for group in self.groups:
-            if len(group) > 3 and (self.is_plain(group) or not self.is_outlined(group)):
-                possible[group] = False
-        seen = np.concatenate([cells.colors[backdrop], cells.corners[self.kinds >= 0]])
-        odd = (cells.detail > self.least_detail) | ~near(cells.colors, seen).any(axis=1)
-        # On a busy wallpaper every cell is odd. A calm panel under the tiles shows as plain twins.
-        twinned = np.concatenate([group for group in self.groups if len(group) > 1])
-        gaps = (self.kinds == EMPTY) & self.inside()
-        calm = (
-            not backdrop.any()
-            or np.median(np.maximum(cells.detail, cells.variety / 2)[backdrop]) < self.least_detail
-            or gaps.sum() <= 2
-            or gaps[twinned].sum() > 0.7 * gaps.sum()
-        )
-        return np.flatnonzero(possible), possible & odd & self.inside() & calm
-
-    def drop_surroundings(self) -> None:
-        """Leave out what repeats around a board without being tiles: its frame, or buttons."""
-        rim = self.inside() & ~self.inside(-1)
-        for kind in self.members():
-            is_frame = self.is_plain(kind) and rim[kind].sum() > 0.8 * rim.sum()
-            if is_frame and len(self.members()) > 2:
-                self.reject(kind)
-        kinds = self.members()
-        details = np.array([np.median(self.cells.detail[kind]) for kind in kinds])
-        faces = np.array([self.face_share(kind) for kind in kinds])
-        typical = (details >= 0.5 * np.median(details) * self.has_pictures) & (faces > 0.3)
-        for index in np.argsort([len(kind) for kind in kinds], kind="stable"):
-            kind = kinds[index]
-            others = [k for k, is_so in zip(kinds, typical, strict=True) if is_so and k is not kind]
-            if len(others) < 2 or self.around(np.concatenate(others))[kind].any():
-                continue
-            if not typical[index] or not self.around(np.concatenate(others), 1)[kind].any():
-                if typical[index] and self.has_face and faces[index] > 0.7:
-                    continue
-                self.reject(kind)
-                typical[index] = False
-
-    def include_sockets(self) -> None:
-        """Empty cells that are drawn as places for tiles belong to the board."""
-        for group in self.groups:
-            empty = len(group) > 3 and not self.settled[group].any() and self.is_plain(group)
-            drawn = (self.cells.edges[group] > EDGE).all(axis=1).mean() > 0.9
-            if empty and drawn and self.cells.likely_tile[group].all():
-                self.accept(group, EMPTY)
-
-    def reading(self) -> Reading:
-        inside = self.inside()
-        places = self.cells.places[inside]
-        start, shape = places.min(axis=0), np.ptp(places, axis=0) + 1
-        kinds, doubtful = np.full(shape, EMPTY), np.zeros(shape, bool)
-        at = tuple((places - start).T)
-        kinds[at], doubtful[at] = self.kinds[inside], self.doubtful[inside]
-        return Reading(self.cells.grid.part(*start.tolist(), *shape.tolist()), kinds, doubtful)
+    labels = groups.labels()
+    kinds = _spread(np.select([is_rainbow, is_obstacle], [RAINBOW, WALL], labels), tiles, EMPTY)
+    kinds[~tiles & (chances[..., OBSTACLE] > chances[..., NOTHING])] = WALL
+    if traits.collapses and not traits.refills:
+        kinds[floating(kinds) & unsure] = EMPTY
+    specials = _spread(is_special, tiles, False)
+    doubtful = _spread(groups.doubtful | is_obstacle, tiles, False) | specials | unsure
+    kept = _main_part(kinds, 1 if traits.has_kinds else 4)
+    # A button beside the board may pass for a tile or a wall, but not for one of a sure kind.
+    anchors = kept & _spread(np.isin(labels, labels[~unsure[tiles]]), tiles, False)
+    anchors &= chances[..., TILE] > 0.5
+    anchors |= kept & (chances[..., OBSTACLE] > sigmoid(SURE))
+    if not anchors.any():
+        return None
+    doubtful |= ~kept & (kinds != EMPTY)
+    kinds[~kept] = EMPTY
+    grid, index = found.grid.around(anchors)
+    kinds, doubtful = kinds[index], doubtful[index]
+    if traits.refills:
+        doubtful |= in_lines(kinds)
+    elif traits.collapses:
+        doubtful |= floating(kinds)
+    return Reading(grid, kinds, doubtful, (specials & kept)[index])

@@ -1,111 +1,151 @@
-"""Reading the likeliest board in a picture, and refusing one that cannot be trusted."""
+"""Finding the likeliest board in a picture, and refusing one that cannot be trusted."""
 
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from functools import cache, cached_property
 
-import cv2
 import numpy as np
 
 from tilelab._level.families import Traits
 from tilelab._level.keys import MAX_COLORS
-from tilelab._scan.board import EMPTY, Board, Cells, Reading, cut_cells
-from tilelab._scan.kinds import groupings
-from tilelab._scan.lattice import Array, Grid, GridCandidate, candidate_for, grid_candidates
-from tilelab._scan.settling import settle_colors, settle_link
+from tilelab._scan.board import EMPTY, Reading, read_board
+from tilelab._scan.grids import Array, Box, Grid, mapped, scaling
+from tilelab._scan.placing import SMALLEST_CELL, Placing, Survey, placings, survey
+from tilelab._scan.straightening import perspective
 
 Size = tuple[int, int]
 
-_FEWEST_TILES = 8
-_SMALLEST_CELL = 12  # pixels
-_MOST_SIDE = 64
-_MOST_DOUBT = 0.2  # of the tiles
+_FEWEST_TILES, _MOST_SIDE = 8, 64
+#: The shares of the tiles that may be in doubt: unless the user has vouched for a board, and if so.
+_MOST_DOUBT, _MOST_VOUCHED_DOUBT = 0.3, 0.6
 _WORKING_PIXELS = 600_000
-_FEW_DOUBTS = 4
+#: No other grid is tried once this share of a reading's tiles are sure.
+_CONVINCING, _MOST_GRIDS = 0.93, 3
 
 
-def _best_reading(cells: Cells, traits: Traits) -> Reading | None:
-    """By the whole of each cell, unless going by their middles leaves far less doubt."""
-    best = None
-    for grouping in groupings(cells.looks, cells.likely_tile, in_pairs=traits.has_kinds):
-        board = Board(cells, grouping)
-        if len(board.members()) < 2:
-            continue
-        board.drop_surroundings()
-        if traits.has_kinds:
-            settle_link(board)
-        else:
-            settle_colors(board, falls=traits.collapses)
-        reading = board.reading()
-        if best is None or 2 * reading.doubtful.sum() < best.doubtful.sum():
-            best = reading
-        if best.doubtful.sum() <= _FEW_DOUBTS:
-            break
+def _is_credible(reading: Reading, traits: Traits, is_vouched: bool) -> bool:
+    counts = np.unique(reading.kinds[reading.kinds >= 0], return_counts=True)[1]
+    tiles, doubts = counts.sum(), (reading.doubtful & ~reading.specials).sum()
+    if max(reading.kinds.shape) > _MOST_SIDE or len(counts) < 2:
+        return False
+    if not traits.has_kinds and len(counts) > MAX_COLORS:
+        return False
+    if is_vouched:
+        return bool(doubts <= _MOST_VOUCHED_DOUBT * max(tiles, _FEWEST_TILES))
+    is_large = tiles >= _FEWEST_TILES and min(reading.kinds.shape) > 1
+    return bool(is_large and doubts <= _MOST_DOUBT * tiles and 2 * (counts == 1).sum() < tiles)
+
+
+def _best(readings: Iterable[Reading], traits: Traits, is_vouched: bool) -> Reading | None:
+    """The credible one whose sure tiles cover most; of two that are about as good, the first."""
+    best, most = None, 0.0
+    for reading in readings:
+        sure = np.count_nonzero((reading.kinds >= 0) & (reading.specials | ~reading.doubtful))
+        area = sure * reading.grid.pitch.prod()
+        if area > 1.05 * most and _is_credible(reading, traits, is_vouched):
+            best, most = reading, area
+            if not is_vouched and sure >= _CONVINCING * np.count_nonzero(reading.kinds != EMPTY):
+                break
     return best
 
 
-def _credible_reading(
-    pixels: Array, candidate: GridCandidate, traits: Traits, guided: bool
-) -> Reading | None:
-    """A user who gave the size has vouched for a board, so it may be smaller and less sure."""
-    places = np.argwhere(candidate.tiles)
-    if not len(places) or np.ptp(places, axis=0).max() >= _MOST_SIDE:
-        return None
-    if min(candidate.grid.cell_width, candidate.grid.cell_height) < _SMALLEST_CELL:
-        return None
-    if (reading := _best_reading(cut_cells(pixels, candidate), traits)) is None:
-        return None
-    tiles = reading.kinds[reading.kinds >= 0]
-    if not 1 < len(set(tiles)) <= (len(tiles) if traits.has_kinds else MAX_COLORS):
-        return None
-    doubt = reading.doubtful.sum() / len(tiles)
-    if guided:
-        return reading if doubt <= 2.5 * _MOST_DOUBT else None
-    large = len(tiles) >= _FEWEST_TILES and min(reading.kinds.shape) > 1
-    return reading if large and doubt <= _MOST_DOUBT / (4 if candidate.composite else 1) else None
+class Area:
+    """A box of a picture, with the grids that it may have."""
+
+    def __init__(self, pixels: Array, box: Box) -> None:
+        self._pixels, self._box = pixels, box
+        self._surveys: dict[int, Survey | None] = {}
+
+    @cached_property
+    def _placings(self) -> list[Placing]:
+        """The likeliest first."""
+        pixels, box = self._pixels, self._box
+        found = list(placings(pixels, box, np.eye(3), _WORKING_PIXELS))
+        left, top, right, bottom = map(int, box)
+        if (view := perspective(pixels[top:bottom, left:right])) is not None:
+            found += placings(pixels, box, scaling(1, 1, left, top) @ view, _WORKING_PIXELS)
+        return sorted(found, key=lambda placing: -placing.merit)
+
+    def _grids(self) -> Iterator[Grid]:
+        for placing in self._placings[:_MOST_GRIDS]:
+            if placing.merit > self._placings[0].merit / 4:
+                yield placing.grid
+        left, top, right, bottom = self._box
+        if (right - left) * (bottom - top) > 3 * _WORKING_PIXELS:  # small tiles on a large screen
+            finer = placings(self._pixels, self._box, np.eye(3), 4 * _WORKING_PIXELS)
+            yield from (placing.grid for placing in sorted(finer, key=lambda p: -p.merit)[:1])
+
+    def readings(self, traits: Traits) -> Iterator[Reading]:
+        """On the likeliest grids."""
+        for number, grid in enumerate(self._grids()):
+            if number not in self._surveys:
+                self._surveys[number] = survey(self._pixels, grid, self._box)
+            if (found := self._surveys[number]) and (
+                read := read_board(self._pixels, found, traits)
+            ):
+                yield read
+
+    def filled_by(self, size: Size) -> Grid:
+        left, top, right, bottom = self._box
+        return Grid(scaling((right - left) / size[1], (bottom - top) / size[0], left, top), *size)
+
+    def reading_on(self, grid: Grid, traits: Traits) -> Iterator[Reading]:
+        found = survey(self._pixels, grid, self._box) if grid.pitch.min() >= SMALLEST_CELL else None
+        if found and (reading := read_board(self._pixels, found, traits)):
+            yield reading
 
 
 def _fitted(reading: Reading, size: Size, whole: Grid, traits: Traits) -> Reading | None:
-    """The reading at the size that the user gave, with empty cells added, if it can have it.
+    """The reading with empty cells added, or doubtful edges cut off, to give it this size.
 
-    `whole` is the grid of that size which fills the picture.
+    `whole` is the grid of that size which fills the crop, or the picture.
     """
-    grid, spare = reading.grid, np.subtract(size, reading.kinds.shape)
-    if spare.min() < 0:
-        return None
-    pitch = np.array([grid.cell_height, grid.cell_width])
-    fills = abs(np.divide([whole.cell_height, whole.cell_width], pitch) - 1) * size < 0.9
-    by_rules = [spare[0], 0] if traits.collapses else spare // 2
-    before = np.where(fills, np.clip(np.round([grid.y, grid.x] / pitch), 0, spare), by_rules)
-    margins = np.column_stack([before, spare - before]).astype(int)
-    guessed = not traits.collapses and bool(spare[~fills].any())
-    return Reading(
-        grid.part(-int(before[0]), -int(before[1]), *size),
-        np.pad(reading.kinds, margins, constant_values=EMPTY),
-        np.pad(reading.doubtful, margins, constant_values=guessed),
+    sure = (reading.kinds >= 0) & ~reading.doubtful
+    start = mapped(np.linalg.inv(reading.grid.matrix), whole.corners[0])[::-1]
+    fills = abs(whole.pitch / reading.grid.pitch - 1)[::-1] * size < 0.9
+    firsts, guessed = [], False
+    for axis, (own, wanted) in enumerate(zip(reading.kinds.shape, size, strict=True)):
+        if (spare := wanted - own) < 0:
+            counts = np.convolve(sure.sum(axis=1 - axis), np.ones(wanted), "valid")
+            if counts.max() < sure.sum() - (-spare) * size[1 - axis] / 3:
+                return None
+            firsts.append(int(counts.argmax()))
+        elif fills[axis]:
+            firsts.append(int(np.clip(round(start[axis]), -spare, 0)))
+        elif traits.collapses:
+            firsts.append((-spare, 0)[axis])
+        else:
+            firsts.append(-(spare // 2))
+            guessed |= spare > 0
+    margin = max(size)
+    index = tuple(
+        slice(margin + n, margin + n + side) for n, side in zip(firsts, size, strict=True)
     )
+    fields = zip(reading[1:], (EMPTY, guessed, False), strict=True)
+    padded = (np.pad(field, margin, constant_values=added)[index] for field, added in fields)
+    return Reading(reading.grid.part(firsts[0], firsts[1], *size), *padded)
 
 
-def _likeliest(pixels: Array, spread: float, count: int) -> Iterator[GridCandidate]:
-    yield from grid_candidates(pixels, spread, _WORKING_PIXELS)[:count]
-    if pixels.shape[0] * pixels.shape[1] > 4 * _WORKING_PIXELS:  # small tiles on a large screen
-        yield from grid_candidates(pixels, spread, 4 * _WORKING_PIXELS)[:count]
+class Finder:
+    """A picture, with any hints. What it has found serves for each family that is tried."""
 
+    def __init__(self, pixels: Array, crop: Box | None, size: Size | None) -> None:
+        self._whole = Area(pixels, (0, 0, pixels.shape[1], pixels.shape[0]))
+        self._crop, self._size = crop, size
+        self.board = cache(self._board)
+        self._cropped = Area(pixels, crop) if crop else self._whole
 
-def find_board(rgb: Array, traits: Traits, size: Size | None) -> Reading | None:
-    """None if the picture shows no board, of this size, that can be read."""
-    pixels = cv2.cvtColor(rgb, cv2.COLOR_RGB2YCrCb)
-    spread = 0.25 if traits.has_kinds else 0.17
-    if size is None:
-        likeliest = _likeliest(pixels, spread, 1)
-        readings = (_credible_reading(pixels, c, traits, False) for c in likeliest)
-        return next(filter(None, readings), None)
-    whole = Grid(0, 0, pixels.shape[1] / size[1], pixels.shape[0] / size[0], *size)
-    found = list(islice(_likeliest(pixels, spread, 3), 3))
-    smaller = None
-    for candidate in *found[:1], candidate_for(pixels, whole, spread), *found[1:]:
-        if reading := _credible_reading(pixels, candidate, traits, True):
-            if reading.kinds.shape == size:
-                return reading
-            if not smaller and (candidate.grid == whole or candidate is found[0]):
-                smaller = _fitted(reading, size, whole, traits)
-    return smaller
+    def _board(self, traits: Traits) -> Reading | None:
+        """Hints never spoil a reading: one that needs none, and agrees with them, stands."""
+        crop, size, area = self._crop, self._size, self._cropped
+        unaided = _best(self._whole.readings(traits), traits, False)
+        if unaided and crop and not unaided.grid.within(crop).all():
+            unaided = None
+        if not (crop or size) or (unaided and unaided.kinds.shape == size):
+            return unaided
+        found = [unaided] if unaided else []
+        found += area.readings(traits)
+        if size:
+            whole = area.filled_by(size)
+            found += area.reading_on(whole, traits)
+            found = list(filter(None, (_fitted(each, size, whole, traits) for each in found)))
+        return _best(found, traits, bool(size))

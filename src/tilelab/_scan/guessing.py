@@ -1,56 +1,65 @@
-"""Which rules a board that was read must be played by, where that is plain."""
+"""Which rules a board is played by, where the picture makes that plain.
+
+Link has many kinds, in pairs. Swap leaves no three in a line. Tap's tiles have fallen.
+"""
+
+from collections.abc import Callable
 
 import numpy as np
 
+from tilelab._errors import LevelError
 from tilelab._level.keys import MAX_COLORS
-from tilelab._scan.lattice import Array
+from tilelab._messages import Message
+from tilelab._scan.board import EMPTY, RAINBOW, Reading, floating, in_lines
+from tilelab._scan.grids import Array
 
-#: So many lines of three would be there by chance, before their absence says anything.
-_EXPECTED_LINES = 2.5
-_MOST_TAP_COLORS = 6
-
-
-def _triples(kinds: Array) -> tuple[Array, Array, Array]:
-    """The cells of each three in a line, as their firsts, seconds and thirds."""
-    first, second, third = (
-        np.concatenate([kinds[:, n : n - 2 or None].ravel(), kinds[n : n - 2 or None].ravel()])
-        for n in range(3)
-    )
-    return first, second, third
-
-
-def in_lines(kinds: Array) -> Array:
-    """Which tiles are among three alike in a line."""
-    found = np.zeros(kinds.shape, bool)
-    for lines, marks in (kinds, found), (kinds.T, found.T):
-        middles = (lines[:, 1:-1] >= 0) & (lines[:, :-2] == lines[:, 1:-1])
-        middles &= lines[:, 2:] == lines[:, 1:-1]
-        for start in range(3):
-            marks[:, start : start - 2 or None] |= middles
-    return found
+_RULES = "link", "line", "samegame"
+_PLAIN = 0.85
+#: For each of those, roughly how usual it is to have 2, 3 and so on kinds.
+_BY_KINDS = np.array(
+    [
+        [0.01, 0.01, 0.04, 0.08, 0.1, 0.1, 0.2, 0.2],
+        [0.001, 0.03, 0.3, 1, 1, 0.7, 0.1, 0.03],
+        [0.05, 0.6, 0.6, 1, 0.2, 0.02, 0.01, 0.01],
+    ]
+)
+#: The same for a full board, one with fallen tiles and gaps above, and one with floating tiles.
+_FULL, _FALLEN, _FLOATING = np.array([[0.6, 0.7, 0.5], [0.02, 0.02, 0.5], [0.4, 0.3, 0.002]])
+#: The same for a small board that is full.
+_SMALL = np.array([1, 1, 0.25])
+#: The chance that a board breaks its family's habit, or is misread so that it seems to.
+_EXCEPTION = 0.01
 
 
-def floating(kinds: Array) -> Array:
-    """Which tiles have an empty cell below them."""
-    return (kinds >= 0) & np.pad(kinds[1:] < 0, ((0, 1), (0, 0)))
+def _counts(kinds: Array) -> Array:
+    return np.unique(kinds[kinds >= 0], return_counts=True)[1]
 
 
-def guess_rules(kinds: Array) -> str | None:
-    """Link has many kinds, in pairs; swap never leaves three in a line; tap's tiles have fallen."""
-    counts = np.unique(kinds[kinds >= 0], return_counts=True)[1]
-    if len(counts) > MAX_COLORS:
+def _chances(kinds: Array) -> Array:
+    counts, occupied = _counts(kinds), kinds >= 0
+    triples = sum((line[:-2] & line[1:-1] & line[2:]).sum() for line in (occupied, occupied.T))
+    none_by_chance = np.exp(-0.8 * triples * ((counts / counts.sum()) ** 3).sum())
+    has_lines = in_lines(kinds).any()
+    by_lines = np.array([1, _EXCEPTION, 1]) if has_lines else none_by_chance ** np.array([1, 0, 1])
+    even_by_chance = 2.0 ** (1 - len(counts))
+    by_pairs = [_EXCEPTION, 1, 1] if (counts % 2).any() else [1, even_by_chance, even_by_chance]
+    by_gaps = _FULL if EMPTY not in kinds else _FLOATING if floating(kinds).any() else _FALLEN
+    by_size = _SMALL if kinds.size < 60 and EMPTY not in kinds else 1
+    by_rainbows = [_EXCEPTION, 1, _EXCEPTION] if RAINBOW in kinds else 1
+    chances = _BY_KINDS[:, len(counts) - 2] * by_lines * by_pairs * by_gaps * by_size * by_rainbows
+    return chances / chances.sum()
+
+
+def guess_rules(read: Callable[[str], Reading | None]) -> str:
+    """`read` gives the board under some rules. With no board, any rules will do."""
+    link = read("link")
+    if link and (_counts(link.kinds) > 1).sum() > MAX_COLORS:
         return "link"
-    triples = np.count_nonzero(np.min(_triples(kinds), axis=0) >= 0)
-    expected = triples * ((counts / counts.sum()) ** 3).sum()
-    in_pairs, has_lines = not (counts % 2).any(), in_lines(kinds).any()
-    if in_pairs:
-        if not has_lines and expected > 3 * _EXPECTED_LINES:
-            return "line"
-        return (
-            "link"
-            if len(counts) > _MOST_TAP_COLORS or (has_lines and floating(kinds).any())
-            else None
-        )
-    if not has_lines:
-        return "line" if expected > _EXPECTED_LINES or (kinds >= 0).all() else None
-    return "samegame" if len(counts) <= _MOST_TAP_COLORS and not floating(kinds).any() else None
+    # Colours can merge a link board's kinds, but never make them come in pairs where they do not.
+    is_paired = link and not (_counts(link.kinds) % 2).any() and not link.doubtful.any()
+    reading = link if is_paired else read("line") or read("samegame") or link
+    if reading is None or len(_counts(reading.kinds)) > MAX_COLORS:
+        return "link"
+    if (chances := _chances(reading.kinds)).max() < _PLAIN:
+        raise LevelError(Message("scan_needs_rules"))
+    return _RULES[int(chances.argmax())]

@@ -6,7 +6,7 @@ import re
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,10 +16,14 @@ from tilelab._errors import LevelError
 from tilelab._extras import require_extra
 from tilelab._level import Level
 from tilelab._level.cells import EMPTY, HOLE
+from tilelab._level.families import Traits
 from tilelab._level.field_errors import at, short_repr
 from tilelab._level.model import resolved
 from tilelab._level.values import as_integer, unwrapped
 from tilelab._messages import Message, message_of
+
+if TYPE_CHECKING:
+    from tilelab._scan.board import Reading
 
 Picture = str | os.PathLike[str] | bytes | IO[bytes] | Image.Image | NDArray[Any]
 
@@ -125,10 +129,8 @@ def open_picture(picture: Picture) -> Image.Image:
         raise LevelError(error.strerror or str(error)) from None
 
 
-def _crop_box(crop: Sequence[int] | None, picture: Image.Image) -> tuple[int, int, int, int]:
+def _crop_box(crop: Sequence[int], picture: Image.Image) -> tuple[int, int, int, int]:
     """(left, top, right, bottom), within the picture."""
-    if crop is None:
-        return 0, 0, *picture.size
     given = unwrapped(crop)
     numbers = [as_integer(part) for part in given] if isinstance(given, list | tuple) else []
     whole = [number for number in numbers if number is not None and number >= 0]
@@ -140,65 +142,65 @@ def _crop_box(crop: Sequence[int] | None, picture: Image.Image) -> tuple[int, in
     return x, y, min(x + width, picture.width), min(y + height, picture.height)
 
 
-def _with_guessed_rules(
-    picture: Image.Image, size: Sequence[int] | None, crop: Sequence[int] | None
-) -> Level:
-    try:
-        level = read_picture(picture, "line", size, crop)
-    except LevelError:
-        level = read_picture(picture, "link", size, crop)
-    from tilelab._scan.guessing import guess_rules
+def _traits_of(rules: str) -> Traits:
+    return resolved(Level(rules=rules, size=(1, 1))).traits
 
-    kinds = [[int(name) if name.isdigit() else -1 for name in row] for row in resolved(level).cells]
-    if (rules := guess_rules(np.array(kinds))) is None:
-        raise LevelError(Message("scan_needs_rules"))
-    level = read_picture(picture, rules, size, crop)
-    return level.replace(meta={**level.meta, "rules_guessed": True})
+
+def _not_found(size: tuple[int, int] | None, has_crop: bool) -> LevelError:
+    """It asks only for the hints that were not given."""
+    board = Message("sized_board", rows=size[0], cols=size[1]) if size else Message("any_board")
+    lacking = ["size"] * (size is None) + ["crop"] * (not has_crop)
+    advice = Message(f"scan_give_{'_and_'.join(lacking) or 'nothing'}")
+    return LevelError(Message("no_board_found", board=board, advice=advice))
+
+
+def _places(reading: "Reading", traits: Traits) -> dict[str, Any]:
+    """The keys of `meta` that say where things are."""
+    grid = reading.grid
+    start = grid.corners.mean(axis=0) - grid.pitch * (grid.cols, grid.rows) / 2
+    numbers = *start.round(2), *grid.pitch.round(3)
+    places = {
+        "doubtful": np.argwhere(reading.doubtful),
+        "grid": dict(zip(("x", "y", "cell_width", "cell_height"), numbers, strict=True)),
+    }
+    places |= {} if grid.is_upright else {"corners": grid.corners.round(2)}
+    if traits.refills and reading.specials.any():
+        places["specials"] = np.argwhere(reading.specials)
+    return places
 
 
 def read_picture(
     picture: Image.Image, rules: str | None, size: Sequence[int] | None, crop: Sequence[int] | None
 ) -> Level:
     """`scan`, for a picture from `open_picture`."""
-    if rules is None:
-        return _with_guessed_rules(picture, size, crop)
-    expected = Level(rules=rules, size=(1, 1) if size is None else size)
-    traits = resolved(expected).traits
-    box = _crop_box(crop, picture)
+    shape = None if size is None else Level(rules=rules or "link", size=size).shape
+    traits = None if rules is None else _traits_of(rules)
+    box = None if crop is None else _crop_box(crop, picture)
     require_extra("scan", "cv2")
     import cv2
 
     from tilelab._scan import board
-    from tilelab._scan.finding import find_board
+    from tilelab._scan.finding import Finder
+    from tilelab._scan.guessing import guess_rules
 
-    shape = None if size is None else expected.shape
-    threads = cv2.getNumThreads()
+    threads, meta = cv2.getNumThreads(), dict[str, Any]()
     cv2.setNumThreads(1)  # the steps are too small for more to help
     try:
-        reading = find_board(np.asarray(picture.crop(box)), traits, shape)
+        finder = Finder(np.asarray(picture), box, shape)
+        if rules is None:
+            rules, meta["rules_guessed"] = guess_rules(lambda r: finder.board(_traits_of(r))), True
+        reading = finder.board(traits := traits or _traits_of(rules))
     finally:
         cv2.setNumThreads(threads)
     if reading is None:
-        wanted = Message("sized_board", rows=shape[0], cols=shape[1]) if shape else None
-        raise LevelError(Message("no_board_found", board=wanted or Message("any_board")))
+        raise _not_found(shape, box is not None)
     # With refills, a game at rest has a tile in every cell that is not a hole.
-    names = {board.EMPTY: HOLE if traits.refills else EMPTY, board.WALL: HOLE}
-    rows = reading.kinds.tolist()
-    grid = reading.grid
-    return Level(
-        [[names.setdefault(kind, str(len(names) - 1)) for kind in row] for row in rows],
-        rules=rules,
-        meta={
-            "doubtful": np.argwhere(reading.doubtful),
-            "grid": {
-                "x": round(grid.x + box[0], 2),
-                "y": round(grid.y + box[1], 2),
-                "cell_width": round(grid.cell_width, 3),
-                "cell_height": round(grid.cell_height, 3),
-            },
-            "image": {"width": picture.width, "height": picture.height},
-        },
-    )
+    names = {board.EMPTY: HOLE if traits.refills else EMPTY, board.WALL: HOLE, board.RAINBOW: "*"}
+    rows = [
+        [names.setdefault(k, str(len(names) - 2)) for k in row] for row in reading.kinds.tolist()
+    ]
+    meta["image"] = {"width": picture.width, "height": picture.height}
+    return Level(rows, rules=rules, meta=_places(reading, traits) | meta)
 
 
 def scan(

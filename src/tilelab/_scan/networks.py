@@ -1,0 +1,104 @@
+"""Three small networks, which tools/scan_training fits to generated pictures. See docs/scan.md."""
+
+from functools import cache
+from importlib import resources
+from typing import NamedTuple
+
+import numpy as np
+
+from tilelab._scan.grids import Array
+
+#: The cell network sees a cell as a square of so many pixels, with this margin around it.
+SIDE, MARGIN = 24, 4
+NOTHING, TILE, OBSTACLE = range(3)
+#: The strides of its convolutions, and the sizes of its outputs, in the order of `Looks`.
+STRIDES = 2, 2, 1, 2
+OUTPUTS = 3, 2, 1, 4, 32, 16
+OCCUPANCY_BLOCKS = 2
+_CELLS_AT_ONCE = 48
+
+
+class Looks(NamedTuple):
+    """What the cell network says of some cells."""
+
+    #: Logits, of NOTHING, TILE and OBSTACLE; and of a special and a rainbow.
+    contents: Array
+    specials: Array
+    #: The logit that there are tiles here of the cell's size, wherever they lie.
+    fit: Array
+    #: How far those lie across and down, as complex numbers that turn once for a whole cell.
+    phases: Array
+    #: Unit vectors, near for tiles of one kind: by their whole picture, and by their colour.
+    form: Array
+    color: Array
+    #: The last hidden layer.
+    hidden: Array
+
+    def at(self, index: object) -> "Looks":
+        return Looks(*(field[index] for field in self))
+
+
+@cache
+def weights() -> dict[str, Array]:
+    with resources.files(__package__).joinpath("weights.npz").open("rb") as file:
+        return {name: values.astype(np.float32) for name, values in np.load(file).items()}
+
+
+def sigmoid(logits: Array) -> Array:
+    return (1 + np.tanh(logits / 2)) / 2
+
+
+def softmax(logits: Array) -> Array:
+    powers = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return powers / powers.sum(axis=-1, keepdims=True)
+
+
+def unit(vectors: Array) -> Array:
+    return vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-9)
+
+
+def _dense(name: str, inputs: Array) -> Array:
+    return inputs @ weights()[f"{name}.weight"].T + weights()[f"{name}.bias"]
+
+
+def _convolved(name: str, maps: Array, stride: int = 1) -> Array:
+    """Rectified. `maps` are by item, row, column and channel."""
+    kernel = weights()[f"{name}.weight"].transpose(2, 3, 1, 0)
+    padded = np.pad(maps, [(0, 0), (1, 1), (1, 1), (0, 0)])
+    windows = np.lib.stride_tricks.sliding_window_view(padded, kernel.shape[:3], (1, 2, 3))
+    windows = windows[:, ::stride, ::stride]
+    sums = windows.reshape(-1, kernel[..., 0].size) @ kernel.reshape(-1, kernel.shape[3])
+    return np.maximum(sums + weights()[f"{name}.bias"], 0).reshape(*windows.shape[:3], -1)
+
+
+def _hidden(patches: Array) -> Array:
+    maps = patches.astype(np.float32) / 64 - 2
+    for number, stride in enumerate(STRIDES):
+        maps = _convolved(f"cell.layers.{number}", maps, stride)
+    return np.maximum(_dense("cell.hidden", maps.reshape(len(maps), -1)), 0)
+
+
+def look_at(patches: Array) -> Looks:
+    """`patches` are a list of RGB squares."""
+    parts = np.array_split(patches, len(patches) // _CELLS_AT_ONCE + 1)
+    hidden = np.concatenate(list(map(_hidden, parts)))
+    outputs = np.split(_dense("cell.outputs", hidden), np.cumsum(OUTPUTS[:-1]), axis=1)
+    contents, specials, fit, phases, form, color = outputs
+    phases = phases[:, :2] + 1j * phases[:, 2:]
+    return Looks(contents, specials, fit[:, 0], phases, unit(form), unit(color), hidden)
+
+
+def occupancy_logits(features: Array) -> Array:
+    """From each cell's features, and those of its neighbours, its row and its column."""
+    maps = _convolved("occupancy.first", features[None])
+    for number in range(OCCUPANCY_BLOCKS):
+        lines = (np.broadcast_to(maps.max(axis, keepdims=True), maps.shape) for axis in (1, 2))
+        maps = maps + _convolved(f"occupancy.blocks.{number}", np.concatenate([maps, *lines], 3))
+    return _dense("occupancy.outputs", maps[0])
+
+
+def pair_logits(features: Array) -> Array:
+    """That two tiles are of one kind."""
+    for number in range(2):
+        features = np.maximum(_dense(f"pair.layers.{number}", features), 0)
+    return _dense("pair.outputs", features)[:, 0]
