@@ -65,14 +65,20 @@ class Area:
             found += placings(pixels, box, scaling(1, 1, left, top) @ view, _WORKING_PIXELS)
         return sorted(found, key=lambda placing: -placing.merit)
 
-    def _grids(self) -> Iterator[Grid]:
-        for placing in self._placings[:_MOST_GRIDS]:
-            if placing.merit > self._placings[0].merit / 4:
-                yield placing.grid
+    @cached_property
+    def _finer(self) -> Placing | None:
+        """The likeliest grid of small tiles, on a large screen."""
         left, top, right, bottom = self._box
-        if (right - left) * (bottom - top) > 3 * _WORKING_PIXELS:  # small tiles on a large screen
-            finer = placings(self._pixels, self._box, np.eye(3), 4 * _WORKING_PIXELS)
-            yield from (placing.grid for placing in sorted(finer, key=lambda p: -p.merit)[:1])
+        if (right - left) * (bottom - top) <= 3 * _WORKING_PIXELS:
+            return None
+        found = placings(self._pixels, self._box, np.eye(3), 4 * _WORKING_PIXELS)
+        return max(found, key=lambda placing: placing.merit, default=None)
+
+    def _grids(self) -> Iterator[Grid]:
+        likeliest = self._placings[:_MOST_GRIDS]
+        yield from (each.grid for each in likeliest if each.merit > likeliest[0].merit / 4)
+        if self._finer:
+            yield self._finer.grid
 
     def readings(self, traits: Traits) -> Iterator[Reading]:
         """On the likeliest grids."""
