@@ -95,7 +95,7 @@ def test_a_turn_outlives_its_game(clone):
 
     turn = clone(first_turn())
     gc.collect()
-    assert turn._engine.rules["script"] == turn._engine._setup._script.ctypes.data
+    assert turn._engine.rules["script"] == turn._engine._setup.script.ctypes.data
     assert turn.events == first_turn().events
 
 

@@ -279,7 +279,9 @@ def test_a_replay_does_not_depend_on_earlier_requests(api, one, valid):
 )
 def test_a_wrong_method_is_told_from_a_wrong_path(api, url, method, path, status, allow):
     response = api.request(method, url + path)
-    assert refusal(response, status) and response.headers.get("allow") == allow
+    assert refusal(response, status)
+    # Newer versions of FastAPI allow HEAD wherever GET is allowed.
+    assert response.headers.get("allow") in (allow, f"{allow}, HEAD")
 
 
 def test_moves_come_with_the_board_that_they_are_on(api):
