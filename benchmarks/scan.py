@@ -10,10 +10,11 @@ import numpy as np
 from harness import cpu_seconds, parser, print_table
 
 import tilelab
+from tilelab._scan.canvas import corners_of
 from tilelab._scan.reading import open_picture
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
-from tests.scan.scoring import VERDICTS, corners_of, labelled, score
+from tests.scan.scoring import VERDICTS, labelled, score
 from tests.scan.shots import shot
 
 #: The reader is developed on seeds below this one.

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from tilelab._scan.canvas import corners_of, rectangle
+
 VERDICTS = "exact", "flagged", "refused", "wrong"  # from best to worst
 SYMBOLS = [".", "#", "*"]  # these are not kinds, so they cannot be renumbered
 
@@ -29,10 +31,6 @@ class Score:
     flagged_share: float | None = None
 
 
-def _rectangle(x, y, width, height):
-    return np.array([(x, y), (x + width, y), (x + width, y + height), (x, y + height)], float)
-
-
 def labelled(folder):
     """The pictures that a folder's boards.json describes."""
     for name, label in json.loads((folder / "boards.json").read_text()).items():
@@ -46,16 +44,8 @@ def labelled(folder):
             board = cells.tolist()
             if "origin_xy" in label:
                 extent = np.multiply(label["pitch_xy"], cells.shape[::-1])
-                corners = _rectangle(*label["origin_xy"], *extent)
+                corners = rectangle(*label["origin_xy"], *extent)
         yield Labelled(folder / name, label["rules"], board, corners, label.get("alike", ()))
-
-
-def corners_of(level):
-    """The outer corners of a reading's board in its picture."""
-    if "corners" in level.meta:
-        return np.array(level.meta["corners"], float)
-    grid, (rows, cols) = level.meta["grid"], level.shape
-    return _rectangle(grid["x"], grid["y"], cols * grid["cell_width"], rows * grid["cell_height"])
 
 
 def best_assignment(gains):
@@ -112,7 +102,7 @@ def _occupied(board):
 
 
 def _homography(shape, corners):
-    cells = _rectangle(0, 0, shape[1], shape[0])
+    cells = rectangle(0, 0, shape[1], shape[0])
     return cv2.getPerspectiveTransform(np.float32(cells), np.float32(corners))
 
 
@@ -120,7 +110,7 @@ def _middles(part):
     """The (x, y), in cells, of the middles of a part's corner cells."""
     rows, cols = part
     extent = cols.stop - cols.start - 1, rows.stop - rows.start - 1
-    return _rectangle(cols.start + 0.5, rows.start + 0.5, *extent)[None]
+    return rectangle(cols.start + 0.5, rows.start + 0.5, *extent)[None]
 
 
 def _aligned(level, read, true, corners):

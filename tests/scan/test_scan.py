@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-from tests.scan.shots import Look, distorted, render, verdict
+from tests.scan.scoring import Labelled, score
+from tests.scan.shots import Look, distorted, render
 from tilelab import LevelError, scan
 from tilelab._scan.reading import open_picture
 
@@ -29,6 +30,11 @@ LOOKS = {
     "balls": replace(TAP, art="balls", cleared=0.3),
     "swap with holes": replace(SWAP, cleared=0.1),
 }
+
+
+def verdict(level, board):
+    cells = [[{0: ".", -1: "#"}.get(cell, str(cell)) for cell in row] for row in board.tolist()]
+    return score(level, Labelled(None, level.rules, cells)).verdict
 
 
 @pytest.mark.parametrize("name", LOOKS)

@@ -3,9 +3,10 @@
 import numpy as np
 import pytest
 
-from tests.scan.scoring import corners_of, score
+from tests.scan.scoring import score
 from tests.scan.shots import shot
 from tilelab import LevelError, scan
+from tilelab._scan.canvas import corners_of
 from tilelab._scan.kinds import Kinds
 
 pytest.importorskip("cv2")

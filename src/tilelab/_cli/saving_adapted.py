@@ -10,15 +10,11 @@ from tilelab._cli.saving import check_output, check_writable, destination, unuse
 from tilelab._errors import LevelError, TilelabError
 from tilelab._files import real_path, write_atomically
 from tilelab._formats.adapters import Adapter
-from tilelab._formats.file_names import file_of, folded
+from tilelab._formats.file_names import file_of, folded, names_folder
 from tilelab._formats.reading import Entry
 from tilelab._formats.writing import dumps, format_of
 from tilelab._formats.writing_back import check_writes, differences, written_back
 from tilelab._level import Level
-
-
-def _is_folder(out: Path) -> bool:
-    return out.is_dir() or not (out.suffix or out.exists())
 
 
 def is_for_the_game(out: Path, items: Sequence[Entry]) -> bool:
@@ -40,7 +36,7 @@ def _destinations(out: Path, items: Sequence[Entry]) -> dict[Path, Path]:
                 f"{item.error}\nA game's file is written whole, so mend that level first, "
                 "or save the others as .jsonl"
             )
-    is_folder = _is_folder(out)
+    is_folder = names_folder(out)
     if len(sources) > 1 and not is_folder:
         raise TilelabError(f"{out}: several of the game's files are saved in a folder")
     paths = {source: out / source.name if is_folder else out for source in sources}
@@ -112,7 +108,7 @@ def saving_like(
     """
     check_writes(adapter)
     sources = {model.where: file_of(model.where) if model.where else out for model in models}
-    if is_folder := _is_folder(out):
+    if is_folder := names_folder(out):
         if not models[0].where:
             raise TilelabError(f"{out}: name a file, since the suffix of the game's is not known")
         out.mkdir(exist_ok=True)

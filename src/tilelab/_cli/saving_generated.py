@@ -9,6 +9,7 @@ from tilelab._cli.output import counted, failures_postponed, tell
 from tilelab._cli.saving import check_output, check_writable, unused
 from tilelab._errors import TilelabError
 from tilelab._files import is_replaceable, write_atomically
+from tilelab._formats.file_names import names_folder
 from tilelab._formats.saving import content_of
 from tilelab._formats.writing import format_of
 from tilelab._level import Level
@@ -22,7 +23,7 @@ def saving_generated(
     """Give a function that takes each of up to `count` levels."""
     if out is None:
         return nullcontext(lambda _: None)
-    if out.is_dir() or not (out.suffix or out.exists()):
+    if names_folder(out):
         return _in_folder(out, count)
     check_output(out, files)
     if format_of(out) != "jsonl" and count > 1:

@@ -9,7 +9,7 @@ from tilelab._errors import LevelError
 from tilelab._files import real_path, write_atomically
 from tilelab._formats.adapters import Format, adapter_for
 from tilelab._formats.exporting import are_ours, export
-from tilelab._formats.file_names import file_of, paths_in
+from tilelab._formats.file_names import file_of, names_folder, paths_in
 from tilelab._formats.reading import Entry, level_of, read_entries
 from tilelab._formats.saving import encoder, loadable
 from tilelab._formats.writing import format_of
@@ -23,7 +23,7 @@ def is_folder(out: Path, to: str | None) -> bool:
     """Whether `out` is to hold a file for each level. Raises `LevelError` if it can be neither."""
     if to not in (None, *FOLDER_FORMATS):
         raise LevelError(f"levels are converted to {', '.join(FOLDER_FORMATS)}, not {to!r}")
-    if out.is_dir() or not (out.suffix or out.exists()):
+    if names_folder(out):
         return True
     if (format := format_of(out)) != to and to is not None:
         raise LevelError(f"{out} is a .{format} file, so it cannot be saved as {to}")

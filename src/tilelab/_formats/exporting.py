@@ -8,7 +8,7 @@ from pathlib import Path
 from tilelab._errors import LevelError
 from tilelab._files import write_atomically
 from tilelab._formats.adapters import Adapter
-from tilelab._formats.file_names import file_of
+from tilelab._formats.file_names import file_of, names_folder
 from tilelab._formats.reading import Entry, read_entries
 from tilelab._formats.writing_back import check_writes, differences, written_back
 from tilelab._level import Level
@@ -52,7 +52,7 @@ def _in_place_of(before: list[Level], levels: list[Level]) -> list[Level]:
 def export(items: Sequence[Entry], out: Path, adapter: Adapter) -> list[Path]:
     """Save all the levels for the game, or none, and return each one's path."""
     check_writes(adapter)
-    is_folder = out.is_dir() or not (out.suffix or out.exists())
+    is_folder = names_folder(out)
     paths = _paths_in(out, items, adapter) if is_folder else [out] * len(items)
     levels: dict[Path, list[Level]] = {}
     for item, path in zip(items, paths, strict=True):

@@ -17,6 +17,11 @@ def file_of(where: str) -> Path:
     return bundled.path(str(path)) if str(path) in bundled.names() and not path.is_file() else path
 
 
+def names_folder(out: Path) -> bool:
+    """Whether an output is a folder: one that exists, or a new name with no suffix."""
+    return out.is_dir() or not (out.suffix or out.exists())
+
+
 def folded(path: Path) -> str:
     """The same for all names that are one file on Windows or macOS."""
     return unicodedata.normalize("NFC", str(path)).casefold()

@@ -36,6 +36,11 @@ class Reading(NamedTuple):
     #: Doubtful for a known reason: swap's specials, and tiles that are lit or partly covered.
     specials: Array
 
+    @property
+    def counts(self) -> Array:
+        """How many tiles each kind has."""
+        return np.unique(self.kinds[self.kinds >= 0], return_counts=True)[1]
+
 
 def in_lines(kinds: Array) -> Array:
     """Which tiles are among three alike in a line."""

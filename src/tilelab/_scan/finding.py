@@ -23,7 +23,7 @@ _CONVINCING, _MOST_GRIDS = 0.93, 3
 
 
 def _is_credible(reading: Reading, traits: Traits, is_vouched: bool) -> bool:
-    counts = np.unique(reading.kinds[reading.kinds >= 0], return_counts=True)[1]
+    counts = reading.counts
     tiles, doubts = counts.sum(), (reading.doubtful & ~reading.specials).sum()
     if max(reading.kinds.shape) > _MOST_SIDE or len(counts) < 2:
         return False

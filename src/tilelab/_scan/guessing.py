@@ -31,12 +31,8 @@ _SMALL = np.array([1, 1, 0.25])
 _EXCEPTION = 0.01
 
 
-def _counts(kinds: Array) -> Array:
-    return np.unique(kinds[kinds >= 0], return_counts=True)[1]
-
-
-def _chances(kinds: Array) -> Array:
-    counts, occupied = _counts(kinds), kinds >= 0
+def _chances(reading: Reading) -> Array:
+    kinds, counts, occupied = reading.kinds, reading.counts, reading.kinds >= 0
     triples = sum((line[:-2] & line[1:-1] & line[2:]).sum() for line in (occupied, occupied.T))
     none_by_chance = np.exp(-0.8 * triples * ((counts / counts.sum()) ** 3).sum())
     has_lines = in_lines(kinds).any()
@@ -53,13 +49,13 @@ def _chances(kinds: Array) -> Array:
 def guess_rules(read: Callable[[str], Reading | None]) -> str:
     """`read` gives the board under some rules. With no board, any rules will do."""
     link = read("link")
-    if link and (_counts(link.kinds) > 1).sum() > MAX_COLORS:
+    if link and (link.counts > 1).sum() > MAX_COLORS:
         return "link"
     # Colours can merge a link board's kinds, but never make them come in pairs where they do not.
-    is_paired = link and not (_counts(link.kinds) % 2).any() and not link.doubtful.any()
+    is_paired = link and not (link.counts % 2).any() and not link.doubtful.any()
     reading = link if is_paired else read("line") or read("samegame") or link
-    if reading is None or len(_counts(reading.kinds)) > MAX_COLORS:
+    if reading is None or len(reading.counts) > MAX_COLORS:
         return "link"
-    if (chances := _chances(reading.kinds)).max() < _PLAIN:
+    if (chances := _chances(reading)).max() < _PLAIN:
         raise LevelError(Message("scan_needs_rules"))
     return _RULES[int(chances.argmax())]

@@ -26,24 +26,23 @@ class Kinds:
         logits = logits.clip(-_MOST_EVIDENCE, _MOST_EVIDENCE)
         for (one, other), logit in zip(pairs.tolist(), logits.tolist(), strict=True):
             self._links[one][other] = self._links[other][one] = logit, 1
+        self._join_likely()
+
+    def _join_likely(self) -> None:
+        """The likeliest two first."""
         queue = [(-logit, one, other) for logit, one, other in self.neighbours() if logit > 0]
         heapq.heapify(queue)
         while queue:
             against, one, other = heapq.heappop(queue)
-            if (
-                one in self.members
-                and other in self.members
-                and self.evidence(one, other) == -against
-            ):
-                if (
-                    -against < _LARGE_JOINS
-                    and min(len(self.members[one]), len(self.members[other])) > 3
-                ):
-                    continue
-                kept = self.join(one, other)
-                for near in self._links[kept]:
-                    if (logit := self.evidence(kept, near)) > 0:
-                        heapq.heappush(queue, (-logit, kept, near))
+            if not {one, other} <= self.members.keys() or self.evidence(one, other) != -against:
+                continue  # a join has outdated it
+            smaller = min(len(self.members[one]), len(self.members[other]))
+            if smaller > 3 and -against < _LARGE_JOINS:
+                continue
+            kept = self.join(one, other)
+            for near in self._links[kept]:
+                if (logit := self.evidence(kept, near)) > 0:
+                    heapq.heappush(queue, (-logit, kept, near))
 
     def evidence(self, one: int, other: int) -> float:
         """The mean logit that two groups are one kind."""

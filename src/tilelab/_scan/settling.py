@@ -126,10 +126,9 @@ def settle_specials(kinds: Kinds, looks: Looks) -> tuple[Array, Array, Array]:
     """
     is_special, is_rainbow = (looks.specials > 0).T & _rare(kinds)
     is_special |= settle_colors(kinds, looks, is_special | is_rainbow)
-    is_rainbow |= _rare(kinds) & (looks.specials[:, 1] > _RAINBOW_LOGIT)
-    is_obstacle = (
-        _rare(kinds) & ~is_rainbow & (softmax(looks.contents)[:, OBSTACLE] > _OBSTACLE_CHANCE)
-    )
+    is_left = _rare(kinds)
+    is_rainbow |= is_left & (looks.specials[:, 1] > _RAINBOW_LOGIT)
+    is_obstacle = is_left & ~is_rainbow & (softmax(looks.contents)[:, OBSTACLE] > _OBSTACLE_CHANCE)
     for tiles in kinds.members.values():
         logits = looks.specials[tiles, 0]
         is_special[tiles] |= logits > max(0, np.median(logits) + SURE)

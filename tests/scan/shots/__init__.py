@@ -3,8 +3,8 @@
 `shot(seed)` draws any game, as nasty as a real one. `render(Look(...))` draws a given plain one.
 """
 
-from .plain import Look, distorted, render, verdict
+from .plain import Look, distorted, render
 from .scene import Shot, shot
 from .style import Style
 
-__all__ = ["Look", "Shot", "Style", "distorted", "render", "shot", "verdict"]
+__all__ = ["Look", "Shot", "Style", "distorted", "render", "shot"]

@@ -198,33 +198,3 @@ def distorted(image, scale=1.0, shift=(0, 0), quality=80):
     moved.paste(image.convert("RGBA").convert("RGB").resize(size, Image.BICUBIC), shift)
     moved.save(stream := io.BytesIO(), "JPEG", quality=quality)
     return stream.getvalue()
-
-
-def _trimmed(grid, blank):
-    rows, cols = np.nonzero(~blank)
-    return grid[rows.min() : rows.max() + 1, cols.min() : cols.max() + 1]
-
-
-def verdict(level, board):
-    """`exact` up to the kinds' names and empty margins, else `flagged` or `wrong`.
-
-    A reading is flagged only if every cell that is wrong is listed as doubtful.
-    """
-    read, board = np.array(level.board), np.array(board)
-    doubtful = np.zeros(read.shape, bool)
-    for cell in level.meta["doubtful"]:
-        doubtful[tuple(cell)] = True
-    if level.family == "swap":
-        read[read == "#"] = "."
-    if read.shape != board.shape:
-        blank = read == "."
-        read, doubtful = _trimmed(read, blank), _trimmed(doubtful, blank)
-        board = _trimmed(board, board == 0)
-    if read.shape != board.shape:
-        return "flagged" if doubtful.any() else "wrong"
-
-    def agree(cells):
-        pairs = {(".", 0), ("#", WALL), *zip(read[cells], board[cells], strict=True)}
-        return len(pairs) == len(dict(pairs)) == len({kind for _, kind in pairs})
-
-    return "exact" if agree(doubtful | True) else "flagged" if agree(~doubtful) else "wrong"
