@@ -24,10 +24,13 @@ Level(board=None, **keys)
 Level.replace(self, /, **changes)
 Level.to_dict(self)
 LinkIndex(board, *, seed=None, **options)
+LinkIndex.any_pair(self)
 LinkIndex.connect(self, first, second)
+LinkIndex.hint(self)
 LinkIndex.linked(self, first, second)
 LinkIndex.pairs(self)
 LinkIndex.remove(self, first, second)
+LinkIndex.shuffle(self, seed=None)
 LinkIndex.undo(self)
 LinkIndex.why_not(self, first, second)
 calibrate(levels, results, *, columns=None, encoding=None, games=None, seed=None, jobs=None, \
@@ -43,7 +46,7 @@ generate(examples, count, win_rate, *, bot='greedy', move_range=None, keep_outli
 games=None, seed=None, jobs=None, executor=None, progress=None, cancel=None)
 export(levels, out, *, target, platform=None, progress=None)
 groups(level)
-hint(game, *, bot=None)
+hint(game, *, bot=None, seed=0)
 last_winnable(game)
 load(source, *, rules=None, options=None, empty=None, wall=None, encoding=None, format=None)
 load_all(source, *, rules=None, options=None, empty=None, wall=None, encoding=None, format=None)
@@ -83,7 +86,7 @@ MEMBERS = {
     "Fault": "move reason",
     "Finding": "cells kind message remedy to_dict",
     "Game": """board carpet cleared copy covers floors goals jelly legal_moves level locks max_combo
-        moves_left outcome play record score seed timers turns undo""",
+        moves_left outcome play record score seed shuffles_left timers turns undo""",
     "Generated": "bot example games interval level reached target to_dict win_rate",
     "Goal": "color done met name needed piece",
     "Goals": """bombs carpet chocolate colors crates ingredients jelly lasers locks pieces
@@ -94,7 +97,7 @@ MEMBERS = {
         locks meta move_limit moves name options pieces portals queues refill replace rules seed
         shape size spawners spawns start_specials timers to_dict version weights""",
     "Link": "count index move path turns",
-    "LinkIndex": "board connect linked pairs remove shape tiles undo why_not",
+    "LinkIndex": "any_pair board connect hint linked pairs remove shape shuffle tiles undo why_not",
     "Playtest": """approximations attempts_per_win best_moves bot capped complete curve curve_exact
         effort examples exploded extra_moves games gaps goals interval max_moves mean_score
         move_limit moves_left moves_played name near_miss_rate others out_of_moves record same_deal

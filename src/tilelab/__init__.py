@@ -6,6 +6,8 @@ The names in `__all__`, and `tilelab.envs`, are the whole public interface.
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING
 
+from tilelab._displayed import Displayed as _Displayed
+
 if TYPE_CHECKING:
     from tilelab._engine.results import Event as Event
     from tilelab._engine.results import Goal as Goal
@@ -70,6 +72,8 @@ _EXPORTS = {
 _HOMES = {name: home for home, names in _EXPORTS.items() for name in names}
 
 __all__ = sorted(_HOMES)
+
+_Displayed._html_of = lambda value: _import_module("tilelab._lab.reports.notebook").html_of(value)
 
 
 def __dir__() -> list[str]:

@@ -88,3 +88,12 @@ def test_a_bot_counts_failed_recolorings_as_work():
     engine.play(state, player.choose(state, 0))
     trials = player.bot["work"] / (state["combo"] + state["extra_work"])
     assert state["capped"] and trials < 10 < moves
+
+
+def test_a_hint_follows_its_seed():
+    game = Game(Level(rules="line", size=(8, 8), colors=4))
+    hints = [tilelab.hint(game, bot="random", seed=seed) for seed in range(8)]
+    assert hints == [choose(game, "random", seed) for seed in range(8)]
+    assert len(set(hints)) > 1 and tilelab.hint(game, bot="random") == hints[0]
+    with pytest.raises(tilelab.LevelError, match="seed"):
+        tilelab.hint(game, seed=-1)

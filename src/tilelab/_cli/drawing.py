@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from rich.text import Text
 
-from tilelab._cli.output import console, counted, escaped, show
+from tilelab._cli.output import console, escaped, show
 from tilelab._game.game import Game
-from tilelab._level.model import Level, Move, resolved
+from tilelab._level.model import Level, Move
 from tilelab._render.scene import Scene, cells_of, scene_of
 from tilelab._render.terminal import TerminalView, flow
 
@@ -18,12 +18,6 @@ def view_of(level: Level, *, shapes: bool = False) -> TerminalView:
 def move_text(move: Move) -> str:
     """A move, in a form that `play` reads."""
     return " ".join(f"{row},{col}" for row, col in cells_of(move)) or "shuffle"
-
-
-def title_of(level: Level) -> str:
-    rows, cols = level.shape
-    title = f"{level.rules} {rows}x{cols}"
-    return f"{level.name} ({title})" if level.name else title
 
 
 def heading(text: str) -> Text:
@@ -57,16 +51,3 @@ def show_moves(moves: list[Move]) -> None:
         for number, text in enumerate(texts, 1)
     )
     show(lines(*flowed(entries)))
-
-
-def ending_of(game: Game) -> str:
-    """How a game stands, in a sentence."""
-    played = counted(len(game.turns), "move")
-    ending = {
-        "playing": "Still playing after",
-        "won": "Won in",
-        "stuck": "Stuck: no move is left after",
-        "exploded": "Exploded: a timer ran out after",
-    }.get(game.outcome, f"{game.outcome.replace('_', ' ').capitalize()} after")
-    score = f", score {game.score:,}" if resolved(game.level).traits.has_score else ""
-    return f"{ending} {played}{score}."

@@ -6,6 +6,7 @@ from typing import Any
 
 from click import Argument, Choice, Command, FloatRange, IntRange, Option, Parameter
 
+from tilelab._engine.budget import MAX_JOBS
 from tilelab._export.platforms import NATIVE
 from tilelab._search.bot_names import BOTS
 
@@ -20,7 +21,6 @@ ABOUT_FILES = (
 #: How long a bot plays a swap level that has no move limit, and so may never end.
 MOVES_WITHOUT_GOALS, MOVES_WITH_GOALS = 20, 200
 STEPS_A_PANEL = 5
-_MAX_JOBS = 256
 _BOT_NAMES = f"{', '.join(BOTS)} (human-like), or player:S with a skill S from 0 to 1"
 
 #: By name. The module of that name in `commands` does the work.
@@ -86,7 +86,7 @@ _SCREENSHOTS = (
     *_SCANNING,
 )
 _JSON = _flag("--json", "Print one JSON object a line.")
-_JOBS = _option("--jobs J", "Threads to use.", type=_Whole(1, _MAX_JOBS))
+_JOBS = _option("--jobs J", "Threads to use.", type=_Whole(1, MAX_JOBS))
 _SCHEDULER = _option("--scheduler URL", "Play on a Dask cluster, as in tcp://127.0.0.1:8786.")
 _REPORTING, _MEASURING = (*_FOR_LEVELS, _JSON), (_JOBS, _SCHEDULER)
 _CUT_OFF = _count("--max-moves N", "Cut games off here.  [default: 200 for swap with no limit]")

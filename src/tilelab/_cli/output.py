@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from tilelab._cli import windows
 from tilelab._cli.status import status_line
+from tilelab._text import counted as counted
 from tilelab._text import printable
 
 if TYPE_CHECKING:
@@ -138,7 +139,3 @@ def explain(error: Exception) -> str:
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     return str(error)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -5,44 +5,25 @@ from collections.abc import Iterable
 from rich.cells import set_cell_size
 from rich.text import Text
 
-from tilelab._cli.drawing import heading, title_of
+from tilelab._cli.drawing import heading
 from tilelab._cli.output import console, escaped, say, show
 from tilelab._lab.reports import wording
-from tilelab._lab.reports.wording import Result, count_text, rates
+from tilelab._lab.reports.wording import Result, rates
 from tilelab._level.cells import HOLE
 from tilelab._level.model import Level, resolved
-from tilelab._text import printable
+from tilelab._render.captions import title_of
 
-_HEADINGS = f"{'games':>10}{'win rate':>10}{'95% interval':>18}{'attempts':>10}"
 _NAME_WIDTH, _CURVE_ROWS, _BAR_WIDTH = 23, 10, 40
 
 
-def _bot_column(text: str, bots: Iterable[str]) -> str:
-    return text.ljust(max(7, *map(len, bots)))
-
-
-def _bots_of(result: Result) -> list[str]:
-    return [own["bot"] for own in rates(result)]
-
-
-def _figures(result: Result, bots: Iterable[str]) -> str:
-    return (
-        f"{_bot_column(result['bot'], bots)}{count_text(result['games']):>10}"
-        f"{result['win_rate']:>10.1%}{wording.interval_text(result['interval']):>18}"
-        f"{wording.attempts_text(result):>10}"
-    )
-
-
 def _show_warnings(result: Result, indent: str = "") -> None:
-    for warning in wording.warnings(result):
-        say(f"{indent}warning: {warning}")
-    for sentence in result["approximations"]:
-        say(f"{indent}approximation: {printable(sentence)}")
+    for line in wording.remarks(wording.warnings(result), result["approximations"], indent):
+        say(line)
 
 
 def show_headings(bots: Iterable[str]) -> None:
     """Those of a pack's rows."""
-    show(heading(f"{'level':<{_NAME_WIDTH}} {_bot_column('bot', bots)}{_HEADINGS}"))
+    show(heading(f"{'level':<{_NAME_WIDTH}} {wording.bot_column('bot', bots)}{wording.HEADINGS}"))
 
 
 def show_row(where: str, result: Result) -> None:
@@ -50,7 +31,8 @@ def show_row(where: str, result: Result) -> None:
     label = escaped(result["name"] or where[-_NAME_WIDTH:]).replace("\n", " ")
     for own in rates(result):
         effort = f"  effort {own['effort']['mean']:.1f}" if own.get("effort") else ""
-        say(f"{set_cell_size(label, _NAME_WIDTH)} {_figures(own, _bots_of(result))}{effort}")
+        figures = wording.figures(own, wording.bots_of(result))
+        say(f"{set_cell_size(label, _NAME_WIDTH)} {figures}{effort}")
         label = ""
     _show_warnings(result, "  ")
 
@@ -97,11 +79,7 @@ def show_in_full(level: Level, result: Result) -> None:
     show(heading(f"{title_of(level)}{moves}, seed {result['seed']}"))
     if note := wording.deal_note(level, result):
         say(note)
-    say(f"\n{_bot_column('bot', _bots_of(result))}{_HEADINGS}{'mean score':>12}")
-    for own in rates(result):
-        say(f"{_figures(own, _bots_of(result))}{count_text(own['mean_score']):>12}")
-    for gap in result.get("gaps", ()):
-        say(wording.gap_text(gap))
+    say("\n".join(["", *wording.rate_table(result)]))
     _show_warnings(result)
     if resolved(level).traits.refills and level.goals is None:
         say("This level has no goals, so no game can be won.")

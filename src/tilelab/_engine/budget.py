@@ -10,6 +10,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from threading import Event
 
+#: The most threads that one piece of work may ask for. `--help` reads it, so this file stays light.
+MAX_JOBS = 256
+
 
 @dataclass
 class Budget:

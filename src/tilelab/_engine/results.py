@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal
 
+from tilelab._displayed import Displayed
 from tilelab._level.model import Cell, Move
 
 Outcome = Literal["playing", "won", "out_of_moves", "stuck", "exploded"]
@@ -80,7 +81,7 @@ class Group:
 
 
 @dataclass(frozen=True, slots=True)
-class Solution:
+class Solution(Displayed):
     """What a search found."""
 
     status: Status

@@ -9,6 +9,7 @@ import numpy as np
 from rich.cells import cell_len
 
 from tilelab._core.structs import Struct
+from tilelab._displayed import Displayed
 from tilelab._engine.base import Engine
 from tilelab._engine.results import OUTCOMES, Event, Goal, Outcome
 from tilelab._errors import IllegalMoveError, LevelError, TilelabError
@@ -83,7 +84,7 @@ class Turn:
         return f"<Turn {self.move}: {self.cleared} cleared, {self.waves} waves, +{self.score}>"
 
 
-class Game:
+class Game(Displayed):
     """A level being played.
 
     `seed` decides the deal and all later chance; it defaults to the level's, else to 0.
@@ -142,6 +143,11 @@ class Game:
         """None where there is no move limit."""
         limit = self.level.move_limit
         return None if limit is None else limit - int(self._state["moves_played"])
+
+    @property
+    def shuffles_left(self) -> int | None:
+        """How many shuffles the player has in hand. None where the level gives none."""
+        return self._engine.shuffles_left(self._state)
 
     @property
     def goals(self) -> list[Goal]:

@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from tilelab._displayed import Displayed
 from tilelab._errors import IllegalMoveError
 from tilelab._game.game import VERSION_2_GRIDS, Game
 from tilelab._level import Level
@@ -18,7 +19,7 @@ class Fault:
 
 
 @dataclass(frozen=True)
-class Replay:
+class Replay(Displayed):
     """`game` stands after the record's last move, or just before its fault."""
 
     game: Game

@@ -7,6 +7,7 @@ from math import ceil
 from threading import Event
 from typing import Any
 
+from tilelab._displayed import Displayed
 from tilelab._errors import TilelabError
 from tilelab._game.game import seed_for
 from tilelab._lab import arguments
@@ -22,7 +23,7 @@ _LEAST_ROUND = 100
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Comparison(Displayed):
     """How a bot did on two levels. `difference` is the win rate of `b` less that of `a`."""
 
     bot: str

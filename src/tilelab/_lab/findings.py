@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import compress
 from typing import Any
 
+from tilelab._displayed import Displayed
 from tilelab._level import Level
 from tilelab._level.cells import EMPTY, HOLE
 from tilelab._level.model import Cell, resolved
@@ -33,7 +34,7 @@ class Finding:
 
 
 @dataclass(frozen=True)
-class Check:
+class Check(Displayed):
     """A level's faults. With an error it cannot be played or won; a warning may be meant."""
 
     errors: list[Finding]

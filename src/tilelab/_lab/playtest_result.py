@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
+from tilelab._displayed import Displayed
 from tilelab._engine.results import OUTCOMES
 from tilelab._errors import TilelabError
 from tilelab._lab import arguments
@@ -27,7 +28,7 @@ NEAR_MOVES, NEAR_TILES = 3, 6
 
 
 @dataclass(frozen=True, repr=False)
-class Playtest:
+class Playtest(Displayed):
     """How a bot did on a level. docs/lab.md describes each field.
 
     A bot's win rate is not a player's: it ranks levels, and shows what a change does.

@@ -9,6 +9,7 @@ from threading import Event
 from typing import Any, NamedTuple
 
 from tilelab._core.kernel_table import PLAYING
+from tilelab._displayed import DisplayedList
 from tilelab._errors import TilelabError
 from tilelab._game.game import seed_for
 from tilelab._lab import arguments
@@ -145,7 +146,7 @@ def seeds(
         )
         return wins, -moves if wins == games else 0, score, cleared
 
-    return list(map(ranked, sorted(map(sweep.seed_at, range(count)), key=ease)))
+    return DisplayedList(map(ranked, sorted(map(sweep.seed_at, range(count)), key=ease)))
 
 
 def doubts_about(ranking: Sequence[RankedSeed]) -> Iterator[str]:

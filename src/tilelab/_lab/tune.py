@@ -7,6 +7,7 @@ from functools import reduce
 from threading import Event
 from typing import Any
 
+from tilelab._displayed import Displayed
 from tilelab._errors import TilelabError
 from tilelab._game.game import seed_for
 from tilelab._lab import arguments
@@ -29,7 +30,7 @@ _SHRINK_FACTOR, _FEWEST_MOVES = 3, 5
 
 
 @dataclass(frozen=True, repr=False)
-class Tuning:
+class Tuning(Displayed):
     """The nearest level that was found, and its win rate in games that the search never saw."""
 
     level: Level

@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from itertools import chain
+from operator import attrgetter
 from typing import Any
 
+from tilelab._displayed import Displayed
 from tilelab._level.data import as_data, thawed
 from tilelab._level.declared import not_declared
 from tilelab._level.families import Family
@@ -26,6 +28,7 @@ from tilelab._level.spawns import SpawnRule
 from tilelab._messages import Message
 
 _NOTHING = as_data({})
+_MOST_PRINTED_CELLS = 4096
 #: The tables inside a level, each with its keys.
 _TABLES = {
     name: set(key.type.schema["properties"])
@@ -38,7 +41,7 @@ _LATER_KEYS = [name for name in LEVEL_KEYS if name not in ("version", "rules", *
 
 @dataclass(frozen=True, init=False, repr=False)
 @with_keys(LEVEL_KEYS)
-class Level:
+class Level(Displayed):
     """A board, its rules and its goals; with `moves`, a record. See docs/levels.md for the keys.
 
     Raises `LevelError`, naming the key and cell, if they do not make a level.
@@ -180,9 +183,21 @@ class Level:
                     vars(self)[key] = freeze(state[key])
         vars(self)["_resolved"] = Resolved(dict(vars(self)))
 
+    def __eq__(self, other: object) -> bool:
+        """The order of `pieces` counts, since it numbers them."""
+        if not isinstance(other, Level):
+            return NotImplemented
+        return _values(self) == _values(other) and list(self.pieces) == list(other.pieces)
+
     def __repr__(self) -> str:
         keys = ", ".join(f"{key}={value!r}" for key, value in self._given().items())
         return f"Level({keys})"
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        """A notebook stores this text beside the picture, and a `repr` can take megabytes."""
+        rows, cols = self.shape
+        is_huge = self.board is not None and rows * cols > _MOST_PRINTED_CELLS
+        printer.text(f"<Level {self.rules} {rows}x{cols}>" if is_huge else repr(self))
 
 
 def resolved(level: Level) -> Resolved:
@@ -191,6 +206,7 @@ def resolved(level: Level) -> Resolved:
 
 
 KEYS = dict.fromkeys(key.name for key in fields(Level)).keys()
+_values = attrgetter(*KEYS)
 _PLAIN_KEYS = frozenset(KEYS - _TABLES.keys())
 _VERSION_2_PLACES = VERSION_2_KEYS | {"options", "goals"}
 _SET_YET_FALSE = [("name", ""), ("seed", 0), ("moves", ())]

@@ -263,6 +263,21 @@ def _list_partners(shape: Ref, cells: Any, marks: Any, next_twin: Any, tile: int
     return count
 
 
+@inline
+def _long_route(
+    shape: Ref, cells: Any, marks: Any, tile: int, twin: int, search: int, out: Any, at: int
+) -> bool:
+    """Write a path of over two turns, if one is legal. A search after `search` was from `tile`."""
+    if shape.max_turns <= 2 or not share_area(cells, tile, twin, shape.stride):
+        return False
+    if shape.search == search:
+        _explore(shape, cells, marks, tile, shape.max_turns, 0)
+    if not _reached(shape, marks, twin):
+        return False
+    _trace(marks, tile, twin, out, at)
+    return True
+
+
 @entry
 def list_pairs(
     shape: Ref, cells: Any, lines: Any, marks: Any, next_twin: Any, start: int, out: Any
@@ -282,17 +297,55 @@ def list_pairs(
             twin = int(np.int64(marks[_PARTNERS, index]))
             if at + min(shape.max_turns, len(cells)) + 5 > len(out):
                 return tile
-            if not _short_route(shape, lines, tile, twin, shape.max_turns, out, at):
-                if shape.max_turns <= 2 or not share_area(cells, tile, twin, shape.stride):
-                    continue
-                if shape.search == search:
-                    _explore(shape, cells, marks, tile, shape.max_turns, 0)
-                if not _reached(shape, marks, twin):
-                    continue
-                _trace(marks, tile, twin, out, at)
-            at, paths = at + out[at] + 1, paths + 1
+            if _short_route(shape, lines, tile, twin, shape.max_turns, out, at) or _long_route(
+                shape, cells, marks, tile, twin, search, out, at
+            ):
+                at, paths = at + out[at] + 1, paths + 1
         shape.written, shape.paths = at, paths
     return len(cells)
+
+
+@inline
+def _is_exposed(cells: Any, tile: int, stride: int) -> bool:
+    """Whether an empty cell or a twin lies beside a tile, as one must for it to be in a link."""
+    for side in range(4):
+        beside = cells[neighbour(tile, side, stride)]
+        if beside <= EMPTY or beside == cells[tile]:
+            return True
+    return False
+
+
+@entry
+def find_pair(
+    shape: Ref,
+    cells: Any,
+    lines: Any,
+    marks: Any,
+    next_twin: Any,
+    first_of: Any,
+    start: int,
+    out: Any,
+) -> int:
+    """Look at the tiles from `start` backward, for a short while, and write the first path found.
+
+    It chains those that it passes in `next_twin` and, by suit, `first_of`, which begin as zeros.
+    Returns the spot to go on from: 0 if it has written a path, and -1 if there is none.
+    """
+    shape.effort = 0
+    for tile in range(start, 0, -1):
+        if shape.effort > _EFFORT_A_CALL:
+            return tile
+        if cells[tile] < 0 or not _is_exposed(cells, tile, shape.stride):
+            continue
+        next_twin[tile] = first_of[cells[tile]]
+        first_of[cells[tile]], search = tile, shape.search
+        for index in range(_list_partners(shape, cells, marks, next_twin, tile)):
+            twin = int(np.int64(marks[_PARTNERS, index]))
+            if _short_route(shape, lines, tile, twin, shape.max_turns, out, 0) or _long_route(
+                shape, cells, marks, tile, twin, search, out, 0
+            ):
+                return 0
+    return -1
 
 
 @inline

@@ -210,6 +210,7 @@ _ARTWORK: dict[str, Callable[[_Pen, int], None]] = {
     "rainbow": _draw_rainbow,
     "fuse": _draw_fuse,
     "wall": _draw_wall,
+    "random": lambda pen, _: pen.text(0.5, 0.5, "?", 0.5, WHITE),
     "crate": _draw_crate,
     "chocolate": _draw_chocolate,
     "ingredient": _draw_ingredient,

@@ -1,5 +1,7 @@
 """A position as a picture."""
 
+import base64
+import io
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import product
@@ -44,12 +46,16 @@ class Painter:
     def _routes(self) -> Routes:
         return Routes(self._level)
 
+    def label(self, kind: str) -> str:
+        """What is written on a link tile: its kind, or a number where that does not fit."""
+        fits = len(kind) <= 4 and kind.isascii() and kind.isprintable()
+        return kind if fits else f"#{self._numbers[kind] + 1}"
+
     def sprite(self, name: str) -> Image.Image:
         occupant = read_occupant(name, self._level)
         number = 0 if occupant.color is None else self._numbers[occupant.color]
         if self._traits.has_kinds and occupant.color is not None:
-            fits = len(name) <= 4 and name.isascii() and name.isprintable()
-            return artwork.link_sprite(name if fits else f"#{number + 1}", number, self._cell)
+            return artwork.link_sprite(self.label(name), number, self._cell)
         if piece := occupant.piece:
             block = Placed(piece, occupant.layers)
             return artwork.block_sprite(block, self._looks[piece], self._cell)
@@ -139,6 +145,12 @@ class Painter:
 def board_image(game: Game) -> Image.Image:
     """The game's position, as an RGB picture."""
     return Painter(game.level).paint(scene_of(game))
+
+
+def png_url(image: Image.Image) -> str:
+    """The picture as a data URL, for a page that fetches nothing."""
+    image.quantize().save(png := io.BytesIO(), "PNG")
+    return f"data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"
 
 
 def padded_image(game: Game, levels: Iterable[Level]) -> Image.Image:

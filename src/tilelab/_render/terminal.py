@@ -7,7 +7,7 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from tilelab._engine.results import Goal
-from tilelab._game.game import Game, position_of
+from tilelab._game.game import Game
 from tilelab._level.cells import SwapCell
 from tilelab._level.model import Cell, Level, resolved
 from tilelab._level.pieces import Piece, Placed
@@ -326,7 +326,7 @@ class TerminalView:
 
     def standing(self, game: Game) -> list[Text]:
         """The score, what is left, and the progress toward each goal."""
-        traits, goals, (engine, state) = self._spec.traits, game.goals, position_of(game)
+        traits, goals = self._spec.traits, game.goals
         facts = []
         if traits.has_score and not any(goal.name == "score" for goal in goals):
             facts.append(("score", game.score))
@@ -334,8 +334,8 @@ class TerminalView:
             facts.append(("tiles left", sum(name in self._numbers for name in chain(*game.board))))
         if game.moves_left is not None:
             facts.append(("moves left", game.moves_left))
-        if (shuffles := engine.shuffles_left(state)) is not None:
-            facts.append(("shuffles left", shuffles))
+        if game.shuffles_left is not None:
+            facts.append(("shuffles left", game.shuffles_left))
         entries = [Text.assemble(f"{name} ", (f"{value:,}", "bold")) for name, value in facts]
         return entries + [self._goal(goal) for goal in goals]
 

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from tilelab._core.structs import Struct
 from tilelab._engine.base import SolvingEngine
 from tilelab._errors import TilelabError
-from tilelab._game.game import Game, position_of, states_of
+from tilelab._game.game import Game, position_of, seed_for, states_of
 from tilelab._level.model import Move
 from tilelab._messages import Message
 from tilelab._search.solve import budget_for
@@ -13,14 +13,15 @@ from tilelab._search.solve import budget_for
 _SECONDS = 2.0
 
 
-def hint(game: Game, *, bot: str | None = None) -> Move | None:
+def hint(game: Game, *, bot: str | None = None, seed: int = 0) -> Move | None:
     """A good move now, or None if the game is over. The game is left as it is.
 
     In link it is a move that keeps the board solvable, where there is one; that may be "shuffle".
     Otherwise, or if `bot` names one, it is a bot's choice (by default the expert's), made without
-    seeing the refills.
+    seeing the refills. `seed` decides the bot's own chance, such as the refills that it imagines.
     """
     position_of(game)  # refuses anything but a game
+    seed = seed_for(game.level, seed)
     game = game.copy()  # another thread may play on
     if game.outcome != "playing":
         return None
@@ -29,7 +30,7 @@ def hint(game: Game, *, bot: str | None = None) -> Move | None:
         return engine.advise(state, budget_for(_SECONDS, None))[1] or game.legal_moves()[0]
     from tilelab._search.bots import choose
 
-    return choose(game, bot or "expert")
+    return choose(game, bot or "expert", seed)
 
 
 def last_winnable(game: Game) -> int | None:

@@ -5,7 +5,7 @@ from numbers import Integral, Real
 from typing import Literal, get_args
 
 from tilelab._engine.base import SolvingEngine
-from tilelab._engine.budget import Budget
+from tilelab._engine.budget import MAX_JOBS, Budget
 from tilelab._engine.results import Solution
 from tilelab._errors import TilelabError
 from tilelab._game.families import engine_class
@@ -17,7 +17,6 @@ Method = Literal["auto", "exact", "beam"]
 METHODS: tuple[Method, ...] = get_args(Method)
 
 DEFAULT_SECONDS = 10.0
-MAX_JOBS = 256
 #: More than any search reaches, and small enough for the kernels to count.
 _ENDLESS_NODES = 2**60
 

@@ -13,6 +13,7 @@ import numpy as np
 
 from tilelab._core.kernel_table import HEAD, NO_SPOT
 from tilelab._core.structs import Struct
+from tilelab._engine.budget import MAX_JOBS
 from tilelab._engine.results import OUTCOMES, Outcome
 from tilelab._errors import IllegalMoveError, TilelabError
 from tilelab._game.families import engine_for
@@ -23,7 +24,6 @@ from tilelab._messages import Message, message_of
 from tilelab._verify.claims import Claim, ClaimError, read_claim, read_move
 from tilelab._verify.kernel import UNDEALABLE, play_from_start
 
-_MAX_JOBS = 256
 _CLAIMS_A_TASK, _TASKS_A_THREAD = 16, 8
 
 
@@ -172,8 +172,8 @@ def verify(
         raise TypeError("verify takes a Level: make one with tilelab.load or tilelab.Level")
     if isinstance(claims, str | bytes | Mapping | Level | PathLike):
         raise TypeError("verify takes a list of claims, or an open file: for one, pass [claim]")
-    if type(jobs) is not int or not 1 <= jobs <= _MAX_JOBS:
-        raise TilelabError(f"jobs must be a whole number from 1 to {_MAX_JOBS}, not {jobs!r}")
+    if type(jobs) is not int or not 1 <= jobs <= MAX_JOBS:
+        raise TilelabError(f"jobs must be a whole number from 1 to {MAX_JOBS}, not {jobs!r}")
     verifier, rest = Verifier(level, seed, warnings.warn), iter(claims)
     if jobs == 1:
         return map(verifier.judge, rest)

@@ -16,10 +16,8 @@ from tilelab._files import write_atomically
 from tilelab._lab.calibration import plot
 from tilelab._lab.calibration.calibrate import Calibration, calibrate
 from tilelab._lab.calibration.model import is_model_file
-from tilelab._lab.reports.wording import interval_text
+from tilelab._lab.reports import lines
 from tilelab._level import Level
-
-_WORST = 3
 
 
 def _columns(given: Sequence[str]) -> dict[str, str]:
@@ -45,22 +43,6 @@ def _pack(args: Arguments) -> dict[str, Level]:
             item.level
         )
     return pack
-
-
-def _show(result: Calibration) -> None:
-    say(f"Fitted to {result.levels:,} levels, with {result.attempts:,} attempts.\n")
-    for line in plot.text_lines(result):
-        say(line)
-    say("\nMean absolute error, with each level predicted from the others")
-    say(f"  the model       {100 * result.error:5.1f} points")
-    say(f"  the greedy bot  {100 * result.baseline_error:5.1f} points")
-    say("\nThe largest misses")
-    by_miss = sorted(result.points, key=lambda point: -abs(point["predicted"] - point["win_rate"]))
-    for point in by_miss[:_WORST]:
-        say(
-            f"  {point['level']}: players won {point['win_rate']:.1%} of {point['attempts']:,}; "
-            f"predicted {point['predicted']:.1%} ({interval_text(point['predicted_interval'])})"
-        )
 
 
 def run(args: Arguments) -> int:
@@ -92,7 +74,7 @@ def run(args: Arguments) -> int:
         if args.json:
             emit(result.to_dict())
         else:
-            _show(result)
+            say("\n".join(lines.of_calibration(result)))
         if args.out:
             result.save(args.out)
         tell(f"Saved {args.out}." if args.out else "Nothing was saved: give --out.")

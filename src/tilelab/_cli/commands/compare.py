@@ -16,29 +16,14 @@ from tilelab._errors import TilelabError
 from tilelab._formats.reading import Entry
 from tilelab._lab import arguments
 from tilelab._lab.compare import Comparison, compare
-from tilelab._lab.reports.wording import gain_text, interval_text
+from tilelab._lab.reports import lines
 from tilelab._level import Level
-from tilelab._text import printable
-
-
-def _verdict(result: Comparison) -> str:
-    low, high = result.interval
-    if low <= 0 <= high:
-        return "these games do not show which is harder"
-    return f"B is {'easier' if low > 0 else 'harder'}"
 
 
 def _show(result: Comparison, *wheres: str) -> None:
-    deals = "one deal each" if result.same_deal else "the same deals"
-    show(heading(f"{result.bot}, {counted(result.games, 'game')} of each level, on {deals}"))
-    for label, side, where in zip("AB", (result.a, result.b), wheres, strict=True):
-        rate = f"{side['win_rate']:>6.1%} ({interval_text(side['interval'])})"
-        say(f"  {label} {rate:<26} {printable(where)}, seed {side['seed']}")
-        for sentence in side["approximations"]:
-            say(f"      approximation: {printable(sentence)}")
-    say(f"  B - A: {gain_text(result.difference, result.interval)}; {_verdict(result)}.")
-    for warning in result.warnings:
-        say(f"  warning: {warning}")
+    title, *rest = lines.of_comparison(result, *wheres)
+    show(heading(title))
+    say("\n".join(rest))
 
 
 def _note(so_far: Comparison) -> None:

@@ -10,7 +10,7 @@ from tilelab._cli.cluster import runner_for
 from tilelab._cli.drawing import show_scene
 from tilelab._cli.inputs import read_items
 from tilelab._cli.options import Arguments
-from tilelab._cli.output import counted, emit, say, tell
+from tilelab._cli.output import emit, say, tell
 from tilelab._cli.saving_adapted import is_for_the_game, saving_like
 from tilelab._cli.saving_generated import saving_generated
 from tilelab._cli.status import status_line
@@ -18,7 +18,7 @@ from tilelab._errors import TilelabError
 from tilelab._formats.reading import Entry
 from tilelab._lab import arguments
 from tilelab._lab.generating.generate import MAX_LEVELS, Generated, Series, check_example
-from tilelab._lab.reports.wording import interval_text
+from tilelab._lab.reports import lines
 from tilelab._level import Level
 from tilelab._render.scene import scene_as_written
 
@@ -51,16 +51,6 @@ def _saving(
     else:
         with saving_generated(args.out, args.files, count) as keep:
             yield lambda level, _: keep(level)
-
-
-def _show(result: Generated, example: str) -> None:
-    limit = counted(result.level.move_limit or 0, "move")
-    say(f"{result.level.name}: {limit}, in the manner of {example}")
-    say(
-        f"  target {result.target:.1%} {'reached' if result.reached else 'NOT reached'}: "
-        f"{result.bot} won {result.win_rate:.1%} of {result.games:,} fresh games "
-        f"({interval_text(result.interval)})"
-    )
 
 
 def run(args: Arguments) -> int:
@@ -104,7 +94,7 @@ def run(args: Arguments) -> int:
             if args.json:
                 emit(result.to_dict())
             else:
-                _show(result, origins[result.example].where)
+                say("\n".join(lines.of_generated(result, origins[result.example].where)))
                 if args.out is None:
                     show_scene(result.level, scene_as_written(result.level))
             done, missed = done + 1, missed + (not result.reached)

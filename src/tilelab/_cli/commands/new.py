@@ -1,6 +1,6 @@
 """`tilelab new`."""
 
-from tilelab._cli.drawing import heading, show_scene, title_of
+from tilelab._cli.drawing import heading, show_scene
 from tilelab._cli.inputs import starting_level
 from tilelab._cli.options import Arguments, fresh_seed
 from tilelab._cli.output import emit, say, show, tell
@@ -9,6 +9,7 @@ from tilelab._cli.saving_adapted import is_for_the_game, saving_like
 from tilelab._cli.status import status_line
 from tilelab._errors import TilelabError
 from tilelab._game.deal import check_template, deal_pack
+from tilelab._render.captions import title_of
 from tilelab._render.scene import scene_as_written
 
 

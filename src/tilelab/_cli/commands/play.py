@@ -11,7 +11,7 @@ from pathlib import Path
 
 from tilelab._cli import interrupt, options, saving
 from tilelab._cli.display import Display
-from tilelab._cli.drawing import ending_of, heading, move_text, title_of
+from tilelab._cli.drawing import heading, move_text
 from tilelab._cli.inputs import starting_level
 from tilelab._cli.interface import MOVES_WITH_GOALS, MOVES_WITHOUT_GOALS
 from tilelab._cli.options import Arguments
@@ -30,6 +30,7 @@ from tilelab._files import is_replaceable, write_atomically
 from tilelab._game.game import Game
 from tilelab._level.families import MoveForm
 from tilelab._level.model import Cell, Level, Move, resolved
+from tilelab._render.captions import ending_of, title_of
 from tilelab._render.scene import cells_of
 from tilelab._search.bot_names import bot_name
 from tilelab._search.bots import choose

@@ -15,13 +15,11 @@ from tilelab._level.model import Level, resolved
 
 
 def _show(where: str, result: Replay, briefly: bool) -> None:
-    from tilelab._cli.drawing import ending_of, heading, show_game
+    from tilelab._cli.drawing import heading, show_game
+    from tilelab._render.captions import verdict_of
 
     game, fault = result.game, result.fault
-    if fault is None:
-        verdict = f"{where}: valid. {ending_of(game)}"
-    else:
-        verdict = f"{where}: not valid. Move {fault.move} (counting from 0): {fault.reason}"
+    verdict = f"{where}: {verdict_of(result)}"
     if briefly:
         say(verdict)
         return

@@ -12,7 +12,8 @@ from tilelab._scan.doubts import listed, odd_kinds, suspects
 
 
 def _show(where: str, level: Level) -> None:
-    from tilelab._cli.drawing import heading, show_scene, title_of
+    from tilelab._cli.drawing import heading, show_scene
+    from tilelab._render.captions import title_of
     from tilelab._render.scene import scene_as_written
 
     tiles = [name for row in level.board or () for name in row if name.isdigit()]

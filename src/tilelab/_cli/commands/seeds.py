@@ -3,32 +3,25 @@
 from functools import partial
 
 from tilelab._cli.cluster import runner_for
-from tilelab._cli.drawing import heading, title_of
+from tilelab._cli.drawing import heading
 from tilelab._cli.inputs import read_one
 from tilelab._cli.options import Arguments
-from tilelab._cli.output import counted, emit, say, show, tell
+from tilelab._cli.output import emit, say, show, tell
 from tilelab._cli.status import status_line
 from tilelab._errors import TilelabError
 from tilelab._lab import arguments
-from tilelab._lab.reports.wording import interval_text
+from tilelab._lab.reports import lines
+from tilelab._lab.reports.wording import remarks
 from tilelab._lab.seeds import MAX_SEEDS, RankedSeed, doubts_about, seeds
 from tilelab._lab.summary import approximations_of
 from tilelab._level import Level
-from tilelab._text import printable
+from tilelab._render.captions import title_of
 
 
 def _show(level: Level, ranking: list[RankedSeed]) -> None:
-    games, width = counted(ranking[0].games, "game"), max(4, *(len(str(r.seed)) for r in ranking))
-    show(heading(f"{title_of(level)}: {games} of {ranking[0].bot} on each seed, hardest first"))
-    say(f"{'seed':>{width}}{'win rate':>10}{'interval':>18}{'mean moves':>12}{'mean score':>12}")
-    for row in ranking:
-        mark = " < this level" if row.seed == level.seed else ""
-        say(
-            f"{row.seed:>{width}}{row.win_rate:>10.1%}{interval_text(row.interval):>18}"
-            f"{row.mean_moves:>12.1f}{row.mean_score:>12,.0f}{mark}"
-        )
-    say("\nThe first and last seeds owe some of their place to luck. The intervals allow for that:")
-    say("they hold all at once, at 95%. To try a seed, use play --seed.")
+    title, *rest = lines.of_ranking(ranking, level.seed)
+    show(heading(f"{title_of(level)}: {title}"))
+    say("\n".join(rest))
 
 
 def run(args: Arguments) -> int:
@@ -53,8 +46,6 @@ def run(args: Arguments) -> int:
             emit(row.to_dict())
     else:
         _show(level, ranking)
-    for doubt in doubts_about(ranking):
-        tell(f"warning: {doubt}")
-    for sentence in approximations_of(level):
-        tell(f"approximation: {printable(sentence)}")
+    for line in remarks(doubts_about(ranking), approximations_of(level)):
+        tell(line)
     return 0

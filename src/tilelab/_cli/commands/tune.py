@@ -15,33 +15,13 @@ from tilelab._cli.status import status_line
 from tilelab._formats.reading import Entry
 from tilelab._lab import arguments
 from tilelab._lab.calibration.model import read_model
-from tilelab._lab.reports.wording import interval_text
-from tilelab._lab.summary import approximations_of
+from tilelab._lab.reports import lines
 from tilelab._lab.tune import Tuning, read_vary, tune
-from tilelab._lab.tuner import TOLERANCE
 from tilelab._level import Level
-from tilelab._text import printable
 
 
 def _show(where: str, result: Tuning) -> None:
-    changes = (
-        f"{key} {'unset' if old is None else old} -> {new}"
-        for key, (old, new) in result.changes.items()
-    )
-    say(f"{where}: {', '.join(changes) or 'unchanged'}")
-    verdict = f"reached within {TOLERANCE * 100:.0f} points" if result.reached else "NOT reached"
-    played = f"{result.bot} won {result.win_rate:.1%} of {result.games:,} fresh games"
-    found = f"{played} ({interval_text(result.interval)})"
-    if result.predicted is not None:
-        interval = interval_text(result.predicted_interval)
-        found = f"players should win {result.predicted:.1%} ({interval})\n  {found}"
-    say(f"  target {result.target:.1%} {verdict}: {found}")
-    if result.note:
-        say(f"  note: {result.note}")
-    for warning in result.warnings:
-        say(f"  warning: {warning}")
-    for sentence in approximations_of(result.level):
-        say(f"  approximation: {printable(sentence)}")
+    say("\n".join(lines.of_tuning(result, where)))
 
 
 def run(args: Arguments) -> int:

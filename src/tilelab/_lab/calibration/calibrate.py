@@ -8,6 +8,7 @@ from statistics import fmean
 from threading import Event
 from typing import Any
 
+from tilelab._displayed import Displayed
 from tilelab._errors import TilelabError
 from tilelab._files import write_atomically
 from tilelab._game.game import seed_for
@@ -26,7 +27,7 @@ Table = str | os.PathLike[str] | Mapping[Any, tuple[int, int]]
 
 
 @dataclass(frozen=True, repr=False)
-class Calibration:
+class Calibration(Displayed):
     """A fitted model, for `playtest` and `tune`. docs/calibration.md describes each field."""
 
     levels: int

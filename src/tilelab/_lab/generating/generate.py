@@ -10,6 +10,7 @@ from random import Random
 from threading import Event
 from typing import Any
 
+from tilelab._displayed import Displayed, DisplayedList
 from tilelab._errors import LevelError, TilelabError
 from tilelab._game.families import engine_for
 from tilelab._game.game import seed_for
@@ -44,7 +45,7 @@ _NEAR = TOLERANCE / 2
 
 
 @dataclass(frozen=True, repr=False)
-class Generated:
+class Generated(Displayed):
     """A new level, and its win rate in games that the search never saw."""
 
     level: Level
@@ -113,7 +114,7 @@ def generate(
         raise TilelabError(f"win_rate has {len(rates)} rates, but count is {count}")
     given = [examples] if isinstance(examples, Level) else list(examples)
     series = Series(given, bot, move_range, keep_outline, games, seed, progress, cancel)
-    made: list[Generated] = []
+    made: list[Generated] = DisplayedList()
     try:
         for target in arguments.spread(rates, count):
             made.append(series.next(target, jobs=jobs, executor=executor))

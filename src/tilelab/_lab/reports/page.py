@@ -88,16 +88,10 @@ class Page:
 
 def _picture(level: Level, result: Result) -> str:
     """The start of the first game."""
-    from tilelab._render.picture import board_image
+    from tilelab._render.picture import board_image, png_url
 
-    png = io.BytesIO()
     seed, _ = seeds_of(result["seed"], 0, result["same_deal"])
-    board_image(Game(level, seed)).quantize().save(png, "PNG")
-    return _data_url("image/png", png.getvalue())
-
-
-def _data_url(media_type: str, content: bytes) -> str:
-    return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
+    return png_url(board_image(Game(level, seed)))
 
 
 def _plot(series: dict[str, list[Result]], across: str, width: float, mark: int | None) -> str:
@@ -126,7 +120,7 @@ def _plot(series: dict[str, list[Result]], across: str, width: float, mark: int 
         figure.legend(loc="outside upper right", ncols=4)
         svg = io.BytesIO()
         figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
-    return _data_url("image/svg+xml", svg.getvalue())
+    return f"data:image/svg+xml;base64,{base64.b64encode(svg.getvalue()).decode()}"
 
 
 def _move_limit_plot(results: Sequence[Result]) -> str | None:

@@ -1,11 +1,12 @@
 """A playtest in words, for the terminal and the page alike."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from tilelab._lab.playtest_result import LOSSES, NEAR_MOVES, NEAR_TILES
 from tilelab._lab.trial import has_chance
 from tilelab._level.model import Level, resolved
+from tilelab._text import printable
 
 Result = dict[str, Any]
 
@@ -18,6 +19,7 @@ MODEL_CAVEAT = (
     "like those that the model was fitted to."
 )
 PREDICTED = "predicted"
+HEADINGS = f"{'games':>10}{'win rate':>10}{'95% interval':>18}{'attempts':>10}"
 SPECIALS_HINT = "Add --specials to see what each starting special is worth."
 
 
@@ -38,6 +40,14 @@ def warnings(result: Result) -> list[str]:
     return [*result.get("warnings", ()), *result.get("predicted_warnings", ())]
 
 
+def remarks(warned: Iterable[str], approximations: Iterable[str], indent: str = "") -> list[str]:
+    """A line for each warning, and for each way in which a level only approximates its game."""
+    return [
+        *(f"{indent}warning: {warning}" for warning in warned),
+        *(f"{indent}approximation: {printable(sentence)}" for sentence in approximations),
+    ]
+
+
 def count_text(count: float | None) -> str:
     return "-" if count is None else f"{count:,.0f}"
 
@@ -48,6 +58,32 @@ def interval_text(interval: Any) -> str:
 
 def attempts_text(result: Result) -> str:
     return f"{result['attempts_per_win']:,.2f}" if result["attempts_per_win"] else "-"
+
+
+def bot_column(text: str, bots: Iterable[str]) -> str:
+    return text.ljust(max(7, *map(len, bots)))
+
+
+def bots_of(result: Result) -> list[str]:
+    return [own["bot"] for own in rates(result)]
+
+
+def figures(result: Result, bots: Iterable[str]) -> str:
+    return (
+        f"{bot_column(result['bot'], bots)}{count_text(result['games']):>10}"
+        f"{result['win_rate']:>10.1%}{interval_text(result['interval']):>18}"
+        f"{attempts_text(result):>10}"
+    )
+
+
+def rate_table(result: Result) -> list[str]:
+    """Every bot's figures, in columns of text, and the gaps between them."""
+    bots = bots_of(result)
+    return [
+        f"{bot_column('bot', bots)}{HEADINGS}{'mean score':>12}",
+        *(f"{figures(own, bots)}{count_text(own['mean_score']):>12}" for own in rates(result)),
+        *map(gap_text, result.get("gaps", ())),
+    ]
 
 
 def gap_text(gap: dict[str, Any]) -> str:
