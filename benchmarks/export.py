@@ -25,7 +25,7 @@ def export(names, target, folder):
 
 
 def main():
-    args = harness.parser(__doc__).parse_args()
+    harness.parser(__doc__).parse_args()
     names = [name for name in bundled.names() if tilelab.load(name).rules == "classic"]
     names = [name for name in names if tilelab.load(name).version == 1]
     with tempfile.TemporaryDirectory() as scratch:
@@ -42,7 +42,7 @@ def main():
         script = Path(__file__).with_suffix(".mjs")
         measured = json.loads(harness.output_of("node", script, folder / "js"))
     harness.print_table([row | {"load, ms": measured["load"]}])
-    yardstick = harness.swap_limit(args.reference, 9, 9, 6)
+    yardstick = harness.swap_limit(9, 9, 6)
     rows = measured["rates"].items()
     harness.print_table(
         [{"in Node": what, "a second": n, "ratio": yardstick and n / yardstick} for what, n in rows]

@@ -1,11 +1,15 @@
 """What the benchmarks share: options, yardsticks, timing and tables."""
 
 import argparse
+import shutil
 import subprocess
+import sys
 import tempfile
 import time
 from functools import cache
 from pathlib import Path
+
+YARDSTICKS = Path(__file__).parent / "yardsticks"
 
 
 def parser(description):
@@ -13,8 +17,8 @@ def parser(description):
     options.add_argument(
         "--reference",
         type=Path,
-        help="a folder with yardsticks/ (C programs) and outside/ (other people's boards); "
-        "without it, the columns that need them are left out",
+        help="a folder with outside/ (other people's boards) and yardsticks/ (the SameGame one); "
+        "without it, what needs them is left out",
     )
     return options
 
@@ -25,11 +29,14 @@ def _scratch():
 
 
 @cache
-def yardstick(reference, name):
-    """Build yardsticks/<name>.c for this processor, and return the program's path."""
+def yardstick(name):
+    """Build yardsticks/<name>.c for this processor. Returns its path, or None without gcc."""
+    if not shutil.which("gcc"):
+        print(f"There is no gcc to build {name}, so its columns are left out.", file=sys.stderr)
+        return None
     program = Path(_scratch().name) / name
-    source = reference / "yardsticks" / f"{name}.c"
-    subprocess.run(["gcc", "-O3", "-march=native", source, "-o", program, "-lm"], check=True)
+    source = YARDSTICKS / f"{name}.c"
+    subprocess.run(["gcc", "-O3", "-march=native", source, "-o", program], check=True)
     return program
 
 
@@ -38,13 +45,10 @@ def output_of(*command, **keys):
     return subprocess.run(arguments, check=True, capture_output=True, text=True, **keys).stdout
 
 
-def swap_limit(reference, rows, cols, colors, moves=3_000_000):
-    """Random moves a second of the C yardstick, or None without the reference folder."""
-    if reference is None:
-        return None
-    return float(
-        output_of(yardstick(reference, "swap_limit"), rows, cols, colors, moves).split()[1]
-    )
+def swap_limit(rows, cols, colors, moves=3_000_000):
+    """Random moves a second of the C yardstick, or None without gcc."""
+    program = yardstick("swap_limit")
+    return program and float(output_of(program, rows, cols, colors, moves).split()[1])
 
 
 def cpu_seconds(work):

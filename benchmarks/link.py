@@ -18,26 +18,36 @@ import tilelab
 GRAVITIES = ("none", "down", "up", "left", "right", "rows-in", "rows-out", "cols-in", "cols-out")
 NODES = 3_000_000
 ROUNDS = 5
-STATUS = {"1": "solved", "0": "unsolvable", "-1": "unknown"}
+WORD = 2**64
 
 
-def random_deals(reference, count):
-    """Uniformly random 8x18 boards of 36 kinds; the yardstick's own, if it is at hand."""
-    if reference is None:
-        generator = np.random.default_rng(1)
-        return [generator.permutation(144).reshape(8, 18) // 4 + 1 for _ in range(count)]
-    lines = output_of(yardstick(reference, "link_limit"), "deal", "s", 1, 8, 18, 36, count, 1)
-    return [np.array(line.split()[2:], int).reshape(8, 18) for line in lines.splitlines()]
+def random_deal(seed):
+    """A uniformly random 8x18 board of 36 kinds.
+
+    A few hard boards take most of the time, so the shuffle is spelled out (Fisher-Yates, drawing
+    from SplitMix64): no release of Python or NumPy can change the sample.
+    """
+    cells, state = [at // 4 + 1 for at in range(144)], seed * 0x2545F4914F6CDD1D
+    for at in range(143, 0, -1):
+        word = state = (state + 0x9E3779B97F4A7C15) % WORD
+        word = (word ^ word >> 30) * 0xBF58476D1CE4E5B9 % WORD
+        word = (word ^ word >> 27) * 0x94D049BB133111EB % WORD
+        other = ((word ^ word >> 31) >> 32) * (at + 1) >> 32
+        cells[at], cells[other] = cells[other], cells[at]
+    return np.reshape(cells, (8, 18))
 
 
-def link_limit(reference, options, deals):
-    """The yardstick's boards a second, and its verdicts."""
-    if reference is None:
+def random_deals(count):
+    return [random_deal(seed) for seed in range(1, count + 1)]
+
+
+def link_limit(gravity, deals):
+    """The yardstick's boards a second and its verdicts, or None for both without gcc."""
+    if not (program := yardstick("link_limit")):
         return None, None
-    boards = "\n".join(" ".join(map(str, [8, 18, *deal.ravel()])) for deal in deals)
-    text = output_of(yardstick(reference, "link_limit"), "solve", options, NODES, input=boards)
-    rows = [line.split() for line in text.splitlines()]
-    return len(rows) / sum(float(row[2]) for row in rows) * 1e6, [STATUS[row[0]] for row in rows]
+    boards = "\n".join(" ".join(map(str, [*deal.shape, *deal.ravel()])) for deal in deals)
+    rows = [line.split() for line in output_of(program, gravity, NODES, input=boards).splitlines()]
+    return len(rows) / sum(float(row[2]) for row in rows) * 1e6, [row[0] for row in rows]
 
 
 def command(*arguments):
@@ -68,8 +78,8 @@ def solve_all(levels):
     return cpu_seconds(lambda: [tilelab.solve(level, nodes=NODES).status for level in levels])
 
 
-def solver_rows(reference, count, folder):
-    deals = random_deals(reference, count)
+def solver_rows(count, folder):
+    deals = random_deals(count)
     levels = [tilelab.Level(deal, rules="link") for deal in deals]
     lines = [json.dumps({"rules": "link", "board": deal.tolist()}) for deal in deals]
     one, many = folder / "one.jsonl", folder / "deals.jsonl"
@@ -77,7 +87,7 @@ def solver_rows(reference, count, folder):
     many.write_text("\n".join(lines))
 
     def one_round():
-        limit, verdicts = link_limit(reference, "scxg", deals)
+        limit, verdicts = link_limit("none", deals)
         in_python, statuses = solve_all(levels)
         start_up = command("solve", one, "--json")[0]
         whole, _, answers = command("solve", many, "--json", "--jobs", 1)
@@ -97,13 +107,13 @@ def solver_rows(reference, count, folder):
         ("command line, less start-up", whole - start_up),
         ("command line, --jobs 2, wall time", wall),
     ):
-        yield solver_row(name, seconds, statuses, reference and max(limits), verdicts)
+        yield solver_row(name, seconds, statuses, limits[0] and max(limits), verdicts)
 
 
-def gravity_rows(reference, count):
-    deals = random_deals(reference, count)
+def gravity_rows(count):
+    deals = random_deals(count)
     levels = [tilelab.Level(deal, rules="link", options={"gravity": "down"}) for deal in deals]
-    limit = link_limit(reference, "Gmrh", deals)
+    limit = link_limit("down", deals)
     yield solver_row("tilelab.solve, gravity down", *solve_all(levels), *limit)
 
 
@@ -161,8 +171,8 @@ def generator_rows(mixed):
     yield row(f"{mixed:,} of mixed options, replayed", seconds, dict(outcomes))
 
 
-def bot_rows(reference):
-    deals = random_deals(reference, 150)
+def bot_rows():
+    deals = random_deals(150)
     for gravity in ("none", "down"):
         levels = [tilelab.Level(d, rules="link", options={"gravity": gravity}) for d in deals]
         levels = [level for level in levels if tilelab.solve(level, nodes=10**5).moves]
@@ -191,11 +201,11 @@ def main():
     given = options.parse_args()
     with tempfile.TemporaryDirectory() as name:
         parts = {
-            "solver": solver_rows(given.reference, given.deals, Path(name)),
-            "gravity": gravity_rows(given.reference, given.deals),
+            "solver": solver_rows(given.deals, Path(name)),
+            "gravity": gravity_rows(given.deals),
             "peers": peer_rows(given.reference, Path(name)) if given.reference else (),
             "generator": generator_rows(given.mixed),
-            "bots": bot_rows(given.reference),
+            "bots": bot_rows(),
             "queries": query_costs(),
         }
         for part in given.only or parts:

@@ -69,8 +69,8 @@ def speed(arguments, name, level, colors, target, has_peer):
     for _ in range(ROUNDS):  # in turn, so that both meet the same disturbances
         took, _, totals = timed(level, "random")
         rates.append(totals["moves"] / took)
-        limits.append(swap_limit(arguments.reference, 9, 9, colors, 2_000_000))
-    limit = arguments.reference and median(limits)
+        limits.append(swap_limit(9, 9, colors, 2_000_000))
+    limit = limits[0] and median(limits)
     peer = arguments.peer if has_peer else None
     return {
         "level": name,

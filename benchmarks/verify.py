@@ -46,7 +46,7 @@ def measure(path):
     return usage.ru_utime + usage.ru_stime, megabytes
 
 
-def rows(folder, reference, rounds):
+def rows(folder, rounds):
     # In another process, since a child's peak memory starts from its parent's.
     text = output_of(sys.executable, __file__, "--print-claims")
     moves = sum(len(json.loads(line)["moves"]) for line in text.splitlines())
@@ -59,8 +59,8 @@ def rows(folder, reference, rounds):
     for _ in range(rounds):  # in turn, so that all meet the same disturbances
         for times, path in paths.items():
             runs[times].append(measure(path))
-        limits.append(swap_limit(reference, 9, 9, 6))
-    start_up, limit = median(took for took, _ in runs[0]), reference and median(limits)
+        limits.append(swap_limit(9, 9, 6))
+    start_up, limit = median(took for took, _ in runs[0]), limits[0] and median(limits)
     for times in 1, 10:
         took, megabytes = map(median, zip(*runs[times], strict=True))
         rate = moves * times / (took - start_up)
@@ -85,4 +85,4 @@ if __name__ == "__main__":
         print_claims()
     else:
         with tempfile.TemporaryDirectory() as scratch:
-            print_table(list(rows(Path(scratch), arguments.reference, arguments.rounds)))
+            print_table(list(rows(Path(scratch), arguments.rounds)))

@@ -1,10 +1,8 @@
 """The example game and programs play as Python does."""
 
 import json
-import os
 import runpy
 import shutil
-import subprocess
 import threading
 from pathlib import Path
 
@@ -13,6 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 import tilelab
+from tests.programs import need, run
 from tests.web.conftest import PATIENCE_SECONDS, browser  # noqa: F401
 
 EXAMPLES = Path(__file__).parent.parent.parent / "examples"
@@ -34,17 +33,6 @@ LEVELS = {
 }
 SHOWN = """() => [...document.querySelectorAll("#board > [data-tile]:not(.leaving), .carpet")].map(
     ({classList, dataset}) => [classList[0], dataset.cell, dataset.tile, +(dataset.timer ?? 0)])"""
-
-
-def need(*tools):
-    if missing := [tool for tool in tools if not shutil.which(tool)]:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"this needs {missing} on PATH")
-
-
-def run(*command, status=0):
-    ended = subprocess.run(list(map(str, command)), capture_output=True, encoding="utf-8")
-    assert ended.returncode == status, ended.stdout + ended.stderr
-    return ended
 
 
 def hinted_game(name):
