@@ -1,6 +1,7 @@
-"""Environments: steps a second on one thread, with observations and masks, inside `step`."""
+"""Environments: steps a second, with observations and masks, inside `step`."""
 
 import time
+from functools import partial
 from statistics import median
 
 import gymnasium
@@ -13,7 +14,8 @@ SECONDS = 0.3
 BATCH = 1024
 # The default levels.
 WORKLOADS = {"Swap": "classic 9×9×6", "Tap": "samegame 15×15×5", "Link": "link 6×8×12"}
-PEER_TARGET, YARDSTICK_TARGET = 50, 0.10
+#: The options of the batches. That with threads is timed by the wall.
+OPTIONS = {"": {}, "copy=False": {"copy": False}, "jobs=2": {"jobs": 2}}
 
 
 def random_actions(rng, masks):
@@ -38,42 +40,46 @@ def single_rate(env, rng):
     return steps / seconds
 
 
-def vector_rate(envs, rng):
+def vector_rate(envs, rng, clock):
     """A step that only resets an environment costs its time, and does not count."""
     _, info = envs.reset()
     seconds, steps, ended = 0.0, 0, np.zeros(BATCH, bool)
     while seconds < SECONDS:
         actions = random_actions(rng, info["action_mask"])
         steps += BATCH - int(ended.sum())
-        began = time.process_time()
+        began = clock()
         _, _, ended, _, info = envs.step(actions)
-        seconds += time.process_time() - began
+        seconds += clock() - began
     return steps / seconds
 
 
 def speeds(arguments, name):
     env_id, rng = f"tilelab.envs:tilelab/{name}-v0", np.random.default_rng(0)
-    env, envs = gymnasium.make(env_id), gymnasium.make_vec(env_id, BATCH)
+    env = gymnasium.make(env_id)
     env.reset(seed=0)
-    envs.reset(seed=0)
-    reference, python = (arguments.reference, arguments.peer) if name == "Swap" else (None, None)
-    rounds = [  # in turn, so that all meet the same disturbances
-        (single_rate(env, rng), vector_rate(envs, rng), swap_limit(reference, 9, 9, 6) or 0)
-        for _ in range(ROUNDS)
-    ]
-    single, vector, limit = map(median, zip(*rounds, strict=True))
-    for count, rate, rival, rival_rate, target in (
-        (1, single, "tile-match-gym", peer_rate(python, 9, 9, 6, True), PEER_TARGET),
-        (BATCH, vector, "C yardstick", limit or None, YARDSTICK_TARGET),
-    ):
+    measures = {(1, ""): lambda: single_rate(env, rng)}
+    for label, options in OPTIONS.items():
+        envs = gymnasium.make_vec(env_id, BATCH, **options)
+        envs.reset(seed=0)
+        clock = time.perf_counter if "jobs" in options else time.process_time
+        measures[BATCH, label] = partial(vector_rate, envs, rng, clock)
+    measures["limit"] = lambda: (name == "Swap" and swap_limit(9, 9, 6, 1_000_000)) or 0
+    # In turn, so that all meet the same disturbances.
+    rounds = [[measure() for measure in measures.values()] for _ in range(ROUNDS)]
+    *rates, limit = map(median, zip(*rounds, strict=True))
+    peer = peer_rate(arguments.peer if name == "Swap" else None, 9, 9, 6, True)
+    for (count, label), rate in zip(measures, rates, strict=False):
+        rival, rival_rate = (
+            ("tile-match-gym", peer) if count == 1 else ("C yardstick", limit or None)
+        )
         yield {
             "level": WORKLOADS[name],
             "environments": count,
+            "option": label,
             "steps/s": rate,
             "against": rival_rate and rival,
             "its moves/s": rival_rate,
             "ratio": rival_rate and rate / rival_rate,
-            "target": rival_rate and target,
         }
 
 

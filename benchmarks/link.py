@@ -117,6 +117,21 @@ def gravity_rows(count):
     yield solver_row("tilelab.solve, gravity down", *solve_all(levels), *limit)
 
 
+def hard_gravity_rows():
+    modes = ("down", "left", "rows-in", "rows-out", "cols-in", "cols-out")
+    rng = np.random.default_rng(1)
+    for mode in modes:
+        boards = [rng.permutation(144).reshape(9, 16) // 4 + 1 for _ in range(10)]
+        levels = [tilelab.Level(board, rules="link", options={"gravity": mode}) for board in boards]
+        found = [tilelab.solve(level, time=2) for level in levels]
+        counts = Counter(solution.status for solution in found)
+        yield {
+            "9x16 deals, 2 s each": mode,
+            **{status: counts[status] for status in ("solved", "unsolvable", "unknown")},
+            "nodes/s": sum(each.nodes for each in found) / sum(each.seconds for each in found),
+        }
+
+
 def mixed_template(chance):
     rows, cols = chance.randint(2, 8), 2 * chance.randint(1, 6)
     cells = ["?"] * (rows * cols)
@@ -197,12 +212,15 @@ def main():
     options = parser(__doc__)
     options.add_argument("--deals", type=int, default=2000)
     options.add_argument("--mixed", type=int, default=10_000)
-    options.add_argument("--only", nargs="+", help="solver gravity peers generator bots queries")
+    options.add_argument(
+        "--only", nargs="+", help="solver gravity hard peers generator bots queries"
+    )
     given = options.parse_args()
     with tempfile.TemporaryDirectory() as name:
         parts = {
             "solver": solver_rows(given.deals, Path(name)),
             "gravity": gravity_rows(given.deals),
+            "hard": hard_gravity_rows(),
             "peers": peer_rows(given.reference, Path(name)) if given.reference else (),
             "generator": generator_rows(given.mixed),
             "bots": bot_rows(),

@@ -19,10 +19,9 @@ def compare(model, level, games):
     """Every bot gets the same deals, which are not those of training."""
     env = gymnasium.make("tilelab.envs:tilelab/Swap-v0", level=level)
 
-    def policy(game):
-        observation, mask = env.observe(game)
-        action, _ = model.predict(observation, action_masks=mask, deterministic=True)
-        return env.action_to_move(action)
+    @env.as_bot
+    def policy(observations, masks):
+        return model.predict(observations, action_masks=masks, deterministic=True)[0]
 
     result = tilelab.playtest(level, bot=[policy, "random", "greedy", "expert"], games=games)
     for each in (result, *result.others):

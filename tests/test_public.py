@@ -38,6 +38,7 @@ executor=None, progress=None, cancel=None)
 check(level, *, seed=None)
 compare(a, b, *, bot='greedy', games=None, precision=None, seed=None, same_deal=False, \
 max_moves=None, jobs=None, executor=None, progress=None, cancel=None)
+compile(levels=None, *, jobs=None)
 convert(files, out, *, to=None, rules=None, options=None, empty=None, wall=None, encoding=None, \
 format=None)
 correct(level, fixes)
@@ -51,7 +52,8 @@ last_winnable(game)
 load(source, *, rules=None, options=None, empty=None, wall=None, encoding=None, format=None)
 load_all(source, *, rules=None, options=None, empty=None, wall=None, encoding=None, format=None)
 playtest(level, *, bot='greedy', games=None, precision=None, seed=None, same_deal=False, \
-specials=False, model=None, max_moves=None, jobs=None, executor=None, progress=None, cancel=None)
+specials=False, model=None, max_moves=None, overtime=True, jobs=None, executor=None, \
+progress=None, cancel=None)
 replay(record, seed=None)
 save(level, path, *, format=None)
 scan(image, *, rules=None, size=None, crop=None)
@@ -67,12 +69,17 @@ RESULTS = "Event", "Goal", "Group", "Solution", "Turn"
 ERRORS = "TilelabError", "LevelError", "IllegalMoveError"
 
 ENV_CALLS = """
-__init__(self, level=None, *, reward='score', max_steps=None, pad_to=None, render_mode=None)
+__init__(self, level=None, *, reward='score', max_steps=None, pad_to=None, render_mode=None, \
+level_weights=None)
 action_masks(self)
 action_to_move(self, action)
+as_bot(self, policy, *, batch_size=1024)
 get_state(self)
 move_to_action(self, move)
 observe(self, game)
+positions(self, *games)
+set_levels(self, level=None, *, level_weights=None)
+set_positions(self, positions)
 set_state(self, state, *, seed=None)
 to_game(self)
 """.strip().splitlines()
@@ -104,6 +111,8 @@ MEMBERS = {
         scores seconds seed shuffled shuffles start_specials stuck tiles_cleared to_dict uncleared
         unfinished warnings win_rate win_scores wins predicted predicted_interval
         predicted_warnings""",
+    "Positions": """action_masks bot_actions ended hashes illegal_action moves_played observe redraw
+        rollout scores step to_game won""",
     "RankedSeed": "bot games interval mean_moves mean_score seed to_dict unfinished win_rate wins",
     "Replay": "fault game to_dict valid",
     "Solution": "furthest moves needs_shuffle nodes odd reason score seconds status to_dict",
@@ -125,8 +134,9 @@ def written(home, call):
 
 def test_the_names():
     called = {call.partition("(")[0].partition(".")[0] for call in CALLS}
-    assert sorted(tilelab.__all__) == dir(tilelab) == sorted({*called, *RESULTS, *ERRORS})
-    assert envs.__all__ == ["LinkEnv", "SwapEnv", "TapEnv", "make_sb3_vec"]
+    assert dir(tilelab) == sorted({*called, *RESULTS, *ERRORS})
+    assert set(tilelab.__all__) == set(dir(tilelab)) - {"compile"}
+    assert envs.__all__ == ["LinkEnv", "Positions", "SwapEnv", "TapEnv", "make_sb3_vec"]
 
 
 def test_envs_is_the_only_public_module():
@@ -137,7 +147,7 @@ def test_envs_is_the_only_public_module():
 def test_type_checkers_see_every_name():
     tree = ast.parse(Path(tilelab.__file__).read_text("utf-8"))
     exported = {node.asname for node in ast.walk(tree) if isinstance(node, ast.alias)}
-    assert exported >= set(tilelab.__all__)
+    assert exported >= set(dir(tilelab))
 
 
 @pytest.mark.parametrize("call", CALLS)
@@ -164,7 +174,7 @@ def test_the_members_of_every_object_that_a_user_meets():
     check = tilelab.check(tilelab.Level([[1, 2]], rules="link"))
     [verdict] = tilelab.verify(level, [{}])
     objects = [
-        *(verdict, verdict.fault),
+        *(verdict, verdict.fault, envs.SwapEnv(level).positions(game)),
         *(level, level.goals, level.ingredients, game, game.goals[0], turn, turn.events[0]),
         *(replay, replay.fault, check, check.errors[0], index, index.pairs()[0]),
         tilelab.groups(tilelab.Level([[1, 1, 1]], rules="line"))[0],

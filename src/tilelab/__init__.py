@@ -1,6 +1,6 @@
 """A fast engine, solver and level lab for tile-matching games.
 
-The names in `__all__`, and `tilelab.envs`, are the whole public interface.
+The names that `dir` lists, and `tilelab.envs`, are the whole public interface.
 """
 
 from importlib import import_module as _import_module
@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from tilelab._displayed import Displayed as _Displayed
 
 if TYPE_CHECKING:
+    from tilelab._compiling import compile as compile
     from tilelab._engine.results import Event as Event
     from tilelab._engine.results import Goal as Goal
     from tilelab._engine.results import Group as Group
@@ -44,6 +45,7 @@ if TYPE_CHECKING:
 
 # Each name is imported on first use, so that `tilelab --help` never loads Numba.
 _EXPORTS = {
+    "_compiling": ["compile"],
     "_engine.results": ["Event", "Goal", "Group", "Solution"],
     "_errors": ["IllegalMoveError", "LevelError", "TilelabError"],
     "_export.export": ["export"],
@@ -71,13 +73,14 @@ _EXPORTS = {
 }
 _HOMES = {name: home for home, names in _EXPORTS.items() for name in names}
 
-__all__ = sorted(_HOMES)
+# `from tilelab import *` must not replace Python's own `compile`.
+__all__ = sorted(_HOMES.keys() - {"compile"})
 
 _Displayed._html_of = lambda value: _import_module("tilelab._lab.reports.notebook").html_of(value)
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return sorted(_HOMES)
 
 
 if not TYPE_CHECKING:

@@ -17,6 +17,7 @@ FLAGS = {
     "check": f"FILES+! {FOR_LEVELS} --json",
     "compare": f"A! B! {FOR_LEVELS} --bot= --games= --precision= --max-moves= --same-deal "
     "--jobs= --scheduler= --json",
+    "compile": f"FILES+ {FOR_LEVELS} --jobs=",
     "convert": f"FILES+! {FOR_LEVELS} --out=! --to= --json",
     "generate": f"FILES+! {FOR_LEVELS} --count=! --win-rate=! --bot= --move-range= --keep-outline "
     "--games= --out= --jobs= --scheduler= --json",

@@ -37,7 +37,7 @@ def test_verdicts_equal_those_of_the_search_with_no_shortcuts(copies, options):
 
 
 def test_every_solution_has_a_pair_from_each_nogood():
-    work, checked = Struct(pairing.PAIRING), 0
+    work, checked = pairing.new_work(), 0
     for seed in range(60):
         board = np.random.RandomState(seed).permutation(144).reshape(8, 18) // 4 + 1
         engine = LinkEngine(level_of(board))

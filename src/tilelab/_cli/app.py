@@ -64,8 +64,10 @@ def _run_command(name: str, /, **given: Any) -> Any:
         given["reading"] = Reading(*(given.pop(field, None) for field in Reading._fields))
     with ExitStack() as stack:
         if "seed" in given:  # it plays games, so the status line shows each compilation
-            from tilelab._core.jit import announcing  # loads Numba
+            from tilelab._core.ahead import side_by_side  # loads Numba
+            from tilelab._core.jit import announcing
 
+            stack.enter_context(side_by_side())
             stack.enter_context(announcing(status_line.compilation))
         return import_module(f"tilelab._cli.commands.{name}").run(Arguments(**given))
 

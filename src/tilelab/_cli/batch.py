@@ -1,10 +1,12 @@
 """Answering a command's levels in order, in bounded memory."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import takewhile
 from math import prod
 from operator import methodcaller
+from time import perf_counter
 from typing import Any, TypeVar
 
 from tilelab._cli import exits, interrupt
@@ -16,46 +18,71 @@ from tilelab._level import Level
 
 R = TypeVar("R")
 T = TypeVar("T")
+#: Takes some levels, and returns work for a thread. That returns an answer or None for each.
+Quick = Callable[[list[Level | None]], Callable[[], Iterable[R | None]]]
 
 #: How far each thread may run ahead of the answer that is due, so one hard level stalls none.
 #: It counts small levels; a large one takes the room of several, which bounds memory.
 _AHEAD = 256
 _CELLS_OF_A_SMALL_LEVEL = 256
+#: Quick answers are sought for so many small levels at a time, or as many as are read this soon.
+_CHUNK, _CHUNK_SECONDS, _MOST_CHUNKS = 48, 0.02, 8
 
 
 def _weight(item: Entry) -> int:
     return 1 if item.level is None else 1 + prod(item.level.shape) // _CELLS_OF_A_SMALL_LEVEL
 
 
+def _chunks(items: Iterator[Entry]) -> Iterator[list[Entry]]:
+    for first in items:
+        chunk, room, due = [first], _CHUNK - _weight(first), perf_counter() + _CHUNK_SECONDS
+        while room > 0 and perf_counter() < due and (item := next(items, None)):
+            chunk.append(item)
+            room -= _weight(item)
+        yield chunk
+
+
+def _with_quick_answers(
+    quick: Quick[R], items: Iterator[Entry], jobs: int
+) -> Iterator[tuple[Entry, R | None]]:
+    if jobs == 1:
+        for chunk in _chunks(items):
+            yield from zip(chunk, quick([item.level for item in chunk])(), strict=True)
+        return
+    pending: deque[tuple[list[Entry], Future[Iterable[R | None]]]] = deque()
+    with ThreadPoolExecutor(jobs) as pool:
+        for chunk in _chunks(items):
+            pending.append((chunk, pool.submit(quick([item.level for item in chunk]))))
+            if len(pending) > min(jobs, _MOST_CHUNKS):
+                chunk, future = pending.popleft()
+                yield from zip(chunk, future.result(), strict=True)
+        for chunk, future in pending:
+            yield from zip(chunk, future.result(), strict=True)
+
+
 def _on_threads(
-    answer: Callable[[Entry], R],
-    quick: Callable[[Entry], R | None],
-    items: Iterator[Entry],
-    jobs: int,
+    answer: Callable[[Entry], R], items: Iterator[tuple[Entry, R | None]], jobs: int
 ) -> Iterator[tuple[Entry, R]]:
-    """Like `map`, on threads. After Ctrl-C it ends with the last item that had been started."""
-
-    def begin(item: Entry) -> Future[R]:
-        if (result := quick(item)) is None:
-            return pool.submit(answer, item)
-        finished: Future[R] = Future()
-        finished.set_result(result)
-        return finished
-
-    pending: deque[tuple[Entry, Future[R]]] = deque()
+    """Answer those that have no answer yet. After Ctrl-C it ends with the last one started."""
+    pending: deque[tuple[Entry, R | Future[R]]] = deque()
     pool, room = ThreadPoolExecutor(jobs), jobs * _AHEAD
     try:
         while True:
-            while room > 0 and (item := next(items, None)) is not None:
-                pending.append((item, begin(item)))
+            while room > 0 and not interrupt.requested.is_set() and (due := next(items, None)):
+                item, known = due
+                pending.append((item, pool.submit(answer, item) if known is None else known))
                 room -= _weight(item)
+                if not isinstance(pending[0][1], Future):
+                    break
             if interrupt.requested.is_set():
                 pool.shutdown(wait=False, cancel_futures=True)
-            if not pending or pending[0][1].cancelled():
+            if not pending:
                 return
-            item, future = pending.popleft()
+            item, result = pending.popleft()
+            if isinstance(result, Future) and result.cancelled():
+                return
             room += _weight(item)
-            yield item, future.result()
+            yield item, result.result() if isinstance(result, Future) else result
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
 
@@ -70,7 +97,7 @@ def run_batch(
     keep: Callable[[R, Entry], object] = lambda *_: None,
     faulty: Callable[[R], bool] = lambda _: False,
     jobs: int = 1,
-    quick: Callable[[Level], R | None] = lambda _: None,
+    quick: Quick[R] | None = None,
     interruptible: bool = False,
 ) -> int:
     """Do `work` on each level, print the results in input order, and return the exit status.
@@ -80,7 +107,7 @@ def run_batch(
     be read, or whose work raises a `TilelabError`, gives an error in its place and status 2;
     else a `faulty` result gives status 1.
     An `interruptible` `work` watches `interrupt.requested`, and returns the best that it has.
-    `quick` may answer a level in place of `work`, where that is cheaper than using a thread.
+    `quick` may answer easy levels in place of `work`. It reads ahead, as several `jobs` do.
     """
     done = status = 0
     waiting = False
@@ -114,9 +141,13 @@ def run_batch(
         return "; ".join(filter(None, parts)) or "Working"
 
     items = until_interrupted(items)
-    answers: Iterator[tuple[Entry, R | TilelabError]] = ((i, attempt(work, i)) for i in items)
+    known = _with_quick_answers(quick, items, jobs) if quick else ((item, None) for item in items)
+    answers: Iterator[tuple[Entry, R | TilelabError]]
     if jobs > 1:
-        answers = _on_threads(lambda i: attempt(work, i), lambda i: attempt(quick, i), items, jobs)
+        answers = _on_threads(lambda item: attempt(work, item), known, jobs)
+    else:
+        known = takewhile(lambda _: not (quick and interrupt.requested.is_set()), known)
+        answers = ((item, attempt(work, item) if found is None else found) for item, found in known)
     with status_line.progress(progress), interrupt.deferred(interruptible):
         for item, result in answers:
             done += 1

@@ -37,6 +37,16 @@ def read_items(files: Iterable[str], reading: Reading) -> Iterator[Entry]:
             yield entry
 
 
+def read_levels(files: Iterable[str], reading: Reading) -> list[tuple[str, Level]]:
+    """Every level with its place, or the first error."""
+    levels = []
+    for item in read_items(files, reading):
+        if item.level is None:
+            raise TilelabError(item.error)
+        levels.append((item.where, item.level))
+    return levels
+
+
 def look_ahead(items: Iterator[Entry], needed: bool = True) -> tuple[Iterator[Entry], bool]:
     """The same items and, if `needed`, whether there are several: that waits for the second."""
     first = list(islice(items, 2 if needed else 0))

@@ -129,6 +129,14 @@ _command(
     *_REPORTING,
 )
 _command(
+    "compile",
+    "Compile the kernels now, so that no later run waits: for these levels, or else for all link "
+    "levels and all others of up to 16x16.",
+    Argument(["files"], nargs=-1, metavar="[FILE]..."),
+    *_FOR_LEVELS,
+    _option("--jobs J", "Processes to use.", type=_Whole(1, MAX_JOBS)),
+)
+_command(
     "convert",
     "Save levels as tilelab's own files, or as maps for the Tiled editor.",
     _FILES,

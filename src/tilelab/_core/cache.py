@@ -17,14 +17,17 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from subprocess import Popen
 from typing import Any
 
 import llvmlite
 import numba
 import numpy as np
 import platformdirs
+from numba.core import event
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
+from numba.core.registry import cpu_target
 from numba.core.serialize import dumps
 
 from tilelab._files import write_atomically
@@ -35,6 +38,10 @@ _CHECKSUM_BYTES = 32
 _KEY_DIGITS = 16
 #: How an unusable cache fails. `RuntimeError` is for a user who has no home folder.
 _UNUSABLE = OSError, RuntimeError
+_POLL_SECONDS = 0.02
+
+#: For each file that another process is compiling, that process.
+awaited: dict[Path, Popen[bytes]] = {}
 
 
 def _home() -> Path:
@@ -121,9 +128,24 @@ class KernelCache(NullCache):
         variant = hashlib.sha256(repr((arguments, codegen.magic_tuple())).encode())
         return _home() / self._folder / f"{self._name}-{variant.hexdigest()[:_KEY_DIGITS]}"
 
+    def vacancy(self, arguments: Any) -> Path | None:
+        """The file of a compiled form, if it is missing, can be written, and is not awaited."""
+        try:
+            path = self._path(arguments, cpu_target.target_context.codegen())
+            path.parent.mkdir(parents=True, exist_ok=True)
+            is_vacant = not path.exists() and path not in awaited
+        except _UNUSABLE:
+            return None
+        return path if is_vacant and os.access(path.parent, os.W_OK) else None
+
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         try:
-            payload = _read(self._path(sig, target_context.codegen()))
+            path = self._path(sig, target_context.codegen())
+            if process := awaited.get(path):
+                with event.trigger_event("numba:compile"):  # it is announced as one
+                    while process.poll() is None and not path.exists():
+                        time.sleep(_POLL_SECONDS)
+            payload = _read(path)
         except _UNUSABLE:
             return None
         if payload is None:

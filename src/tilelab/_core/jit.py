@@ -9,6 +9,8 @@ No kernel allocates, recurses or holds the GIL, and all trust their input.
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
+from copy import copy
+from functools import cache
 from typing import Any, TypeVar, cast
 
 import numba
@@ -107,6 +109,9 @@ class _PartLibrary(codegen.JITCodeLibrary):
             part.attributes.add(attribute)
         super().add_ir_module(module)
 
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
     def _optimize_final_module(self) -> None:
         pass
 
@@ -141,6 +146,21 @@ class _PartCompiler(compiler.CompilerBase):
         return [pipeline]
 
 
+@cache
+def _typing_context() -> Any:
+    """Numba's, but it remembers each call's type, for which Numba tries dozens of templates."""
+    context = copy(shared := cpu_target.typing_context)
+    known = cache(lambda function, arguments: shared.resolve_function_type(function, arguments, {}))
+
+    def resolve(function: Any, arguments: Any, keywords: Any) -> Any:
+        if keywords:
+            return shared.resolve_function_type(function, arguments, keywords)
+        return known(function, tuple(arguments))
+
+    context.resolve_function_type = resolve
+    return context
+
+
 def _translate(function: Callable[..., Any], arguments: Any, attributes: tuple[str, ...]) -> Any:
     flags = compiler.Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
@@ -149,7 +169,7 @@ def _translate(function: Callable[..., Any], arguments: Any, attributes: tuple[s
     flags.forceinline = "alwaysinline" in attributes
     library = _PartLibrary(function.__qualname__, attributes)
     translator = _PartCompiler(
-        cpu_target.typing_context, cpu_target.target_context, library, arguments, None, flags, {}
+        _typing_context(), cpu_target.target_context, library, arguments, None, flags, {}
     )
     result = translator.compile_extra(function)
     library.finalize()
@@ -198,6 +218,7 @@ def entry(function: F) -> F:
     return cast(F, dispatcher)
 
 
+@cache
 def address_of(entry_point: Any, arguments: tuple[Any, ...]) -> int:
     """Compile an entry for these argument types, and return where its code starts."""
     entry_point.compile(arguments)
@@ -205,6 +226,30 @@ def address_of(entry_point: Any, arguments: tuple[Any, ...]) -> int:
     if types.unliteral(result.signature.return_type) != types.int64:
         raise TypeError(f"{entry_point.__name__} must return an int64 to be called by address")
     return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
+
+
+def emit_call(context: Any, builder: Any, address: Any, kinds: Any, values: Any) -> Any:
+    """For emitters: call the entry at an address, with arguments of these types."""
+    convention = context.call_conv
+    target = builder.inttoptr(
+        address, convention.get_function_type(types.int64, kinds).as_pointer()
+    )
+    status, result = convention.call_function(builder, target, types.int64, kinds, values)
+    with builder.if_then(status.is_error, likely=False):
+        convention.return_status_propagate(builder, status)
+    return result
+
+
+@instruction
+def call(address: Any, *given: Any) -> tuple[Any, Emitter]:
+    """Call the entry at `address_of`, with just the types that it was compiled for.
+
+    The caller's code does not hold the entry's, so either compiles without the other.
+    """
+    kinds = tuple(map(types.unliteral, given))
+    return types.int64, lambda context, builder, _, values: emit_call(
+        context, builder, values[0], kinds, values[1:]
+    )
 
 
 def llvm_of(entry_point: Any, arguments: tuple[Any, ...]) -> tuple[str, str]:

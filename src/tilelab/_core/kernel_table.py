@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numba import types
 
-from tilelab._core.jit import Emitter, address_of, inline, instruction
+from tilelab._core.jit import Emitter, address_of, emit_call, inline, instruction
 from tilelab._core.observation import OBS_BUFFER, OBS_LAYOUT
 from tilelab._core.structs import Layout, Ref, Struct, copy
 
@@ -94,8 +94,11 @@ _SLOTS: dict[str, tuple[Any, ...]] = {
     "key": (),
     "observe": (OBS_LAYOUT, OBS_BUFFER),
     "action": (OBS_LAYOUT, types.int64),
+    "move_of": (OBS_LAYOUT, types.int64),
+    "mask": (OBS_LAYOUT, OBS_BUFFER),
     "bound": (),
     "expand": (EXPANSION,),
+    "deal": (HEAD,),
 }
 
 KERNEL_TABLE = Layout("KernelTable", dict.fromkeys(("rules", "state_size", *_SLOTS), np.int64))
@@ -122,15 +125,7 @@ def _caller(slot: str) -> Callable[..., Any]:
             arguments = [builder.inttoptr(field("rules"), values[1].type), values[1]]
             for value, kind, wanted in zip(values[2:], given, _SLOTS[slot], strict=True):
                 arguments.append(context.cast(builder, value, kind, wanted))
-            convention = context.call_conv
-            prototype = convention.get_function_type(types.int64, kinds)
-            target = builder.inttoptr(field(slot), prototype.as_pointer())
-            status, result = convention.call_function(
-                builder, target, types.int64, kinds, arguments
-            )
-            with builder.if_then(status.is_error, likely=False):
-                convention.return_status_propagate(builder, status)
-            return result
+            return emit_call(context, builder, field(slot), kinds, arguments)
 
         return types.int64, emit
 
@@ -182,13 +177,24 @@ observe = _caller("observe")
 #: (table, state, obs_layout, move): the number of a move in an environment's action space.
 action = _caller("action")
 
-# A family may leave out the rest. The searches then do without, more slowly or less well.
+#: (table, state, obs_layout, action): the code of the action's move, if `legal` lists it or it is
+#: the engine's `unlisted_move`; and otherwise ILLEGAL.
+move_of = _caller("move_of")
+
+# A family may leave out the rest. Their callers then do without, more slowly or less well.
+
+#: (table, state, obs_layout, obs_buffer): in a buffer of zeros, write 1 for each legal action.
+mask = _caller("mask")
 
 #: (table, state): a score that no line from here ends above. The outcome must be PLAYING.
 bound = _caller("bound")
 
 #: (table, state, expansion): write the children that a beam may want, and return their number.
 expand = _caller("expand")
+
+#: (table, state, request): a family's own way to deal cells. Its other kernels call this by
+#: address, so that it is compiled once, and beside them. Only it knows the request's fields.
+deal = _caller("deal")
 
 
 @inline

@@ -6,7 +6,7 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 
-from tilelab._core.jit import Emitter, instruction, noinline
+from tilelab._core.jit import Emitter, inline, instruction, noinline
 from tilelab._core.planes import Plane, broadcast, constant, layers
 from tilelab._core.structs import Layout, Ref
 
@@ -48,12 +48,17 @@ def _store_row(obs_buffer: Any, at: Any, numbers: Any, height: Any) -> tuple[Any
 
 
 @noinline
-def paint(obs_layout: Ref, obs_buffer: Ref, plane: int, numbers: Plane) -> None:
-    """Write a set of cells, or a number for each, in one plane of the buffer.
+def paint_rows(obs_buffer: Ref, start: int, stride: int, rows: int, numbers: Plane) -> None:
+    """Write a set of cells, or a number for each, as `rows` rows that lie `stride` bytes apart.
 
-    A row is one vector store, which runs on into the next with zeros. So paint planes in order.
+    A row is one vector store, which runs on into the next with zeros. So paint from the front.
     """
-    cols, rows = obs_layout.cols, obs_layout.board_rows
-    start = plane * obs_layout.rows * cols
     for row in range(rows if numbers else 0):
-        _store_row(obs_buffer, start + row * cols, numbers, rows - 1 - row)
+        _store_row(obs_buffer, start + row * stride, numbers, rows - 1 - row)
+
+
+@inline
+def paint(obs_layout: Ref, obs_buffer: Ref, plane: int, numbers: Plane) -> None:
+    """`paint_rows`, for one plane of the buffer."""
+    start = plane * obs_layout.rows * obs_layout.cols
+    paint_rows(obs_buffer, start, obs_layout.cols, obs_layout.board_rows, numbers)

@@ -7,19 +7,18 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from llvmlite import binding, ir
-from numba import types
 
 from tilelab._core.cache import cached
 from tilelab._core.jit import llvm_of
-from tilelab._core.kernel_table import HEAD, KERNEL_TABLE, signature_of
+from tilelab._core.kernel_table import signature_of
 from tilelab._engine.base import Engine
 from tilelab._errors import TilelabError
 from tilelab._export.platforms import WASM, Platform
-from tilelab._search.bots import BOT, hint_move
+from tilelab._search.bots import SIGNATURE, hint_move
 
-#: Those that runtime/tilelab.c calls, and those that the hint's bots do.
+#: Those that runtime/tilelab.c calls, and those that the hint's bots and the kernels do.
 CALLED_SLOTS = "start", "legal", "play", "encode", "end_of", "look", "narrate"
-_BOTS_SLOTS = "resample_hidden", "rate", "value"
+_OTHER_SLOTS = "resample_hidden", "rate", "value", "deal"
 
 #: It only steers the choice of instructions on the host.
 _FENCE = re.compile(r"(?m)^declare (<\d+ x float>) @llvm\.arithmetic\.fence(\S+)\(.*$")
@@ -42,14 +41,14 @@ class Kernel(NamedTuple):
         return f"{self.unit[1]}_{self.entry.__name__}"
 
 
-HINT = Kernel(hint_move, (KERNEL_TABLE, BOT, HEAD, types.int32[::1]))
+HINT = Kernel(hint_move, SIGNATURE)
 
 
 def kernels_of(engine: Engine) -> dict[str, Kernel]:
     """By slot."""
     return {
         slot: Kernel(engine.kernels[slot], signature_of(slot, engine.rules.layout, engine.layout))
-        for slot in (*CALLED_SLOTS, *_BOTS_SLOTS)
+        for slot in (*CALLED_SLOTS, *_OTHER_SLOTS)
         if slot in engine.kernels
     }
 

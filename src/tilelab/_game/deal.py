@@ -7,7 +7,7 @@ import numpy as np
 
 from tilelab._core.rng import derive
 from tilelab._errors import TilelabError
-from tilelab._game.families import engine_class, engine_for
+from tilelab._game.families import engine_class, new_engine
 from tilelab._game.game import Game, seed_for
 from tilelab._game.listing import never_shuffled
 from tilelab._level import Level
@@ -66,7 +66,7 @@ def _has_opening(level: Level) -> bool:
 
 def _before_opening(level: Level, seed: int) -> list[list[str]]:
     """The deal without starting specials or a first cascade: the dealt level still brings them."""
-    engine = engine_for(never_shuffled(level).replace(start_specials=None))
+    engine = new_engine(never_shuffled(level).replace(start_specials=None))
     engine.rules["starts_cascade"] = False
     return engine.board(engine.start(seed))
 

@@ -36,6 +36,7 @@ def playtest(
     specials: bool = False,
     model: object = None,
     max_moves: int | None = None,
+    overtime: bool = True,
     jobs: int | None = None,
     executor: Executor | None = None,
     progress: Callable[[Playtest], None] | None = None,
@@ -44,8 +45,9 @@ def playtest(
     """Let a bot play a level many times, each time with a new deal and new refills.
 
     `bot` is `random`, `greedy`, `expert`, `player:S` with a skill S from 0 to 1, or a function from
-    a `Game` to a move; the game that it is given has made-up refills. With a list of bots, the
-    result is the first one's, and has the rest in `others`.
+    a `Game` to a move; the game that it is given has made-up refills. An environment's `as_bot`
+    makes one that plays many games at once. With a list of bots, the result is the first one's, and
+    has the rest in `others`.
 
     With `same_deal`, every game has the deal and the refills of `seed` itself, and only the bot's
     choices vary. With `specials`, the games are played again with each starting special, to see
@@ -54,7 +56,8 @@ def playtest(
 
     It plays `games` games, 1,000 by default. With `precision` it plays until the win rate's
     interval is at most that wide, or until `games` if that is given too. Games are cut off after
-    `max_moves`: by default 200 for a swap level with no move limit, and never otherwise.
+    `max_moves`: by default 200 for a swap level with no move limit, and never otherwise. Without
+    `overtime`, no lost game is played on past the move limit to see how many moves it lacked.
 
     The games run on `jobs` threads (by default one a processor, or one for a function), or on
     `executor`, which has `jobs` workers. The result is the same either way: game i depends only on
@@ -81,7 +84,7 @@ def playtest(
             raise TilelabError("a model predicts the win rate over many deals, and not on one")
 
     def measure(bot: Bot) -> Playtest:
-        trial = Trial(level, bot, seed, max_moves, same_deal=bool(same_deal))
+        trial = Trial(level, bot, seed, max_moves, bool(overtime), bool(same_deal))
         result = _measure(workers, trial, most, precision, progress)
         if result.complete and resolved(level).traits.has_kinds:
             effort = effort_in(trial, result.games, workers.cancel.is_set)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, Executor
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from statistics import NormalDist
 from threading import Event
 from typing import Any, NamedTuple
@@ -67,7 +67,7 @@ class _Sweep(NamedTuple):
         at = first
         while True:
             place, game = divmod(at, self.games_each)
-            trial = self.trial.with_seed(self.seed_at(place))
+            trial = replace(self.trial, seed=self.seed_at(place))
             for batch in trial.batches(game, min(self.games_each, game + end - at), stopped):
                 totals.update({(trial.seed, name): n for name, n in batch.totals().items()})
                 totals[trial.seed, "unfinished"] += int((batch.states["outcome"] == PLAYING).sum())

@@ -3,8 +3,8 @@
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, fields, replace
-from functools import cached_property, partial
+from dataclasses import dataclass
+from functools import partial
 from typing import Any, Protocol, Self, TypeVar
 
 import numpy as np
@@ -23,11 +23,14 @@ from tilelab._level.cells import RANDOM
 from tilelab._level.model import resolved
 from tilelab._search.bots import Player
 from tilelab._search.playouts import (
+    CODE,
     NO_CAP,
     NO_OVERTIME,
     NOT_WON,
     Batch,
+    BatchBot,
     Playouts,
+    Plays,
     batch_size,
     bot_seed,
     game_seed,
@@ -37,7 +40,6 @@ from tilelab._search.playouts import (
 #: Takes a game, and returns a move.
 BotFunction = Callable[[Game], Any]
 
-_CODE = np.dtype("<i4")
 Bot = str | BotFunction
 Stopped = Callable[[], bool]
 
@@ -131,7 +133,7 @@ class ScriptedPlayouts:
                 break
             states.append(state.bytes.tobytes())
             late.append(won_at)
-            lines.append(np.array(codes, _CODE).tobytes())
+            lines.append(np.array(codes, CODE).tobytes())
         endings = np.frombuffer(b"".join(states), self._engine.layout.dtype)
         return Batch(first, endings, np.array(late, np.int64), tuple(lines))
 
@@ -150,19 +152,9 @@ class Trial:
     #: Whether every game has `seed` itself for its deal and refills.
     same_deal: bool = False
 
-    @cached_property
+    @property
     def engine(self) -> Engine:
         return engine_for(self.level)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        """Without the engine, which holds addresses in this process."""
-        return Trial, tuple(getattr(self, key.name) for key in fields(self))
-
-    def with_seed(self, seed: int) -> "Trial":
-        """The same trial from another seed. It shares the engine, which is slow to build."""
-        other = replace(self, seed=seed)
-        vars(other)["engine"] = self.engine
-        return other
 
     @property
     def cap(self) -> int | None:
@@ -180,14 +172,20 @@ class Trial:
         extended = min(extended, self.cap or NO_CAP)
         return extended if extended > limit else 0
 
+    def _playouts(self) -> Plays:
+        bot, terms = self.bot, (self.seed, self.cap or NO_CAP, self.overtime_limit, self.same_deal)
+        if isinstance(bot, str):
+            return Playouts(self.engine, bot, *terms)
+        if isinstance(bot, BatchBot):
+            return bot.playouts(self.engine, *terms)
+        return ScriptedPlayouts(self.engine, bot, *terms)
+
     def batches(self, first: int, end: int, stopped: Stopped) -> Iterator[Batch]:
         """Games `first` up to `end`, or those that were over when `stopped` first held."""
-        engine, limits = self.engine, (self.cap or NO_CAP, self.overtime_limit)
-        bot: Any = self.bot
-        kind = ScriptedPlayouts if callable(bot) else Playouts
-        playouts = kind(engine, bot, self.seed, *limits, self.same_deal)
+        engine, bot, playouts = self.engine, self.bot, self._playouts()
+        size = bot.batch_size if isinstance(bot, BatchBot) else batch_size(engine)
         while True:
-            batch = playouts.play(first, min(end, first + batch_size(engine)), stopped)
+            batch = playouts.play(first, min(end, first + size), stopped)
             yield batch
             first += len(batch.states)
             if first == end or stopped():
@@ -201,7 +199,7 @@ class Trial:
         """One game's record: from its `line` of moves if that was kept, else by replaying it."""
         engine, (seed, chance) = self.engine, seeds_of(self.seed, number, self.same_deal)
         if line is not None:
-            moves = list(map(engine.decode, np.frombuffer(line, _CODE).tolist()))
+            moves = list(map(engine.decode, np.frombuffer(line, CODE).tolist()))
             return self.level.replace(seed=seed, moves=moves)
         if isinstance(self.bot, str):
             player = Player(engine, self.bot)

@@ -1,18 +1,20 @@
 """Sharing a trial's games out among threads, or the workers of any executor."""
 
-import os
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor, wait
 from threading import Event
 from typing import Any, Self, TypeVar
 
+from tilelab._core.ahead import processors
+from tilelab._engine.budget import MAX_JOBS
 from tilelab._errors import TilelabError
 from tilelab._lab.arguments import read_count
 from tilelab._lab.build import BUILD, OTHER_BUILD
 from tilelab._lab.tally import Tally
 from tilelab._lab.trial import Bot, Series, Summable, Trial, play_timed
 from tilelab._level import Level
+from tilelab._search.playouts import BatchBot
 
 T = TypeVar("T", bound=Summable)
 
@@ -24,12 +26,6 @@ _TASKS_A_WORKER = 3
 _FIRST_SIZE, _GROWTH = 2, 32
 #: How many workers an executor is taken to have, if `jobs` does not say.
 _ASSUMED_WORKERS = 8
-_MAX_THREADS = 256
-
-
-def processors() -> int:
-    usable = getattr(os, "sched_getaffinity", None)
-    return len(usable(0)) if usable else os.cpu_count() or 1
 
 
 class Workers:
@@ -41,7 +37,7 @@ class Workers:
         if self._own:
             # A function holds the interpreter's lock, and may not expect calls from two threads.
             usual = 1 if any(map(callable, bots)) else processors()
-            self._count = read_count("jobs", jobs, _MAX_THREADS) or usual
+            self._count = read_count("jobs", jobs, MAX_JOBS) or usual
         elif isinstance(executor, Executor):
             self._count = read_count("jobs", jobs) or max(_ASSUMED_WORKERS, processors())
         else:
@@ -50,6 +46,7 @@ class Workers:
             )
         self._executor = ThreadPoolExecutor(self._count, "tilelab") if self._own else executor
         self._size, self._games_a_task = _FIRST_SIZE, 0.0
+        self._least = max((bot.batch_size for bot in bots if isinstance(bot, BatchBot)), default=1)
 
     def __enter__(self) -> Self:
         return self
@@ -109,4 +106,4 @@ class Workers:
     def _next_size(self, remaining: int) -> int:
         """Tasks shrink toward the end, so that the workers finish together."""
         share = max(remaining // self._count, int(self._games_a_task / 16), 1)
-        return min(self._size, share, remaining)
+        return min(max(min(self._size, share), self._least), remaining)

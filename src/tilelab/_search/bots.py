@@ -7,10 +7,11 @@ refills come from the bot's own chance and never from the game's.
 from typing import Any
 
 import numpy as np
+from numba import types
 
 from tilelab._core import kernel_table as slots
-from tilelab._core.jit import entry, inline, noinline
-from tilelab._core.kernel_table import HEAD, PLAYING, copy_state
+from tilelab._core.jit import address_of, call, entry, inline, noinline
+from tilelab._core.kernel_table import HEAD, KERNEL_TABLE, PLAYING, copy_state
 from tilelab._core.rng import below, derive, draw
 from tilelab._core.structs import Layout, Ref, Struct, local, view
 from tilelab._engine.base import Engine
@@ -28,6 +29,7 @@ BOT = Layout(
     {
         "rng": np.uint64,
         "kind": np.int64,
+        "choose": np.int64,  # the address of its kind's entry, so that no other is compiled
         "skill": np.float64,  # of the player, from 0 to 1
         "budget": np.int64,  # of the expert: the waves that it may simulate for one choice
         "horizon": np.int64,  # of a playout: how many greedy moves follow a candidate
@@ -85,7 +87,7 @@ def _greedy_move(kernels: Ref, bot: Ref, state: Ref, codes: Any, chance: Any) ->
             equals += 1
             if below(bot, equals) == 0:
                 best = index
-    return int(codes[best])
+    return np.int64(codes[best])  # type: ignore[return-value]
 
 
 @noinline
@@ -168,7 +170,7 @@ def _turns_out_better(
     return lead > 0
 
 
-@inline
+@entry
 def _player_move(kernels: Ref, bot: Ref, state: Ref, codes: Any) -> int:
     """Notice `legal ** skill` of the legal moves, and take the best of those, or the second best.
 
@@ -202,13 +204,20 @@ def _player_move(kernels: Ref, bot: Ref, state: Ref, codes: Any) -> int:
     return int(best)
 
 
-@noinline
-def _considered_move(kernels: Ref, bot: Ref, state: Ref, codes: Any) -> int:
-    if bot.kind == GREEDY:
-        return _greedy_move(kernels, bot, state, codes, draw(bot))
-    if bot.kind == PLAYER:
-        return _player_move(kernels, bot, state, codes)
-    return _expert_move(kernels, bot, state, codes)
+@entry
+def _random_move(kernels: Ref, bot: Ref, state: Ref, codes: Any) -> int:
+    return int(slots.random_move(kernels, state, draw(bot)))
+
+
+@entry
+def _best_rated_move(kernels: Ref, bot: Ref, state: Ref, codes: Any) -> int:
+    return _greedy_move(kernels, bot, state, codes, draw(bot))
+
+
+#: By kind.
+_ENTRIES = _random_move, _best_rated_move, entry(_expert_move), _player_move
+#: What each takes.
+SIGNATURE = KERNEL_TABLE, BOT, HEAD, types.int32[::1]
 
 
 @inline
@@ -216,15 +225,29 @@ def bot_move(kernels: Ref, bot: Ref, state: Ref, codes: Any) -> int:
     """The bot's move in a game that is being played. `codes` is room for the legal moves."""
     if bot.kind == RANDOM:
         return int(slots.random_move(kernels, state, draw(bot)))
-    return _considered_move(kernels, bot, state, codes)
+    return int(call(bot.choose, kernels, bot, state, codes))
 
 
-choose_move = entry(bot_move)
+@entry
+def seeded_move(kernels: Ref, bot: Ref, state: Ref, codes: Any, seed: Any) -> int:
+    """The move that `choose` gives for this seed."""
+    bot.rng = seed + (np.uint64(state.moves_played) << np.uint64(TURN_SHIFT))
+    return bot_move(kernels, bot, state, codes)
+
+
+@entry
+def play_out(kernels: Ref, bot: Ref, state: Ref, codes: Any, seed: Any, most: int) -> int:
+    """Play on until the game ends, or for `most` moves. Returns how many were played."""
+    bot.rng, played = seed, 0
+    while played < most and state.outcome == PLAYING:
+        slots.play(kernels, state, bot_move(kernels, bot, state, codes), 0)
+        played += 1
+    return played
 
 
 @entry
 def hint_move(kernels: Ref, bot: Ref, state: Ref, codes: Any) -> int:
-    """`choose_move` for an exported engine, which has only the greedy bot and the expert."""
+    """`bot_move` for an exported engine, which has only the greedy bot and the expert."""
     if bot.kind == GREEDY:
         return _greedy_move(kernels, bot, state, codes, draw(bot))
     return _expert_move(kernels, bot, state, codes)
@@ -233,6 +256,16 @@ def hint_move(kernels: Ref, bot: Ref, state: Ref, codes: Any) -> int:
 def horizon_of(level: Level) -> int:
     """Refills soon hide a game's future. Without them, a playout is worth finishing."""
     return 1 if resolved(level).traits.refills else 1 << 20
+
+
+def slots_for(engine: Engine, bot: str) -> list[str]:
+    """Those of the kernel table that a bot calls. The slowest to compile is the last."""
+    needed = ["legal", "resample_hidden", "value", *{"rate"} & set(engine.kernels), "play"]
+    return ["random_move"] if bot == "random" else needed
+
+
+def entry_of(bot: str) -> Any:
+    return _ENTRIES[BOTS.index(parse_bot(bot)[0])]
 
 
 class Player:
@@ -247,14 +280,15 @@ class Player:
         self.bot["horizon"] = horizon_of(engine.level)
         self._spares = Struct(engine.layout), Struct(engine.layout)
         self.bot["scratch_state"], self.bot["trial"] = (spare.address for spare in self._spares)
-        needed = ["legal", "play", "resample_hidden", "value", *{"rate"} & set(engine.kernels)]
-        self.kernel_table = engine.kernel_table(*["random_move"] if bot == "random" else needed)
+        self._entry = entry_of(bot)
+        self.bot["choose"] = address_of(self._entry, SIGNATURE)
+        self.kernel_table = engine.kernel_table(*slots_for(engine, bot))
         self.codes = np.empty(engine.max_moves, np.int32)
 
     def choose(self, state: Struct, seed: int) -> int:
         """The code of the bot's move. It depends on what a player can see, and on `seed`."""
         self.bot["rng"] = seed
-        return choose_move(self.kernel_table, self.bot, Struct(HEAD, state.bytes), self.codes)
+        return int(self._entry(self.kernel_table, self.bot, Struct(HEAD, state.bytes), self.codes))
 
 
 def choose(game: Game, bot: str, seed: int = 0) -> Move:

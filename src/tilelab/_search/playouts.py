@@ -5,9 +5,10 @@ moves can go into *overtime*: a copy of it is played on, to see how many moves i
 """
 
 import time
+from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,11 +20,15 @@ from tilelab._core.rng import derive
 from tilelab._core.structs import Layout, Ref, Struct, aligned_rows, row
 from tilelab._engine.base import Engine
 from tilelab._errors import LevelError
+from tilelab._game.game import Game
+from tilelab._level.model import Move
 from tilelab._messages import Message
 from tilelab._search.bots import Player, bot_move, play_counted
 
 #: What a game's entry in `Batch.late` holds if it is not the move of a win in overtime.
 NO_OVERTIME, NOT_WON = 0, -1
+#: Of the codes in `Batch.lines`.
+CODE = np.dtype("<i4")
 #: More moves than any game can count.
 NO_CAP = 2**31 - 1
 
@@ -51,7 +56,7 @@ _RUN = Layout(
 
 
 @inline
-def game_seed(seed: Any, game: int) -> Any:
+def game_seed(seed: Any, game: Any) -> Any:
     """The seed of a game's deal and refills. Its 53 bits are exact in every JSON reader."""
     return derive(seed, 2 * game) >> np.uint64(11)
 
@@ -134,6 +139,28 @@ class Batch(NamedTuple):
 
 def batch_size(engine: Engine) -> int:
     return max(1, _BATCH_BYTES // engine.layout.size)
+
+
+class Plays(Protocol):
+    def play(self, first: int, end: int, stopped: Callable[[], bool]) -> Batch:
+        """Games `first` up to `end`, or the first of them, if `stopped` comes to hold."""
+
+
+class BatchBot(ABC):
+    """A bot that chooses for many games at once, and plays them side by side."""
+
+    #: How many games it wants at a time.
+    batch_size: int
+
+    @abstractmethod
+    def __call__(self, game: Game) -> Move:
+        """Its move in one game."""
+
+    @abstractmethod
+    def playouts(
+        self, engine: Engine, seed: int, cap: int, overtime_limit: int, same_deal: bool
+    ) -> Plays:
+        """As `Playouts`."""
 
 
 class Playouts:

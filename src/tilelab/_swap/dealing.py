@@ -3,13 +3,18 @@
 Stored records depend on every draw made here. docs/randomness.md gives their order.
 """
 
+from functools import cache
+from typing import Any
+
 import numpy as np
 
+from tilelab._core import kernel_table
 from tilelab._core.cells import around, assigned, equal_to, first_by_columns, random_cell
-from tilelab._core.jit import cold, inline, noinline
-from tilelab._core.planes import Plane, count, down, left, nonzero, nothing, right, up
+from tilelab._core.jit import Emitter, cold, entry, inline, instruction, noinline
+from tilelab._core.kernel_table import HEAD, KERNEL_TABLE
+from tilelab._core.planes import Plane, Planes, count, down, left, nonzero, nothing, right, up
 from tilelab._core.rng import below
-from tilelab._core.structs import Layout, Ref, local
+from tilelab._core.structs import Layout, Ref, local, view
 from tilelab._swap.matching import would_match
 from tilelab._swap.moves import find_moves
 from tilelab._swap.state import COLOR_SLOTS, movable, visible_colors
@@ -144,12 +149,34 @@ def _fill(rules: Ref, state: Ref, bag: Ref, free: Plane, checkered: bool) -> boo
     return True
 
 
-@noinline
+@cache
+def _request_layout(width: int) -> Layout:
+    fields = {"free": Planes(width), "permute": np.bool_, "needs_move": np.bool_}
+    return Layout(f"SwapDealRequest{width}", fields)
+
+
+@instruction
+def _new_request(like: Any) -> tuple[Any, Emitter]:
+    return local(_request_layout(like.width))  # type: ignore[no-any-return]
+
+
+@inline
 def deal(rules: Ref, state: Ref, free: Plane, permute: bool, needs_move: bool) -> int:
     """Colour `free` anew, by the level's weights or by permuting the colours that it holds.
 
     After NO_MOVE the board has no group, and no legal move. After FAILED it is as it was.
     """
+    request = _new_request(free)
+    request.free, request.permute, request.needs_move = free, permute, needs_move
+    return int(
+        kernel_table.deal(view(rules.kernel_table, KERNEL_TABLE), state, view(request, HEAD))
+    )
+
+
+@entry
+def deal_cells(rules: Ref, state: Ref, given: Ref) -> int:
+    request = view(given, _new_request(state.fixed))
+    free, permute, needs_move = request.free, request.permute, request.needs_move
     loose = movable(rules, state) | (free & ~state.fixed)
     kept, result = state.color, FAILED
     bag = local(_BAG)

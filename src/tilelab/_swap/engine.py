@@ -6,7 +6,8 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from tilelab._core.kernel_table import ILLEGAL
+from tilelab._core.ahead import compile_ahead
+from tilelab._core.kernel_table import ILLEGAL, signature_of
 from tilelab._core.planes import count_cells, read_grid, write_grid
 from tilelab._core.structs import Struct
 from tilelab._engine.base import Engine, GoalCounter, Undone
@@ -18,7 +19,7 @@ from tilelab._level.model import Cell, Move, resolved
 from tilelab._level.moves import is_tap
 from tilelab._level.pieces import Placed, Slot
 from tilelab._messages import Message
-from tilelab._swap import evaluation, log, moves, observation, turn
+from tilelab._swap import dealing, evaluation, log, moves, observation, turn
 from tilelab._swap.groups import authored_groups
 from tilelab._swap.setup import SLOTS, Setup
 from tilelab._swap.state import KIND_SHIFT, SCORE, SPOT_BITS, SPOT_MASK, state_layout
@@ -38,6 +39,9 @@ class SwapEngine(Engine):
         "key": evaluation.key,
         "observe": observation.observe,
         "action": observation.action,
+        "move_of": observation.move_of,
+        "mask": observation.mask,
+        "deal": dealing.deal_cells,
     }
 
     def __init__(self, level: Level) -> None:
@@ -49,14 +53,16 @@ class SwapEngine(Engine):
         super().__init__(level, self._setup.rules, layout, self._notation)
         self.referenced["script"] = self._setup.script
         self._extended = self._setup.variant.extended
-        if self._extended and self.rules["starts_cascade"]:
-            self.rules["kernel_table"] = self.kernel_table("play").address
-        elif self._extended and self.rules["collapses"]:
-            pass
-        elif self.rules["authored"]["color"].any() and (found := authored_groups(self._setup)):
+        starts_cascade = self._extended and self.rules["starts_cascade"]
+        may_hold_groups = starts_cascade or (self._extended and self.rules["collapses"])
+        is_written = not may_hold_groups and self.rules["authored"]["color"].any()
+        if is_written and (found := authored_groups(self._setup)):
             more = Message("more_matches", count=len(found) - 1) if len(found) > 1 else ""
             cells = ", ".join(map(str, found[0].cells))
             raise LevelError(Message("holds_match", color=found[0].color, cells=cells, more=more))
+        compile_ahead(turn.play, signature_of("play", self.rules.layout, layout))
+        called = ("deal", "play") if starts_cascade else ("deal",)
+        self.rules["kernel_table"] = self.kernel_table(*called).address
 
     @property
     def max_moves(self) -> int:

@@ -143,14 +143,14 @@ def find_moves(rules: Ref, state: Ref) -> bool:
 
 
 @inline
-def _reversible(state: Ref) -> tuple[Plane, Plane]:
+def reversible(state: Ref) -> tuple[Plane, Plane]:
     """The swaps of two specials other than rainbows, which differ by direction."""
     both = loose_specials(state) & ~equal_to(state.kind, RAINBOW)
     return both & down(both) & state.vertical_swaps, both & left(both) & state.horizontal_swaps
 
 
 @inline
-def _code(spot: int, vertical: bool, reverse: bool, plane_width: int) -> int:
+def swap_code(spot: int, vertical: bool, reverse: bool, plane_width: int) -> int:
     first = spot + vertical
     second: int = either(vertical, spot, spot + plane_width)
     return second | first << SPOT_BITS if reverse else first | second << SPOT_BITS
@@ -161,7 +161,7 @@ def _list(swaps: Plane, vertical: bool, reverse: bool, out: Any, used: int) -> i
     for at in range(width(swaps) * width(swaps) // 64):
         spots = word(swaps, at)
         while spots and used < len(out):
-            out[used] = _code(at * 64 + lowest_bit(spots), vertical, reverse, width(swaps))
+            out[used] = swap_code(at * 64 + lowest_bit(spots), vertical, reverse, width(swaps))
             used += 1
             spots = without_lowest(spots)
     return used
@@ -171,7 +171,7 @@ def _list(swaps: Plane, vertical: bool, reverse: bool, out: Any, used: int) -> i
 def legal(rules: Ref, state: Ref, out: Any) -> int:
     used = _list(state.vertical_swaps, True, False, out, 0)
     used = _list(state.horizontal_swaps, False, False, out, used)
-    vertical, horizontal = _reversible(state)
+    vertical, horizontal = reversible(state)
     if vertical | horizontal:
         used = _list(horizontal, False, True, out, _list(vertical, True, True, out, used))
     if rules.extended:
@@ -206,7 +206,7 @@ def _nth_code(vertical: Plane, horizontal: Plane, index: int, reverse: bool) -> 
     spot = nth_spot(
         either(is_vertical, vertical, horizontal), either(is_vertical, index, past_vertical)
     )
-    return _code(spot, is_vertical, reverse, width(vertical))
+    return swap_code(spot, is_vertical, reverse, width(vertical))
 
 
 @entry
@@ -218,7 +218,7 @@ def random_move(rules: Ref, state: Ref, chance: np.uint64) -> int:
     taps = count(state.taps) if rules.extended else 0
     index = scale(chance, forward + taps)
     if rules.has_kinds:
-        vertical, horizontal = _reversible(state)
+        vertical, horizontal = reversible(state)
         if vertical | horizontal:
             index = scale(chance, forward + taps + count(vertical) + count(horizontal))
             if index >= forward + taps:

@@ -127,7 +127,6 @@ def _extended_rules(variant: Variant) -> dict[str, Any]:
         **dict.fromkeys(("tile_points", "wave_bonus", "depth_bonus"), np.int32),
         **dict.fromkeys(("layer_points", "special_points"), np.int32),
         "special_at": np.int32,  # the least region that makes a special
-        "kernel_table": np.int64,  # its address, if the start cascades
         "start_specials": SPAN,
         "queues": (SPAN, width),
         "spawn_count": np.int32,
@@ -173,6 +172,7 @@ def rules_layout(variant: Variant) -> Layout:
         "longest_gap": np.int32,  # the most open holes that one step of a fall passes
         "ingredient": np.int32,  # its code
         **dict.fromkeys(("ingredient_total", "ingredient_most", "ingredient_gap"), np.int32),
+        "kernel_table": np.int64,  # its address
         "script": np.int64,  # the address of a SCRIPT
         "script_length": np.int64,
         "weights": (np.int32, COLOR_SLOTS),  # out of 65,536

@@ -50,6 +50,7 @@ class TapEngine(Engine):
         "key": evaluation.key,
         "observe": observation.observe,
         "action": observation.action,
+        "move_of": observation.move_of,
         "bound": turn.bound,
         "rate": evaluation.rate,
         "value": evaluation.value,

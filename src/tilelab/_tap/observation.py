@@ -1,10 +1,12 @@
 """A tap game as an environment sees it. docs/environments.md lists these planes and counts."""
 
-from tilelab._core.cells import equal_to
+from tilelab._core.cells import equal_to, first_spot
 from tilelab._core.jit import entry
+from tilelab._core.kernel_table import ILLEGAL
 from tilelab._core.observation import paint
 from tilelab._core.planes import count, nonzero, width
 from tilelab._core.structs import Ref
+from tilelab._tap.board import region_at
 
 
 @entry
@@ -22,3 +24,13 @@ def action(rules: Ref, state: Ref, obs_layout: Ref, move: int) -> int:
     """The cells in reading order."""
     col, height = move // width(state.tiles), move % width(state.tiles)
     return int((obs_layout.board_rows - 1 - height) * obs_layout.cols + col)
+
+
+@entry
+def move_of(rules: Ref, state: Ref, obs_layout: Ref, action: int) -> int:
+    height, col = obs_layout.board_rows - 1 - action // obs_layout.cols, action % obs_layout.cols
+    if height < 0 or col >= obs_layout.board_cols:
+        return ILLEGAL
+    spot = col * width(state.tiles) + height
+    group = region_at(state.tiles, spot) & nonzero(state.tiles)
+    return int(spot) if count(group) >= rules.min_group and first_spot(group) == spot else ILLEGAL

@@ -9,10 +9,11 @@ _require_extra("gym", "gymnasium")
 
 from gymnasium import register as _register  # noqa: E402
 
+from tilelab.envs._positions import Positions  # noqa: E402
 from tilelab.envs._sb3 import make_sb3_vec  # noqa: E402
 from tilelab.envs._single import LinkEnv, SwapEnv, TapEnv  # noqa: E402
 
-__all__ = ["LinkEnv", "SwapEnv", "TapEnv", "make_sb3_vec"]
+__all__ = ["LinkEnv", "Positions", "SwapEnv", "TapEnv", "make_sb3_vec"]
 
 for _name in ("Swap", "Tap", "Link"):
     # The environments check their own use. With no wrapper, `make` gives one with all its methods.

@@ -30,6 +30,8 @@ def make_sb3_vec(env_id: str, num_envs: int = 1, **arguments: Any) -> Any:
             f"expected a tilelab environment, such as tilelab/Swap-v0, not {env_id!r}"
         )
     seed = arguments.pop("seed", None)
+    if not arguments.get("copy", True):
+        raise TilelabError("Stable-Baselines3 keeps each observation, so it needs copy=True")
     env = gymnasium.make_vec(env_id, num_envs, autoreset_mode=AutoresetMode.SAME_STEP, **arguments)
     assert isinstance(env, TileVectorEnv)
     adapter = Adapter(env)

@@ -8,14 +8,15 @@ from typing import Any
 import numpy as np
 from gymnasium.envs.registration import load_env_creator
 
-from tilelab.envs._batch import INFO_FIELDS, BatchView
+from tilelab.envs._batch import INFO_FIELDS
 from tilelab.envs._single import TileEnv
 from tilelab.envs._task import Info, Observation
 from tilelab.envs._vector import TileVectorEnv
 
 # By name, so that type checking gives one answer whether or not the library is installed.
 _DummyVecEnv: Any = import_module("stable_baselines3.common.vec_env").DummyVecEnv
-_BATCH_ARGUMENTS = ("num_envs", "vectorization_mode", "autoreset_mode", "max_episode_steps")
+_BATCH_ARGUMENTS = {"num_envs", "vectorization_mode", "autoreset_mode", "max_episode_steps"}
+_BATCH_ARGUMENTS |= {"copy", "jobs"}
 
 
 def _each(info: Info) -> list[Info]:
@@ -30,7 +31,7 @@ def _single(env: TileVectorEnv, at: int) -> TileEnv:
     spec: Any = env.spec
     kind: Any = load_env_creator(spec.entry_point)
     single: TileEnv = object.__new__(kind)
-    single._set_up(BatchView(env._batch, at), env.render_mode)
+    single._set_up(env._batch, slice(at, at + 1), env.render_mode)
     single.observation_space = env.single_observation_space
     single.action_space = env.single_action_space
     arguments = {key: value for key, value in spec.kwargs.items() if key not in _BATCH_ARGUMENTS}

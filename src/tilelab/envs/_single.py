@@ -1,5 +1,6 @@
 """One environment, and the base that it shares with vector environments."""
 
+from collections.abc import Callable, Sequence
 from copy import copy, deepcopy
 from typing import Any, ClassVar, Self
 
@@ -7,13 +8,16 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from tilelab._game.game import Game, position_of
+from tilelab._game.game import Game
 from tilelab._level.model import MAX_SEED, Level, Move
-from tilelab._level.values import as_choice
+from tilelab._level.values import MAX_COUNT, as_choice, as_whole
 from tilelab.envs import _families as families
 from tilelab.envs._batch import Batch
 from tilelab.envs._families import Family
+from tilelab.envs._policy import Policy, PolicyBot
+from tilelab.envs._positions import Positions, positions_in
 from tilelab.envs._state import State
+from tilelab.envs._stepper import Stepper
 from tilelab.envs._stepping import LOOK, START
 from tilelab.envs._task import Info, Levels, Observation, Reward, Task, checked
 
@@ -30,11 +34,12 @@ class Shared:
     _np_random: np.random.Generator | None
     _np_random_seed: int | None
 
-    def _set_up(self, batch: Batch, render_mode: str | None) -> None:
+    def _set_up(self, batch: Batch, envs: slice, render_mode: str | None) -> None:
+        """`envs` are its own, among those of the batch."""
         if render_mode is not None:
             checked("render_mode", as_choice, render_mode, METADATA["render_modes"])
         self.render_mode = render_mode
-        self._task, self._batch = batch.task, batch
+        self._task, self._batch, self._envs = batch.task, batch, envs
 
     def __copy__(self) -> Self:
         """An independent environment with the same future."""
@@ -57,7 +62,19 @@ class Shared:
     @property
     def levels(self) -> tuple[Level, ...]:
         """The levels that episodes are drawn from. `info["level"]` is an index of these."""
-        return tuple(engine.level for engine in self._task.engines)
+        return tuple(engine.level for engine in self._batch.stepper.engines)
+
+    @property
+    def level_weights(self) -> tuple[float, ...]:
+        """How likely each of `levels` is to be drawn, against the others."""
+        return self._batch.stepper.weights
+
+    def set_levels(
+        self, level: Levels | None = None, *, level_weights: Sequence[float] | None = None
+    ) -> None:
+        """Draw later episodes from other levels, which must fit the spaces, or by other weights."""
+        with self._batch.lock:
+            self._batch.set_levels(level, level_weights)
 
     @property
     def plane_names(self) -> tuple[str, ...]:
@@ -77,18 +94,26 @@ class Shared:
     def observe(self, game: Game) -> tuple[Observation, NDArray[np.bool_]]:
         """The observation and the mask of any game whose level fits this environment's spaces.
 
-        It makes a policy into a bot for `tilelab.playtest`, and leaves the environment as it is.
+        It leaves the environment as it is.
         """
         if not isinstance(game, Game):
             raise TypeError("observe takes a tilelab.Game")
-        engine, state = position_of(game)
-        self._task.check_fits(engine)
-        batch = Batch(self._task, 1, [engine])
-        batch.states[0, : len(state.bytes)] = state.bytes
-        batch.envs["steps"] = 1  # a game that is over has no first step to pass on
-        outputs = batch.new_outputs()
-        batch.advance(np.array([LOOK], np.int64), outputs)
-        return batch.observation(outputs, 0), outputs[2][0].view(np.bool_)
+        observations, masks = positions_in(self._task, [game]).observe()
+        masks &= game.outcome == "playing"
+        return {name: part[0] for name, part in observations.items()}, masks[0]
+
+    def positions(self, *games: Game) -> Positions:
+        """Copies to plan with: of these games, or else of where the environments now stand."""
+        if games:
+            return positions_in(self._task, games)
+        with self._batch.lock:
+            return self._batch.positions(self._envs)
+
+    def as_bot(self, policy: Policy, *, batch_size: int = 1024) -> Callable[[Game], Move]:
+        """A bot for `tilelab.playtest` that calls `policy(observations, masks)` for many games."""
+        return PolicyBot(
+            self._task, policy, checked("batch_size", as_whole, batch_size, 1, MAX_COUNT)
+        )
 
     def _frame(self, at: int) -> Any:
         if self.render_mode is None:
@@ -113,24 +138,30 @@ class TileEnv(Shared, gymnasium.Env[Observation, Any]):
         max_steps: int | None = None,
         pad_to: Levels | None = None,
         render_mode: str | None = None,
+        level_weights: Sequence[float] | None = None,
     ) -> None:
         """`level` is a level, a file, a folder, a bundled level's name, or a list of those.
 
         `reward` is `score`, `goals` or `win`. An episode is truncated after `max_steps` steps: by
         default 1,000 more than the level's longest game. The spaces also fit the levels of
-        `pad_to`, which are not played.
+        `pad_to`, which are not played. Each episode draws its level by `level_weights`.
         """
-        batch = Batch(Task(self._family, level, reward, max_steps, pad_to), 1)
+        task = Task(self._family, level, reward, max_steps, pad_to)
+        batch = Batch(Stepper(task, task.engines, level_weights), 1)
         batch.keep_pasts()
-        self._set_up(batch, render_mode)
+        self._set_up(batch, slice(0, 1), render_mode)
         self.observation_space = self._task.observation_space()
         self.action_space = gymnasium.spaces.Discrete(self._task.family.actions)
 
+    @property
+    def _at(self) -> int:
+        at: int = self._envs.start
+        return at
+
     def _advance(self, command: int) -> Step:
-        batch = self._batch
-        outputs = batch.new_outputs()
-        batch.advance(np.array([command], np.int64), outputs)
-        results: Any = batch.results.item()
+        batch, at, outputs = self._batch, self._envs.start, self._task.new_outputs(1, 1)
+        batch.advance(np.array([command], np.int64), outputs, at)
+        results: Any = batch.results.item(at)
         reward, terminated, truncated, illegal, won, score, level = results
         info = {
             "action_mask": outputs[2][0],
@@ -139,7 +170,7 @@ class TileEnv(Shared, gymnasium.Env[Observation, Any]):
             "score": score,
             "level": level,
         }
-        return batch.observation(outputs, 0), reward, terminated, truncated, info
+        return self._task.observation(outputs, 0), reward, terminated, truncated, info
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -151,19 +182,21 @@ class TileEnv(Shared, gymnasium.Env[Observation, Any]):
         level = self._batch.read_level(options or {})
         with self._batch.lock:
             super().reset(seed=seed)
-            self._batch.prepare(0, self._seed_for(0, seed), level)
+            self._batch.prepare(self._at, self._seed_for(self._at, seed), level)
             observation, *_, info = self._advance(START)
         return observation, info
 
     def step(self, action: Any) -> Step:
         """Play an action. One that the mask lacks does nothing, and sets `illegal_action`."""
         with self._batch.lock:
-            return self._advance(self._task.read_action(action))
+            command = self._task.read_action(action)
+            self._batch.check_one_ready(self._envs.start)
+            return self._advance(command)
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Which actions are legal now."""
         with self._batch.lock:
-            mask: NDArray[np.bool_] = self._batch.masks()[0]
+            mask: NDArray[np.bool_] = self._batch.masks(self._envs)[0]
         return mask
 
     def move_to_action(self, move: Any) -> int:
@@ -173,18 +206,18 @@ class TileEnv(Shared, gymnasium.Env[Observation, Any]):
         link from either end, a tap on any cell of its region.
         """
         with self._batch.lock:
-            game = self._batch.position(0) if self._batch.is_ready else None
+            game = self._batch.position(self._at) if self._batch.is_ready(self._at) else None
         return self._task.action_of(move, game)
 
     def to_game(self) -> Game:
         """The episode so far as a `Game` of its own, for `hint`, `solve` or `record`."""
         with self._batch.lock:
-            return self._batch.game(0)
+            return self._batch.game(self._at)
 
     def get_state(self) -> State:
         """Save this moment, with all the chance that is to come."""
         with self._batch.lock:
-            return self._batch.save(0)
+            return self._batch.save(self._at)
 
     def set_state(self, state: State, *, seed: int | None = None) -> tuple[Observation, Info]:
         """Return to a saved moment of this environment, or of one with the same arguments.
@@ -192,13 +225,20 @@ class TileEnv(Shared, gymnasium.Env[Observation, Any]):
         With `seed`, refills and shuffles are drawn anew, so that a planner cannot foresee them.
         """
         with self._batch.lock:
-            self._batch.restore(0, state, seed)
+            self._batch.restore(self._at, state, seed)
+            observation, *_, info = self._advance(LOOK)
+        return observation, info
+
+    def set_positions(self, positions: Positions) -> tuple[Observation, Info]:
+        """Go on from the one position given."""
+        with self._batch.lock:
+            self._batch.put(self._envs, positions)
             observation, *_, info = self._advance(LOOK)
         return observation, info
 
     def render(self) -> Any:
         """The position as text or as an RGB array, by `render_mode`."""
-        return self._frame(0)
+        return self._frame(self._at)
 
 
 class SwapEnv(TileEnv):

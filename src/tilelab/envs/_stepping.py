@@ -1,7 +1,7 @@
-"""The kernel that steps every environment, of any family, through its level's kernel table.
+"""The kernels that step environments, of any family, through their levels' kernel tables.
 
-Each environment of a batch has a row in each array, and keeps its position's legal moves there:
-as the family's codes, and as actions.
+An environment is one row of bytes, which ends with its game's state. It holds no address, so to
+copy the row is to copy the environment.
 """
 
 from typing import Any
@@ -9,16 +9,17 @@ from typing import Any
 import numpy as np
 
 from tilelab._core import kernel_table as family
-from tilelab._core.jit import entry, inline
-from tilelab._core.kernel_table import HEAD, KERNEL_TABLE, PLAYING, STUCK, WON, copy_state
+from tilelab._core.jit import call, entry, inline
+from tilelab._core.kernel_table import HEAD, ILLEGAL, KERNEL_TABLE, PLAYING, STUCK, WON, copy_state
 from tilelab._core.observation import MOST_COUNTS, OBS_BUFFER, OBS_LAYOUT
-from tilelab._core.rng import derive, mix, scale
-from tilelab._core.structs import Layout, Ref, copy, row, view
+from tilelab._core.rng import derive, mix
+from tilelab._core.structs import Layout, Ref, copy, local, row, view
 
-#: The commands other than an action. START keeps the level and the seed that were chosen.
-RESET, START, LOOK, SKIP = range(-1, -5, -1)
+#: The commands other than an action. START keeps the level and the seed that were chosen. LOOK
+#: takes stock of a state that was changed some other way, and SHOW only writes the outputs.
+RESET, START, LOOK, SHOW, SKIP = range(-1, -6, -1)
 #: What `advance` returns, other than a level that could not be dealt.
-DONE, NOT_READY = -1, -2
+DONE = -1
 NO_MOVE = -1
 #: The one action in a mask that must be acted on, though the game has no move.
 PASS = 0
@@ -32,6 +33,7 @@ LEVEL_SPEC = Layout(
     "EnvLevelSpec",
     {
         "kernel_table": np.int64,  # the address of the level's KERNEL_TABLE
+        "threshold": np.int64,  # an episode has the first level whose own is above a 32-bit draw
         "max_steps": np.int64,
         "unlisted_move": np.int64,
         "obs_layout": OBS_LAYOUT,
@@ -49,7 +51,7 @@ ENV = Layout(
         "truncated": np.bool_,
         "illegal_action": np.bool_,
         "is_success": np.bool_,
-        "ready": np.bool_,  # its state and its legal moves are those of its level
+        "ready": np.bool_,  # its state is one of its level
         "score": np.int64,
         "level": np.int64,
         "move": np.int64,  # the code of the move that the last command played, or NO_MOVE
@@ -58,10 +60,12 @@ ENV = Layout(
         "episode": np.int64,
         "steps": np.int64,
         "earned": np.float64,  # the episode's rewards so far
-        "listed": np.int64,  # how many legal moves there are
         "asked": (np.int64, MOST_COUNTS),  # the counts at the episode's start
+        "padding": (np.uint8, 48),  # up to a cache line
+        "state": HEAD,
     },
 )
+STATE_AT = ENV.offsets["state"]
 
 #: What is the same for a whole batch.
 TASK = Layout(
@@ -76,61 +80,71 @@ TASK = Layout(
 
 
 @inline
-def _choose_episode(env: Ref, levels: int) -> None:
+def _choose_episode(specs: Any, env: Ref) -> None:
     # Mixing first keeps these games apart from those that a playtest derives from the same seed.
     source = mix(~env.stream)
-    env.level = scale(derive(source, 2 * env.episode), levels)
-    env.seed = derive(source, 2 * env.episode + 1) >> np.uint64(11)
+    drawn = np.int64(derive(source, 2 * env.episode) >> np.uint64(32))
+    low, high = 0, len(specs) - 1
+    while low < high:
+        middle = (low + high) >> 1
+        if drawn < row(specs, middle, LEVEL_SPEC).threshold:
+            high = middle
+        else:
+            low = middle + 1
+    env.level, env.seed = low, derive(source, 2 * env.episode + 1) >> np.uint64(11)
     env.episode += 1
     env.ready = False
 
 
 @entry
-def choose_episode(envs: Any, at: int, levels: int) -> None:
+def choose_episode(specs: Any, envs: Any, at: int) -> None:
     """Give one environment the level and the seed of its next episode."""
-    _choose_episode(row(envs, at, ENV), levels)
+    _choose_episode(specs, row(envs, at, ENV))
 
 
 @inline
-def _play(kernel_table: Ref, state: Ref, env: Ref, action: int, codes: Any, actions: Any) -> None:
+def _table_of(specs: Any, env: Ref) -> Ref:
+    return view(row(specs, env.level, LEVEL_SPEC).kernel_table, KERNEL_TABLE)
+
+
+@inline
+def _play(kernel_table: Ref, obs_layout: Ref, env: Ref, action: int) -> None:
     env.steps += 1
-    for index in range(env.listed):
-        if actions[index] == action:
-            env.move = codes[index]
-            family.play(kernel_table, state, env.move, 0)
-            return
-    env.illegal_action = env.listed > 0 or env.steps > 1 or action != PASS
+    if env.state.outcome != PLAYING:
+        env.illegal_action = env.steps > 1 or action != PASS
+        return
+    move = family.move_of(kernel_table, env.state, obs_layout, action)
+    if move == ILLEGAL or family.play(kernel_table, env.state, move, 0):
+        env.illegal_action = True
+    else:
+        env.move = move
 
 
 @inline
-def _list_moves(spec: Ref, state: Ref, spare: Ref, codes: Any, actions: Any) -> int:
-    if state.outcome != PLAYING:
-        return 0
-    kernel_table = view(spec.kernel_table, KERNEL_TABLE)
-    listed = family.legal(kernel_table, state, codes)
-    if spec.unlisted_move >= 0:
-        copy_state(kernel_table, spare, state)
-        if family.play(kernel_table, spare, spec.unlisted_move, 0) == 0:
-            codes[listed] = spec.unlisted_move
-            listed += 1
-    for index in range(listed):
-        actions[index] = family.action(kernel_table, state, spec.obs_layout, codes[index])
-    return int(listed)
-
-
-@inline
-def _clear(array: Any) -> None:
-    for at in range(len(array)):
+def _clear(array: Any, length: int) -> None:
+    for at in range(length):
         array[at] = 0
 
 
 @inline
-def _write_mask(env: Ref, actions: Any, mask: Any) -> None:
-    _clear(mask)
-    for index in range(env.listed):
-        mask[actions[index]] = 1
-    if env.listed == 0 and env.steps == 0:  # over as dealt
-        mask[PASS] = 1
+def _write_mask(spec: Ref, env: Ref, spare: Ref, scratch: Any, codes: Any, mask: Any) -> None:
+    kernel_table, state = view(spec.kernel_table, KERNEL_TABLE), env.state
+    if state.outcome != PLAYING:
+        _clear(mask, len(mask))
+        mask[PASS] = env.steps == 0  # over as dealt
+    elif kernel_table.mask:
+        _clear(scratch[0], len(mask))
+        family.mask(kernel_table, state, spec.obs_layout, row(scratch, 0, OBS_BUFFER))
+        for at in range(len(mask)):
+            mask[at] = scratch[0, at]
+    else:
+        _clear(mask, len(mask))
+        for index in range(family.legal(kernel_table, state, codes)):
+            mask[family.action(kernel_table, state, spec.obs_layout, codes[index])] = 1
+        if spec.unlisted_move >= 0:
+            copy_state(kernel_table, spare, state)
+            if family.play(kernel_table, spare, spec.unlisted_move, 0) == 0:
+                mask[family.action(kernel_table, state, spec.obs_layout, spec.unlisted_move)] = 1
 
 
 @inline
@@ -173,75 +187,110 @@ def advance(
     task: Ref,
     specs: Any,
     envs: Any,
-    states: Any,
-    moves: Any,
-    spares: Any,
+    spare: Ref,
     scratch: Any,
+    codes: Any,
     commands: Any,
     boards: Any,
     figures: Any,
     masks: Any,
 ) -> int:
-    """Carry out each environment's command, and write its row of `boards`, `figures` and `masks`.
+    """Carry out each environment's command, and write its row of each output that has rows.
 
-    The one row of `spares` is a state to try moves on, and that of `scratch` an OBS_BUFFER.
-    Returns DONE, a level that could not be dealt, or NOT_READY, in which case nothing has changed.
+    `spare` is a state to try moves on, the one row of `scratch` is an OBS_BUFFER, and `codes` is
+    room for legal moves. Returns DONE, or a level that could not be dealt.
     """
+    obs_buffer, obs_layout = row(scratch, 0, OBS_BUFFER), local(OBS_LAYOUT)
+    undealt, level = DONE, -1
     for at in range(len(envs)):
-        if commands[at] >= 0 and not row(envs, at, ENV).ready:
-            return NOT_READY
-    obs_buffer = row(scratch, 0, OBS_BUFFER)
-    undealt, spare = DONE, row(spares, 0, HEAD)
-    for at in range(len(envs)):
-        command, env, state = commands[at], row(envs, at, ENV), row(states, at, HEAD)
+        command, env = commands[at], row(envs, at, ENV)
         if command == SKIP:
             continue
         if command == RESET:
-            _choose_episode(env, len(specs))
-        spec = row(specs, env.level, LEVEL_SPEC)
-        kernel_table, obs_layout = view(spec.kernel_table, KERNEL_TABLE), spec.obs_layout
-        codes, actions = moves[at, 0], moves[at, 1]
-        is_new = command in (RESET, START)
+            _choose_episode(specs, env)
+        spec, kernel_table = row(specs, env.level, LEVEL_SPEC), _table_of(specs, env)
+        if env.level != level:  # threads share the specs, and `observe` writes counts
+            copy(obs_layout, spec.obs_layout)
+        state, level, is_new = env.state, env.level, (command == RESET) | (command == START)
 
-        env.illegal_action, env.move, env.ready = False, NO_MOVE, True
+        if command != SHOW:
+            env.illegal_action, env.move, env.ready = False, NO_MOVE, True
         if is_new:
             env.steps = env.earned = 0
             if family.start(kernel_table, state, env.seed):
-                undealt, state.outcome = env.level, STUCK
+                undealt, state.outcome = level, STUCK
         elif command >= 0:
-            _play(kernel_table, state, env, command, codes, actions)
-        if not env.illegal_action:
-            env.listed = _list_moves(spec, state, spare, codes, actions)
+            _play(kernel_table, obs_layout, env, command)
 
-        _clear(scratch[0])
-        family.observe(kernel_table, state, obs_layout, obs_buffer)
-        if spec.rearranged:
-            _rearrange(spec, scratch[0], boards[at])
-        else:
-            copy(row(boards, at, OBS_BUFFER), obs_buffer, boards.shape[1])
-        _write_figures(task, state, obs_layout, figures[at])
-        _write_mask(env, actions, masks[at])
+        if len(masks):
+            _write_mask(spec, env, spare, scratch, codes, masks[at])
+        if len(boards) or task.reward == GOALS:
+            _clear(scratch[0], boards.shape[1])
+            family.observe(kernel_table, state, obs_layout, obs_buffer)
+            if is_new:
+                env.asked = obs_layout.counts
+        if len(boards):
+            if spec.rearranged:
+                _rearrange(spec, scratch[0], boards[at])
+            else:
+                copy(row(boards, at, OBS_BUFFER), obs_buffer, boards.shape[1])
+            _write_figures(task, state, obs_layout, figures[at])
 
-        if is_new:
-            env.asked = obs_layout.counts
-        earned = _earned(task, state, obs_layout, env) if env.steps else 0.0
-        env.reward, env.earned = earned - env.earned, earned
-        # A game that is over as dealt ends on its first step, since a reset cannot say so.
-        env.terminated = env.steps > 0 and state.outcome != PLAYING
-        env.truncated = env.steps >= spec.max_steps
-        env.is_success, env.score = state.outcome == WON, state.score
+        if command != SHOW:
+            earned = _earned(task, state, obs_layout, env) if env.steps else 0.0
+            env.reward, env.earned = earned - env.earned, earned
+            # A game that is over as dealt ends on its first step, since a reset cannot say so.
+            env.terminated = env.steps > 0 and state.outcome != PLAYING
+            env.truncated = env.steps >= spec.max_steps
+            env.is_success, env.score = state.outcome == WON, state.score
     return undealt
 
 
 @entry
-def write_masks(envs: Any, moves: Any, masks: Any) -> int:
-    """Returns DONE or NOT_READY."""
+def redraw(specs: Any, envs: Any, seeds: Any) -> None:
     for at in range(len(envs)):
         env = row(envs, at, ENV)
-        if not env.ready:
-            return NOT_READY
-        _write_mask(env, moves[at, 1], masks[at])
-    return DONE
+        family.resample_hidden(_table_of(specs, env), env.state, seeds[at])
+
+
+@entry
+def write_hashes(specs: Any, envs: Any, spare: Ref, with_chance: bool, hashes: Any) -> None:
+    for at in range(len(envs)):
+        env = row(envs, at, ENV)
+        kernel_table, state = _table_of(specs, env), env.state
+        if not with_chance:
+            copy_state(kernel_table, spare, state)
+            family.resample_hidden(kernel_table, spare, 0)
+            state = spare
+        hashes[at] = derive(family.key(kernel_table, state), env.level)
+
+
+@entry
+def choose(
+    specs: Any, envs: Any, seeded_move: int, bot: Ref, codes: Any, seeds: Any, actions: Any
+) -> None:
+    """`seeded_move` is the address of that entry of the bots'."""
+    for at in range(len(envs)):
+        env = row(envs, at, ENV)
+        kernel_table, actions[at] = _table_of(specs, env), PASS
+        if env.state.outcome == PLAYING:
+            move = call(seeded_move, kernel_table, bot, env.state, codes, seeds[at])
+            obs_layout = row(specs, env.level, LEVEL_SPEC).obs_layout
+            actions[at] = family.action(kernel_table, env.state, obs_layout, move)
+
+
+@entry
+def roll_out(
+    specs: Any, envs: Any, play_out: int, bot: Ref, codes: Any, seeds: Any, moves: int
+) -> None:
+    """`play_out` is the address of that entry of the bots'. LOOK must follow.
+
+    With `moves` below 0, each plays on until its episode would be truncated.
+    """
+    for at in range(len(envs)):
+        env = row(envs, at, ENV)
+        most = moves if moves >= 0 else row(specs, env.level, LEVEL_SPEC).max_steps - env.steps
+        env.steps += call(play_out, _table_of(specs, env), bot, env.state, codes, seeds[at], most)
 
 
 @entry

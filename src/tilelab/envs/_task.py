@@ -1,6 +1,6 @@
-"""`Task`: the levels of an environment, with the spaces and the reward that they share."""
+"""`Task`: the spaces and the reward of an environment, which its levels decide and share."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from operator import index
@@ -26,13 +26,14 @@ from tilelab._level.model import resolved
 from tilelab._level.values import as_choice, as_whole
 from tilelab.envs import _stepping as stepping
 from tilelab.envs._families import Family
-from tilelab.envs._state import fingerprint
 
 Source = Level | str | PathLike[str]
 Levels = Source | Iterable[Source]
 Reward = Literal["score", "goals", "win"]
 Observation = dict[str, NDArray[Any]]
 Info = dict[str, Any]
+#: The boards, the figures and the masks of some environments.
+Outputs = tuple[NDArray[np.uint8], NDArray[np.float32], NDArray[np.int8]]
 
 #: By default, an episode may take this many steps more than its level's longest game.
 SPARE_STEPS = 1000
@@ -57,6 +58,11 @@ def _read_levels(given: Any) -> list[Level]:
             f"a level is a tilelab.Level, a path or a bundled level's name, not {short_repr(given)}"
         )
     return [level for item in given for level in _read_levels(item)]
+
+
+def _refuse_none(levels: list[Level]) -> None:
+    if not levels:
+        raise LevelError("level: there is no level to play")
 
 
 @contextmanager
@@ -85,10 +91,9 @@ class Task:
             max_steps = checked("max_steps", as_whole, max_steps, 1, MOST_STEPS)
         levels = [Level(**family.default_level)] if level is None else _read_levels(level)
         others = [] if pad_to is None else _read_levels(pad_to)
-        if not levels:
-            raise LevelError("level: there is no level to play")
+        _refuse_none(levels)
         self._arguments = family, levels, reward, max_steps, others
-        self.max_steps = max_steps
+        self.max_steps, self._reward = max_steps, reward
 
         measured = [
             self._measure(family, argument, group, number, needed)
@@ -96,8 +101,8 @@ class Task:
             for number in range(len(group))
         ]
         engines = [engine for engine, _ in measured]
-        self.engines = engines[: len(levels)]
-        self.fingerprints = [fingerprint(engine, at) for at, engine in enumerate(self.engines)]
+        #: Of the levels that it was made with.
+        self.engines = tuple(engines[: len(levels)])
         rows, cols = map(max, zip(*(engine.level.shape for engine in engines), strict=True))
         newest = max(engines, key=lambda engine: resolved(engine.level).version)
         self.family = family(rows, cols, resolved(newest.level).version)
@@ -147,6 +152,35 @@ class Task:
         stepping.write_counts(engine.kernel_table("observe"), state, obs_layout, scratch)
         return engine, obs_layout["counts"].copy()
 
+    def engines_for(self, given: Levels) -> tuple[Engine, ...]:
+        """Those of other levels, which must fit."""
+        levels, engines = _read_levels(given), []
+        _refuse_none(levels)
+        for number in range(len(levels)):
+            engines.append(
+                self._measure(type(self.family), "level", levels, number, self._reward)[0]
+            )
+            with _naming("level", levels, number):
+                self.check_fits(engines[-1])
+        return tuple(engines)
+
+    def new_outputs(self, boards: int, masks: int) -> Outputs:
+        """Memory for so many boards, with their figures, and so many masks."""
+        planes, rows, cols = self.shape
+        return (
+            np.empty((boards, planes * rows * cols), np.uint8),
+            np.empty((boards, self.figure_count), np.float32),
+            np.empty((masks, self.family.actions), np.int8),
+        )
+
+    def observation(self, outputs: Outputs, envs: Any = slice(None)) -> Observation:
+        """The observation of one environment, or of a slice of them."""
+        boards, figures, _ = outputs
+        observation = {"board": boards.reshape(-1, *self.shape)[envs]}
+        for name, part in self.figures.items():
+            observation[name] = figures[envs, part]
+        return observation
+
     def plane_sources(self, engine: Engine) -> list[int]:
         """For each plane of an observation, which of those that an engine draws it shows.
 
@@ -180,6 +214,20 @@ class Task:
             )
         return action
 
+    def read_actions(self, given: Any, ignored: NDArray[np.bool_]) -> NDArray[np.int64]:
+        """One for each row. Those that are to be ignored may be out of range."""
+        actions = np.asarray(given)
+        if actions.shape != ignored.shape or (actions.dtype.kind not in "iu" and len(actions)):
+            raise IllegalMoveError(
+                f"expected {len(ignored)} whole numbers as actions, "
+                f"not {actions.dtype} of shape {actions.shape}"
+            )
+        numbers = actions.astype(np.int64)
+        outside = (numbers.view(np.uint64) >= self.family.actions) & ~ignored
+        if outside.any():
+            self.read_action(actions[outside.argmax()].item())
+        return numbers
+
     @cached_property
     def _reader(self) -> Engine:
         return engine_for(Level(rules=self.engines[0].level.rules, size=self.shape[1:]))
@@ -209,9 +257,10 @@ class Task:
                 f"with {self.colors}: give the level as pad_to"
             )
 
-    def undealt(self, number: int) -> None:
+    @staticmethod
+    def undealt(engines: Sequence[Engine], number: int) -> None:
         """Raise the error for a level that a seed failed to deal."""
-        with _naming("level", [engine.level for engine in self.engines], number):
+        with _naming("level", [engine.level for engine in engines], number):
             raise LevelError(
                 "the random cells cannot always be dealt without making a match; "
                 "allow more colours, or change the tiles around them"

@@ -1,7 +1,8 @@
 """Many environments, stepped by one kernel call. It behaves as `SyncVectorEnv` does."""
 
 from collections.abc import Sequence
-from typing import Any
+from copy import deepcopy
+from typing import Any, Self
 
 import numpy as np
 from gymnasium import spaces
@@ -10,16 +11,18 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from tilelab._errors import IllegalMoveError, TilelabError
+from tilelab._core.kernel_table import PLAYING
+from tilelab._engine.budget import MAX_JOBS
+from tilelab._errors import TilelabError
 from tilelab._level.values import MAX_COUNT, as_choice, as_whole
 from tilelab.envs import _families as families
 from tilelab.envs._batch import INFO_FIELDS, Batch
+from tilelab.envs._positions import Flags, Positions
 from tilelab.envs._single import METADATA, Shared
+from tilelab.envs._stepper import Stepper
 from tilelab.envs._stepping import LOOK, PASS, RESET, SKIP, START
-from tilelab.envs._task import MOST_STEPS, Info, Levels, Observation, Reward, Task, checked
+from tilelab.envs._task import MOST_STEPS, Info, Levels, Observation, Outputs, Reward, Task, checked
 
-Flags = NDArray[np.bool_]
-_ALL = slice(None)
 #: By the manual's spelling, the member's name in either case, and its value.
 _MODES = {
     spelling: mode
@@ -40,6 +43,9 @@ class TileVectorEnv(Shared, VectorEnv[Observation, Any, Any]):
         render_mode: str | None = None,
         max_episode_steps: int | None = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        level_weights: Sequence[float] | None = None,
+        copy: bool = True,
+        jobs: int = 1,
     ) -> None:
         self.num_envs = checked("num_envs", as_whole, num_envs, 1, MAX_COUNT)
         if not isinstance(autoreset_mode, AutoresetMode):
@@ -50,16 +56,27 @@ class TileVectorEnv(Shared, VectorEnv[Observation, Any, Any]):
             limit = checked("max_episode_steps", as_whole, max_episode_steps, 1, MOST_STEPS)
             self._time_limit = limit
         task = Task(self._family, level, reward, max_steps, pad_to)
-        self._set_up(Batch(task, self.num_envs), render_mode)
+        jobs = checked("jobs", as_whole, jobs, 1, MAX_JOBS)
+        batch = Batch(Stepper(task, task.engines, level_weights), self.num_envs, jobs)
+        self._set_up(batch, slice(0, self.num_envs), render_mode)
+        self._reused = None if copy else task.new_outputs(self.num_envs, self.num_envs)
         self.metadata = {**METADATA, "autoreset_mode": autoreset_mode}
         self.single_observation_space = task.observation_space()
         self.single_action_space = spaces.Discrete(task.family.actions)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
 
+    def __copy__(self) -> Self:
+        twin = super().__copy__()
+        twin._reused = deepcopy(self._reused)
+        return twin
+
+    def _outputs(self) -> Outputs:
+        return self._reused or self._task.new_outputs(self.num_envs, self.num_envs)
+
     def _never_empty(self, masks: NDArray[Any]) -> NDArray[Any]:
         """A policy acts on every row, ended or not, and a softmax over no action is NaN."""
-        masks[self._batch.envs["listed"] == 0, PASS] = 1
+        masks[self._batch.envs["state"]["outcome"] != PLAYING, PASS] = 1
         return masks
 
     def _truncated(self) -> Flags:
@@ -117,10 +134,17 @@ class TileVectorEnv(Shared, VectorEnv[Observation, Any, Any]):
                     batch.prepare(at, self._seed_for(at, env_seed), level)
                     commands[at] = START
             super().reset(seed=next((seed for seed in seeds if seed is not None), None))
-            outputs = batch.new_outputs()
-            batch.advance(commands, outputs)
-            info = self._info(self._never_empty(outputs[2]), chosen)
-        return batch.observation(outputs, _ALL), info
+            return self._shown(commands, chosen)
+
+    def _shown(self, commands: NDArray[np.int64], chosen: Flags | None) -> tuple[Observation, Info]:
+        self._batch.advance(commands, outputs := self._outputs())
+        return self._task.observation(outputs), self._info(self._never_empty(outputs[2]), chosen)
+
+    def set_positions(self, positions: Positions) -> tuple[Observation, Info]:
+        """Go on from these positions, one for each environment."""
+        with self._batch.lock:
+            self._batch.put(self._envs, positions)
+            return self._shown(np.full(self.num_envs, LOOK, np.int64), None)
 
     def _restarting(self, ended: Flags, others: Any) -> NDArray[np.int64]:
         """The commands that start new episodes where they have ended."""
@@ -130,40 +154,29 @@ class TileVectorEnv(Shared, VectorEnv[Observation, Any, Any]):
             self._batch.prepare(at, self._seed_for(at, None), None)
         return np.where(ended, START, others)
 
-    def _read_orders(self, given: Any, ended: Flags) -> NDArray[np.int64]:
-        actions = np.asarray(given)
-        if actions.shape != (self.num_envs,) or actions.dtype.kind not in "iu":
-            raise IllegalMoveError(
-                f"expected {self.num_envs} whole numbers as actions, "
-                f"not {actions.dtype} of shape {actions.shape}"
-            )
-        commands = actions.astype(np.int64)
-        outside = (commands.view(np.uint64) >= self._task.family.actions) & ~ended
-        if outside.any():
-            self._task.read_action(actions[outside.argmax()].item())
-        return self._restarting(ended, commands)
-
     def step(self, actions: Any) -> tuple[Observation, NDArray[np.float64], Flags, Flags, Info]:
         """Play one action in each environment."""
-        batch, envs, mode = self._batch, self._batch.envs, self.autoreset_mode
+        batch, mode = self._batch, self.autoreset_mode
         with batch.lock:
+            envs = batch.envs
             ended = envs["terminated"] | self._truncated()
             if mode is AutoresetMode.DISABLED and ended.any():
                 raise ResetNeeded(f"environment {ended.argmax()} has ended: reset it first")
-            outputs = batch.new_outputs()
-            batch.advance(self._read_orders(actions, ended), outputs)
+            commands, outputs = self._task.read_actions(actions, ended), self._outputs()
+            batch.check_ready()
+            batch.advance(self._restarting(ended, commands), outputs)
             rewards, terminated = envs["reward"].copy(), envs["terminated"].copy()
             truncated, finals = self._truncated(), {}
             if mode is AutoresetMode.SAME_STEP and (ended := terminated | truncated).any():
                 finals = self._finals(outputs, ended)
                 batch.advance(self._restarting(ended, SKIP), outputs)
             info = self._info(self._never_empty(outputs[2])) | finals
-        return batch.observation(outputs, _ALL), rewards, terminated, truncated, info
+        return self._task.observation(outputs), rewards, terminated, truncated, info
 
-    def _finals(self, outputs: tuple[NDArray[Any], ...], ended: Flags) -> Info:
+    def _finals(self, outputs: Outputs, ended: Flags) -> Info:
         observations = np.full(self.num_envs, None, object)
         for at in np.flatnonzero(ended):
-            last = self._batch.observation(outputs, at)
+            last = self._task.observation(outputs, at)
             observations[at] = {name: part.copy() for name, part in last.items()}
         return {
             "final_obs": observations,
@@ -175,7 +188,14 @@ class TileVectorEnv(Shared, VectorEnv[Observation, Any, Any]):
     def action_masks(self) -> Flags:
         """Which actions are legal now: a row for each environment."""
         with self._batch.lock:
-            return self._never_empty(self._batch.masks())
+            return self._never_empty(self._batch.masks(self._envs))
+
+    def bot_actions(self, bot: str = "greedy", *, seed: Any = None) -> NDArray[np.int64]:
+        """What a built-in bot would play in each environment. It does not see the refills."""
+        with (batch := self._batch).lock:
+            batch.check_ready()
+            chance = self.np_random if seed is None else seed
+            return batch.stepper.bot_actions(batch.rows, bot, chance, batch.jobs)
 
     def move_to_action(self, move: Any) -> int:
         """The action that stands for a move, as `Game.legal_moves` spells it."""

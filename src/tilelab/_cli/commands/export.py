@@ -1,27 +1,16 @@
 """`tilelab export`."""
 
-from tilelab._cli.inputs import read_items
+from tilelab._cli.inputs import read_levels
 from tilelab._cli.options import Arguments
 from tilelab._cli.output import counted, emit, tell
 from tilelab._cli.status import status_line
-from tilelab._errors import TilelabError
 from tilelab._export.export import export_named
-from tilelab._level import Level
-
-
-def _levels(args: Arguments) -> list[tuple[str, Level]]:
-    """Every level must be read, or those after it would get other places."""
-    levels = []
-    for item in read_items(args.files, args.reading):
-        if item.level is None:
-            raise TilelabError(item.error)
-        level = item.level if args.seed is None else item.level.replace(seed=args.seed)
-        levels.append((item.where, level))
-    return levels
 
 
 def run(args: Arguments) -> int:
-    levels = _levels(args)
+    levels = read_levels(args.files, args.reading)
+    if args.seed is not None:
+        levels = [(where, level.replace(seed=args.seed)) for where, level in levels]
     with status_line.progress(lambda: status_line.detail or "Working"):
         paths = export_named(levels, args.out, args.target, args.platform, status_line.note)
     if args.json:

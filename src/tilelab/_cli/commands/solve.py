@@ -1,6 +1,7 @@
 """`tilelab solve`, and what it found, for people and as a record."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
@@ -25,8 +26,8 @@ from tilelab._scan.doubts import flagged, is_scanned, suspects
 from tilelab._scan.refills import Prospect, hides_refills, suggest
 from tilelab._search.solve import budget_for, solve_within
 
-#: Most link boards are decided within this many, sooner than a thread could take them over.
-_QUICK_NODES = 40
+#: Nearly all link boards are decided within this many.
+_QUICK_NODES = 5000
 _PROSPECTS_SHOWN = 5
 
 
@@ -180,18 +181,20 @@ def run(args: Arguments) -> int:
     limits = budget_for(args.time, args.nodes)
     threads = args.jobs or 1
     shots = screenshots.Screenshots(args)
+    # A program that writes to a pipe may wait for each answer before it sends the next level.
+    reads_ahead = threads > 1 or all(map(os.path.isfile, args.files))
     items, several = look_ahead(
-        shots.items(args.files, args.overlay), threads > 1 or args.out is not None or not args.json
+        shots.items(args.files, args.overlay), reads_ahead or args.out is not None or not args.json
     )
 
-    def search(level: Level, nodes: int | None = limits.nodes) -> Solved:
+    def search(level: Level) -> Solved:
         def note(searched: int, best: int) -> None:
             if not (several and threads > 1):
                 score = f", best score {best:,}" if resolved(level).traits.has_score else ""
                 status_line.note(counted(searched, "node") + score)
 
         check_keeps_game(args.out, args.files, level, args.resume)
-        budget = Budget(limits.seconds, nodes, interrupt.requested, note)
+        budget = Budget(limits.seconds, limits.nodes, interrupt.requested, note)
         if hides_refills(level) and not (args.shortest or args.shuffles):
             solved = Solved(level, args, *suggest(_start(level, args), budget))
         else:
@@ -214,13 +217,19 @@ def run(args: Arguments) -> int:
             shots.draw_line(args.overlay, solved.start(), solved.line, steps, _warnings(solved))
         return solved
 
-    def quick(level: Level) -> Solved | None:
-        # A search that is cut short would spend a shuffle.
-        if args.shuffles or not resolved(level).traits.decidable:
-            return None
-        solved = search(level, min(_QUICK_NODES, limits.nodes or _QUICK_NODES))
-        return None if solved.solution.status == "unknown" else solved
+    def quick(levels: list[Level | None]) -> Callable[[], Iterable[Solved | None]]:
+        from tilelab._link.solvers.batch import prepare_batch
 
+        plain = [None if level is None or is_scanned(level) else level for level in levels]
+        batch = prepare_batch(plain, min(_QUICK_NODES, limits.nodes or _QUICK_NODES))
+        return lambda: (
+            Solved(level, args, found) if level and found else None
+            for level, found in zip(plain, batch(), strict=True)
+        )
+
+    # These ask more of a link board than its verdict, or are refused for one.
+    is_plain = not (args.shuffles or args.resume or args.depth or args.overlay or args.out)
+    is_plain &= args.method != "beam" and args.seed is None
     with saving(args.out, args.files, several) as keep:
         return run_batch(
             items,
@@ -229,6 +238,6 @@ def run(args: Arguments) -> int:
             args.json,
             keep=lambda solved, item: args.out and keep(solved.record(), item),
             jobs=threads if several else 1,
-            quick=quick,
+            quick=quick if is_plain and several and reads_ahead else None,
             interruptible=True,
         )

@@ -3,10 +3,12 @@
 from typing import Any
 
 import numpy as np
+from llvmlite import ir
+from numba import types
 from numpy.typing import NDArray
 
 from tilelab._core.bits import lowest_bit, without_lowest
-from tilelab._core.jit import entry, inline, noinline
+from tilelab._core.jit import Emitter, entry, inline, instruction, noinline
 from tilelab._core.kernel_table import ILLEGAL, NO_SPOT
 from tilelab._core.rng import derive, scale
 from tilelab._core.structs import Layout, Ref, copy, local
@@ -38,6 +40,20 @@ def _buried(board: Ref, row: int) -> int:
     return int(blocked & blocked << 1 & blocked >> 1 & board.rows[row - 1] & board.rows[row + 1])
 
 
+@instruction
+def _equal_cells(cells: Any, first: Any, second: Any) -> tuple[Any, Emitter]:
+    """For a row's worth of cells from each of two spots, a bit for each two that are the same."""
+    vector = ir.VectorType(ir.IntType(16), STRIDE)
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        start = builder.bitcast(values[0], vector.element.as_pointer())
+        rows = (builder.bitcast(builder.gep(start, [at]), vector.as_pointer()) for at in values[1:])
+        equal = builder.icmp_signed("==", *(builder.load(each, align=1) for each in rows))
+        return builder.bitcast(equal, ir.IntType(STRIDE))
+
+    return types.int64, emit
+
+
 @inline
 def _note(out: Ref, room: int, place: int, first: int, second: int) -> int:
     if 0 <= place < room:
@@ -46,15 +62,15 @@ def _note(out: Ref, room: int, place: int, first: int, second: int) -> int:
 
 
 @noinline
-def list_moves(
-    board: Ref, suit_of: Ref, suits: int, out: Ref, room: int, skip: int, enough: int
-) -> int:
+def list_moves(board: Ref, kinds: Ref, out: Ref, room: int, skip: int, enough: int) -> int:
     """Count the moves until there are `enough`. After `skip` of them, write up to `room` to `out`.
 
     A buried tile can only go with a neighbour, so paths are tested among the exposed tiles alone.
+    `kinds` has the fields `suit_of`, `suits` and `has_alike`, as the rules do.
     """
     chains, outlook, cells = local(_CHAINS), local(OUTLOOK), board.cells
-    for suit in range(suits):
+    suit_of = kinds.suit_of
+    for suit in range(kinds.suits):
         chains.latest[suit] = 0
     count = 0
     for row in range(1, board.height - 1):
@@ -68,13 +84,17 @@ def list_moves(
                 suit = suit_of[cells[spot]]
                 twin = chains.earlier[spot] = chains.latest[suit]
                 chains.latest[suit] = spot
-                look(board, spot, outlook)
+                if twin:
+                    look(board, spot, outlook)
                 while twin:
                     if sees(board, outlook, twin):
                         count += _note(out, room, count - skip, twin, spot)
                     twin = chains.earlier[twin]
         beside = (buried | buried << 1) & board.rows[row] & inside
         below = (buried | _buried(board, row - 1)) & inside if row > 1 else 0
+        if not kinds.has_alike:
+            beside &= _equal_cells(cells, row * STRIDE, row * STRIDE - 1)
+            below &= _equal_cells(cells, row * STRIDE, (row - 1) * STRIDE)
         for step, touching in ((1, beside), (STRIDE, below)):
             while touching:
                 spot = row * STRIDE + lowest_bit(touching)
@@ -89,7 +109,7 @@ def list_moves(
 
 @inline
 def _moves(rules: Ref, board: Ref, out: Ref, room: int, skip: int, enough: int) -> int:
-    return list_moves(board, rules.suit_of, rules.suits, out, room, skip, enough)
+    return list_moves(board, rules, out, room, skip, enough)
 
 
 @inline
@@ -97,8 +117,8 @@ def has_move(rules: Ref, board: Ref) -> bool:
     return _moves(rules, board, local(_MOVES).codes, 0, 0, 1) > 0
 
 
-@entry
-def encode(rules: Ref, state: Ref, first: int, second: int) -> int:
+@inline
+def code_between(rules: Ref, state: Ref, first: int, second: int) -> int:
     if min(first, second) == NO_SPOT:
         return SHUFFLE if first == second and state.shuffles < rules.shuffles else ILLEGAL
     one, other = state.board.cells[first], state.board.cells[second]
@@ -107,6 +127,9 @@ def encode(rules: Ref, state: Ref, first: int, second: int) -> int:
     outlook = local(OUTLOOK)
     look(state.board, first, outlook)
     return pair_code(first, second) if sees(state.board, outlook, second) else ILLEGAL
+
+
+encode = entry(code_between)
 
 
 @entry

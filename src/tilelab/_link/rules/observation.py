@@ -1,9 +1,11 @@
 """A link game as an environment sees it. docs/environments.md lists these planes and counts."""
 
 from tilelab._core.jit import entry, inline
+from tilelab._core.kernel_table import ILLEGAL, NO_SPOT
 from tilelab._core.structs import Ref
 from tilelab._link.rules.areas import WALL
 from tilelab._link.rules.board import STRIDE, spots_of
+from tilelab._link.rules.moves import code_between
 from tilelab._link.rules.state import SHUFFLE
 
 # The planes after the suits.
@@ -39,3 +41,18 @@ def action(rules: Ref, state: Ref, obs_layout: Ref, move: int) -> int:
     first_spot, second_spot = spots_of(move)
     first, second = _cell_number(obs_layout, first_spot), _cell_number(obs_layout, second_spot)
     return int(first * (2 * cells - first - 1) // 2 + second - first - 1)
+
+
+@entry
+def move_of(rules: Ref, state: Ref, obs_layout: Ref, action: int) -> int:
+    cols, first, partners = obs_layout.cols, 0, obs_layout.rows * obs_layout.cols - 1
+    while 0 < partners <= action:
+        first, action, partners = first + 1, action - partners, partners - 1
+    one = other = NO_SPOT
+    if partners:
+        second = first + 1 + action
+        if second // cols >= rules.rows or max(first % cols, second % cols) >= rules.cols:
+            return ILLEGAL
+        one = (first // cols + 1) * STRIDE + first % cols + 1
+        other = (second // cols + 1) * STRIDE + second % cols + 1
+    return code_between(rules, state, one, other)

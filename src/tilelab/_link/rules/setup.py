@@ -2,7 +2,7 @@
 
 import heapq
 from collections import Counter, defaultdict
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain, count
 from typing import Any, NamedTuple
 
@@ -131,12 +131,13 @@ def code_of(move: Any) -> int:
     return first * SPOTS + second
 
 
+@lru_cache(1 << 15)
 def decode(code: int) -> Move:
     return "shuffle" if code == SHUFFLE else (CELL_AT[code // SPOTS], CELL_AT[code % SPOTS])
 
 
 def decode_pairs(codes: NDArray[np.int32]) -> list[Move]:
-    return [(CELL_AT[code >> 12], CELL_AT[code & 4095]) for code in codes.tolist()]
+    return list(map(decode, codes.tolist()))
 
 
 def _deal(rules: Struct, state: Struct) -> list[Move] | None:
@@ -157,7 +158,8 @@ class Setup:
         rules["rows"], rules["cols"], rules["ring"] = rows, cols, options.ring
         rules["max_turns"], rules["shuffles"] = turn_limit(level), options.shuffles
         rules["move_limit"] = level.move_limit or 0
-        rules["suits"] = max(tiles.suit_of, default=-1) + 1
+        rules["suits"] = suits = max(tiles.suit_of, default=-1) + 1
+        rules["has_alike"] = suits < len(tiles.suit_of)
         rules["grid"][: rows * cols] = tiles.grid.ravel()
         rules["suit_of"][: len(tiles.suit_of)] = tiles.suit_of
         rules["bag_size"], rules["bag"][: len(tiles.bag)] = len(tiles.bag), tiles.bag

@@ -29,6 +29,7 @@ RULES = Layout(
         "shuffles": np.int32,
         "move_limit": np.int32,
         "suits": np.int32,
+        "has_alike": np.int32,  # whether any suit has several kinds
         "bag_size": np.int32,
         "grid": (np.int16, SPOTS),  # the cells as written, in reading order
         "suit_of": (np.int16, SPOTS),  # by kind

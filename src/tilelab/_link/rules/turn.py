@@ -36,7 +36,7 @@ def _rescue(rules: Ref, state: Ref) -> None:
 
 
 @inline
-def _set_up(rules: Ref, state: Ref, seed: Any) -> None:
+def _set_up(rules: Ref, state: Ref, seed: Any) -> int:
     """Make `state` the board as written, with its `?` cells undealt and no outcome set."""
     state.rng = seed
     state.score = state.cleared = state.moves_played = state.combo = state.max_combo = 0
@@ -54,6 +54,7 @@ def _set_up(rules: Ref, state: Ref, seed: Any) -> None:
                 state.tiles += cell >= 0
             board.cells[row * STRIDE + col] = cell
     index_board(board)
+    return 0
 
 
 set_up, deal_cells = entry(_set_up), entry(deal_start)

@@ -1,8 +1,11 @@
 """The solver for boards with gravity.
 
-Falling tiles close paths as well as open them, so the order of play matters and no move is known
-to be safe. This is a depth-first search with restarts. A bounded table keeps the Zobrist keys of
-positions whose every move has failed, and outlives the restarts, which makes the search complete.
+Falling tiles close paths as well as open them, so the order of play matters, and a move is seldom
+known to be safe. This is a depth-first search with restarts. A bounded table keeps the Zobrist keys
+of positions whose every move has failed, and outlives the restarts, so the search is complete.
+
+The tiles are numbered. Once a board has settled, those that are left decide where each one lies, so
+a key is made of the tiles' numbers alone, and a move changes it in two steps.
 """
 
 from typing import Any
@@ -10,11 +13,12 @@ from typing import Any
 import numpy as np
 
 from tilelab._core.jit import entry, inline, noinline
-from tilelab._core.rng import below
+from tilelab._core.rng import below, mix
 from tilelab._core.structs import Layout, Ref, copy
 from tilelab._link.rules import board as boards
-from tilelab._link.rules.board import BOARD, SPOTS, STRIDE, board_key, spots_of, zobrist
-from tilelab._link.rules.gravity import close_gap, reopen_gap, upper_first
+from tilelab._link.rules.areas import EMPTY
+from tilelab._link.rules.board import BOARD, SPOTS, STRIDE, spots_of
+from tilelab._link.rules.gravity import close_gap, reopen_gap, settle, upper_first
 from tilelab._link.rules.moves import list_moves
 from tilelab._link.rules.state import board_bytes
 from tilelab._link.solvers import progress
@@ -27,12 +31,12 @@ _FIRST_ALLOWANCE = 20
 # The terms of a move's merit. A tile gains _STRANDED at each restart that finds it on the board.
 _NOISE = 256
 _STRANDED = 100
-_LAST_TWO = 100
+_LAST_TWO = 200
 _TILE_ABOVE = 24
 
 _TAKEN = Layout(
     "LinkTaken",
-    {"tile": np.int16, "spot": np.int16, "freed": np.int16, "absorbed": (np.int16, 4)},
+    {**dict.fromkeys(("tile", "suit", "spot", "freed"), np.int16), "absorbed": (np.int16, 4)},
 )
 
 _FRAME = Layout(
@@ -55,13 +59,16 @@ ORDERING = Layout(
         "odd": np.int64,
         "failures": np.int64,  # since the last restart
         "allowance": np.int64,
-        "suit_of": (np.int16, SPOTS),  # by tile
+        "has_alike": np.int64,  # never: the board's cells hold suits
+        "suit_of": (np.int16, SPOTS),  # so each is its own
         "stranded": (np.int16, SPOTS),  # by tile
         "left": (np.int16, SPOTS),  # by suit
         "codes": (np.int32, _BATCH),
         "roster": progress.ROSTER,
         "root": BOARD,
-        "board": BOARD,  # with tiles in its cells
+        "board": BOARD,
+        "root_tile_at": (np.int16, SPOTS),
+        "tile_at": (np.int16, SPOTS),  # the board's cells again, with the tiles' numbers
         "frames": (_FRAME, SPOTS // 2),
     },
 )
@@ -73,41 +80,28 @@ def _slot(table: Any, key: Any) -> int:
 
 
 @inline
-def _key_after(rules: Ref, work: Ref, key: np.uint64, move: int) -> np.uint64:
-    """The key that a settled board would have after a move, without playing it."""
-    cells, (first, second) = work.board.cells, spots_of(move)
-    upper, lower = upper_first(rules.upstream, first, second)
-    source = target = lower
-    while True:
-        while cells[source] >= 0:
-            suit = work.suit_of[cells[source]]
-            key ^= zobrist(source, suit)
-            if source == upper:
-                upper = 0
-            elif source != lower:
-                key ^= zobrist(target, suit)
-                target = rules.upstream[target]
-            source = rules.upstream[source]
-        if not upper:
-            return key
-        source = target = upper
+def _key_after(work: Ref, key: np.uint64, move: int) -> np.uint64:
+    first, second = spots_of(move)
+    return key ^ mix(work.tile_at[first] + 1) ^ mix(work.tile_at[second] + 1)
 
 
 @inline
 def _play(rules: Ref, work: Ref, move: int) -> None:
     board, frame, (first, second) = work.board, work.frames[work.depth], spots_of(move)
     in_order = upper_first(rules.upstream, first, second)
-    work.left[work.suit_of[board.cells[first]]] -= 2
-    key = _key_after(rules, work, frame.key, move)
+    work.left[board.cells[first]] -= 2
+    key = _key_after(work, frame.key, move)
     for at in range(2):
         taken, spot = frame.taken[at], in_order[at]
-        taken.tile, taken.spot = board.cells[spot], spot
+        taken.tile, taken.suit, taken.spot = work.tile_at[spot], board.cells[spot], spot
         if not board.unsettled:
+            close_gap(work.tile_at, rules.upstream, spot)
             taken.freed = close_gap(board.cells, rules.upstream, spot)
             boards.vacate(board, taken.freed, taken.absorbed)
     if board.unsettled:
         boards.remove_pair(board, rules.upstream, move)
-        key = board_key(board, work.suit_of)
+        work.tile_at[first] = work.tile_at[second] = EMPTY
+        settle(work.tile_at, rules.upstream, board.height * STRIDE)
     work.depth += 1
     frame = work.frames[work.depth]
     frame.key, frame.listed, frame.waiting = key, 0, 0
@@ -118,41 +112,61 @@ def _play(rules: Ref, work: Ref, move: int) -> None:
 def _take_back(rules: Ref, work: Ref) -> None:
     work.depth -= 1
     board, frame = work.board, work.frames[work.depth]
-    work.left[work.suit_of[frame.taken[0].tile]] += 2
+    work.left[frame.taken[0].suit] += 2
     if work.depth == 0:
         copy(board, work.root, board_bytes(board))
+        copy(work.tile_at, work.root_tile_at, 2 * board.height * STRIDE)
         return
     for at in range(1, -1, -1):
         taken = frame.taken[at]
         boards.occupy(board, taken.freed, taken.absorbed)
-        reopen_gap(board.cells, rules.upstream, taken.spot, taken.tile)
+        reopen_gap(board.cells, rules.upstream, taken.spot, taken.suit)
+        reopen_gap(work.tile_at, rules.upstream, taken.spot, taken.tile)
 
 
 @inline
 def _merit(rules: Ref, work: Ref, move: int) -> int:
     """Prefer tiles that were stranded lately, a suit's last two, and tiles with few above them."""
-    merit = below(work, _NOISE)
+    suit = work.board.cells[spots_of(move)[0]]
+    merit = below(work, _NOISE) + _LAST_TWO * (work.left[suit] == 2)
     for spot in spots_of(move):
-        tile = work.board.cells[spot]
-        merit += work.stranded[tile] + _LAST_TWO * (work.left[work.suit_of[tile]] == 2)
+        merit += work.stranded[work.tile_at[spot]]
         while work.board.cells[spot] >= 0:
             spot, merit = rules.upstream[spot], merit - _TILE_ABOVE
     return int(merit)
 
 
 @inline
+def _is_safe(rules: Ref, work: Ref, move: int) -> bool:
+    """Whether it takes a suit's last two from the tops of their stacks, so that nothing falls.
+
+    No other tile's place will ever depend on them, so any solution, less that move, still works.
+    """
+    cells, (first, second) = work.board.cells, spots_of(move)
+    above, other = rules.upstream[first], rules.upstream[second]
+    is_top = (cells[above] < 0) | (above == second), (cells[other] < 0) | (other == first)
+    return bool((work.left[cells[first]] == 2) & is_top[0] & is_top[1] & (not work.board.unsettled))
+
+
+@inline
 def _list_next_moves(rules: Ref, work: Ref, frame: Ref, table: Any) -> None:
     """Put the position's next batch of moves in its frame, less those known to fail."""
     board, enough = work.board, frame.listed + _BATCH + 1
-    count = list_moves(board, work.suit_of, work.suits, work.codes, _BATCH, frame.listed, enough)
+    count = list_moves(board, work, work.codes, _BATCH, frame.listed, enough)
     work.effort += work.tiles + count
-    for at in range(min(count - frame.listed, _BATCH)):
-        move = work.codes[at]
-        key = _key_after(rules, work, frame.key, move)
-        if board.unsettled or table[_slot(table, key)] != key:
-            frame.moves[frame.waiting] = _merit(rules, work, move) << _MOVE_BITS | move
-            frame.waiting += 1
-    frame.listed = frame.listed + _BATCH if count >= enough else -1
+    listed, frame.listed = min(count - frame.listed, _BATCH), frame.listed + _BATCH
+    for at in range(listed):
+        if _is_safe(rules, work, work.codes[at]):
+            work.codes[0], listed, count = work.codes[at], 1, 1
+            break
+    if count < enough:
+        frame.listed = -1
+    for at in range(listed):  # with no branch, so that the slow reads of the table overlap
+        key = _key_after(work, frame.key, work.codes[at])
+        frame.moves[frame.waiting] = work.codes[at]
+        frame.waiting += table[_slot(table, key)] != key
+    for at in range(frame.waiting if frame.waiting > 1 else 0):
+        frame.moves[at] |= _merit(rules, work, frame.moves[at]) << _MOVE_BITS
 
 
 @inline
@@ -171,8 +185,8 @@ def _restart(rules: Ref, work: Ref) -> None:
     for tile in range(work.tiles):
         work.stranded[tile] -= work.stranded[tile] >> 3
     for spot in range(work.board.height * STRIDE):
-        if work.board.cells[spot] >= 0:
-            work.stranded[work.board.cells[spot]] += _STRANDED
+        if work.tile_at[spot] >= 0:
+            work.stranded[work.tile_at[spot]] += _STRANDED
     while work.depth:
         _take_back(rules, work)
     work.frames[0].listed = work.frames[0].waiting = work.failures = 0
@@ -208,15 +222,18 @@ def _step(rules: Ref, work: Ref, table: Any) -> None:
 def _begin(rules: Ref, state: Ref, work: Ref) -> None:
     board, roster = work.board, work.roster
     work.odd = progress.begin(rules, state, work, board, roster)
+    copy(work.tile_at, board.cells, 2 * board.height * STRIDE)
     for suit in range(work.suits):
         work.left[suit] = roster.first[suit + 1] - roster.first[suit]
         for tile in range(roster.first[suit], roster.first[suit + 1]):
-            board.cells[roster.spots[tile]] = tile
-            work.suit_of[tile], work.stranded[tile] = suit, 0
+            board.cells[roster.spots[tile]], work.tile_at[roster.spots[tile]] = suit, tile
+            work.stranded[tile] = 0
+        work.suit_of[suit] = suit
+    copy(work.root_tile_at, work.tile_at, 2 * board.height * STRIDE)
     copy(work.root, board, board_bytes(board))
     work.depth, work.failures, work.allowance = 0, 0, _FIRST_ALLOWANCE
     root = work.frames[0]
-    root.key, root.listed, root.waiting = board_key(board, work.suit_of), 0, 0
+    root.key, root.listed, root.waiting = 1, 0, 0  # an empty slot of the table holds 0
 
 
 @entry

@@ -12,11 +12,14 @@ all of them in the way. A *nogood* lists those links: no solution does without t
 """
 
 import numpy as np
+from numba import types
 
-from tilelab._core.jit import entry, inline, noinline
+from tilelab._core.ahead import compile_ahead
+from tilelab._core.jit import address_of, entry, inline, noinline
 from tilelab._core.rng import below
-from tilelab._core.structs import Layout, Ref
+from tilelab._core.structs import Layout, Ref, Struct
 from tilelab._link.rules.board import SPOTS, pair_code
+from tilelab._link.rules.state import RULES, STATE
 from tilelab._link.solvers import plan as plans
 from tilelab._link.solvers.plan import NONE, PLAN, PRESENT, allowed, joined, twins
 from tilelab._link.solvers.progress import PROGRESS_FIELDS, RUNNING, SOLVED, UNSOLVABLE, begin
@@ -328,6 +331,21 @@ def _step(work: Ref) -> None:
         while proved < min(choices.depth, _ROOM // 2) and choices.stack[proved].kind != GUESS:
             proved += 1
         _drop(choices, plan, proved)
+
+
+SIGNATURE = RULES, STATE, PAIRING, types.boolean, types.int64, types.int64
+_PLAY_ON = PLAN, types.boolean
+
+
+def start_compiling() -> None:
+    compile_ahead(plans.play_on, _PLAY_ON)
+
+
+def new_work() -> Struct:
+    work = Struct(PAIRING)
+    address_of(search, SIGNATURE)  # first, as the other may be compiling in another process
+    work["plan"]["play_on"] = address_of(plans.play_on, _PLAY_ON)
+    return work
 
 
 @entry

@@ -16,7 +16,7 @@ of the columns that a bridge must cross. Where paths may turn more than twice, a
 import numpy as np
 
 from tilelab._core.bits import highest_bit, lowest_bit
-from tilelab._core.jit import inline, noinline
+from tilelab._core.jit import call, entry, inline, noinline
 from tilelab._core.structs import Layout, Ref
 from tilelab._link.rules import board as boards
 from tilelab._link.rules.board import BOARD, NO_LINE, OUTLOOK, SPOTS, STRIDE, interval
@@ -87,6 +87,7 @@ PLAN = Layout(
     {
         "tiles": np.int64,
         "gone": np.int64,
+        "play_on": np.int64,  # the address of that entry, which is half of the search's code
         "effort": np.int64,  # roughly, pair tests since the last return to Python
         "pair_count": np.int64,
         "half_removed_count": np.int64,
@@ -278,8 +279,13 @@ def _play_removed_partners(plan: Ref) -> bool:
     return bool(plan.gone > gone)
 
 
-@noinline
+@inline
 def extend(plan: Ref, relaxed: bool) -> bool:
+    return bool(call(plan.play_on, plan, relaxed))
+
+
+@entry
+def play_on(plan: Ref, relaxed: bool) -> int:
     """Play on as far as possible, with removed partners last. Returns whether it clears."""
     count = plan.tiles - plan.gone
     for at in range(count):
@@ -298,4 +304,4 @@ def extend(plan: Ref, relaxed: bool) -> bool:
     for at in range(count):
         plan.order[end] = plan.waiting[at]
         end += plan.place[plan.waiting[at]] == PRESENT
-    return bool(plan.gone == plan.tiles)
+    return int(plan.gone == plan.tiles)

@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 
 from tilelab._core.kernel_table import PLAYING, WON
-from tilelab._core.structs import Struct
+from tilelab._core.structs import Layout, Struct
 from tilelab._engine.budget import Budget
 from tilelab._engine.results import Advice, Solution, Status
 from tilelab._level.model import Level, Move
@@ -33,8 +33,8 @@ from tilelab._messages import Message
 #: Pair tests between two looks at the budget: a few milliseconds.
 _EFFORT = 300_000
 _NO_LIMIT = 2**62
-#: The table of dead positions starts small, to be quick to clear, and grows to 16 MB.
-_FIRST_SLOTS, _MOST_SLOTS = 2**12, 2**21
+#: The table of dead positions starts small, to be quick to clear, and grows to 32 MB.
+_FIRST_SLOTS, _MOST_SLOTS = 2**13, 2**22
 _MOST_NAMED = 20
 _STATUS: dict[int, Status] = {RUNNING: "unknown", SOLVED: "solved", UNSOLVABLE: "unsolvable"}
 
@@ -42,11 +42,23 @@ _STATUS: dict[int, Status] = {RUNNING: "unknown", SOLVED: "solved", UNSOLVABLE: 
 _this_thread = threading.local()
 
 
+def workspace(layout: Layout) -> Struct:
+    kept: dict[str, Struct] = vars(_this_thread)
+    if layout.name not in kept:
+        kept[layout.name] = pairing.new_work() if layout is pairing.PAIRING else Struct(layout)
+    return kept[layout.name]
+
+
+def solution_of(verdict: int, line: list[Move], nodes: int, seconds: float) -> Solution:
+    if verdict == SOLVED:
+        return Solution("solved", line, 0, nodes, seconds)
+    return Solution(_STATUS[verdict], [], 0, nodes, seconds, line)
+
+
 def solve_link(setup: Setup, state: Struct, budget: Budget) -> Solution:
     """Clear the board without shuffling, or prove that it cannot be done. `state` is only read."""
     falls = setup.options.gravity != "none"
-    layout, kept = ordering.ORDERING if falls else pairing.PAIRING, vars(_this_thread)
-    work = kept.get(layout.name) or kept.setdefault(layout.name, Struct(layout))
+    work = workspace(ordering.ORDERING if falls else pairing.PAIRING)
     steps = _steps(setup.rules, state, work, budget.nodes or _NO_LIMIT, falls)
     next(steps)  # loads the position, and compiles if need be
     budget.begin()
@@ -55,12 +67,9 @@ def solve_link(setup: Setup, state: Struct, budget: Budget) -> Solution:
     while verdict == RUNNING and not hopeless and not budget.spent(int(work["nodes"])):
         verdict = next(steps)
     line = decode_pairs(work["line"][: work["length"]])
-    nodes = int(work["nodes"])
     if hopeless:
         verdict, line = UNSOLVABLE, line[: state["move_limit"] - state["moves_played"]]
-    if verdict == SOLVED:
-        return Solution("solved", line, 0, nodes, budget.elapsed)
-    return Solution(_STATUS[verdict], [], 0, nodes, budget.elapsed, line)
+    return solution_of(verdict, line, int(work["nodes"]), budget.elapsed)
 
 
 def _steps(rules: Struct, state: Struct, work: Struct, nodes: int, falls: bool) -> Iterator[int]:
@@ -82,6 +91,8 @@ def _steps(rules: Struct, state: Struct, work: Struct, nodes: int, falls: bool) 
 def solve_as_given(level: Level, seed: int, budget: Budget, shuffles: bool) -> Solution:
     """Solve the board as given, which is dealt from `seed` if it has `?` cells."""
     setup = Setup(level)
+    if setup.options.gravity == "none" and not setup.tiles.bag:
+        pairing.start_compiling()
     state, line = setup.as_given(seed)
     if line is None or spare_moves(state) < 0:
         return solve_position(setup, state, budget, shuffles)
@@ -92,8 +103,13 @@ def solve_as_given(level: Level, seed: int, budget: Budget, shuffles: bool) -> S
 def solve_position(setup: Setup, state: Struct, budget: Budget, shuffles: bool) -> Solution:
     """With `shuffles`, the line may spend one, if no line is found that does not."""
     found = solve_link(setup, state, budget)
-    if found.status == "solved":
-        return found
+    return found if found.status == "solved" else explained(setup, state, found, budget, shuffles)
+
+
+def explained(
+    setup: Setup, state: Struct, found: Solution, budget: Budget, shuffles: bool
+) -> Solution:
+    """What more can be said or done, once a search without shuffles has found no line."""
     if odd := _odd_suits(setup, state):
         return replace(found, status="unsolvable", reason=_odd_text(odd), odd=odd)
     if (spare := spare_moves(state)) < 0:

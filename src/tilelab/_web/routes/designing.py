@@ -12,6 +12,7 @@ from typing import Any, Literal
 from fastapi import APIRouter, Query, Request
 from pydantic import BaseModel, Field
 
+from tilelab._core.ahead import processors
 from tilelab._errors import LevelError, TilelabError
 from tilelab._formats.reading import Entry, parse
 from tilelab._formats.writing import dumps
@@ -19,7 +20,6 @@ from tilelab._lab.calibration.model import model_of
 from tilelab._lab.check import check as check_level
 from tilelab._lab.playtest import playtest as run_playtest
 from tilelab._lab.tune import tune as tune_level
-from tilelab._lab.workers import processors
 from tilelab._level import Level
 from tilelab._messages import Message, has_code, message_of
 from tilelab._web import limits

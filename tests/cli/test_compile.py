@@ -1,0 +1,66 @@
+"""Compiling ahead of a first run, and beside it."""
+
+import subprocess
+import sys
+
+import pytest
+from numba import types
+
+from tilelab import Level, TilelabError, compile
+from tilelab._core import ahead, cache
+from tilelab._core.jit import entry
+from tilelab._link.rules import gravity
+
+ARRAY = types.int32[::1]
+SETTLE = ARRAY, ARRAY, types.int64
+
+
+def tilelab(*arguments):
+    done = subprocess.run(
+        [sys.executable, "-m", "tilelab", *map(str, arguments)], capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stderr
+
+
+def test_after_compile_no_command_compiles(tmp_path):
+    (board := tmp_path / "board.txt").write_text("1 1 2\n3 3 2\n1 1 2")
+    (link := tmp_path / "link.txt").write_text("1 2 3 4\n4 3 2 1\n5 6 6 5")
+    for file, rules in (board, "samegame"), (link, "link"):
+        tilelab("compile", file, "--rules", rules)
+        for command in ("solve", file), ("moves",), ("play", "--bot", "expert"), ("playtest",):
+            assert "Compiling" not in tilelab(*command, file, "--rules", rules)
+
+
+def test_compile_takes_levels():
+    with pytest.raises(TypeError, match="compile takes a Level"):
+        compile(["09-crates"])
+    with pytest.raises(TilelabError, match="jobs"):
+        compile(Level([[1, 1]], rules="link"), jobs=0)
+
+
+@pytest.fixture
+def settle(monkeypatch, tmp_path):
+    """A small entry that no cache holds, with a processor free for it."""
+    monkeypatch.setenv("TILELAB_CACHE", str(tmp_path))
+    monkeypatch.setattr(ahead, "processors", lambda: 2)
+    monkeypatch.setattr(cache, "awaited", {})
+    monkeypatch.setattr(ahead, "awaited", cache.awaited)
+    kernel = entry(gravity.settle)
+    kernel.__name__ = "settle_array"
+    return kernel
+
+
+@pytest.mark.parametrize("fails", [False, True])
+def test_another_process_compiles_and_its_failure_costs_nothing(settle, fails):
+    if fails:
+        settle.__name__ = "missing"
+    with ahead.side_by_side():
+        ahead.compile_ahead(settle, SETTLE)
+        settle.compile(SETTLE)
+    assert (len(cache.awaited), len(settle.stats.cache_misses)) == (1, fails)
+
+
+def test_the_library_starts_no_process_unasked(settle):
+    ahead.compile_ahead(settle, SETTLE)
+    assert not cache.awaited

@@ -1,0 +1,32 @@
+"""Solving many boards in one call, against solving each."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from tilelab import Level, solve
+from tilelab._link.solvers.batch import prepare_batch
+
+
+def test_a_batch_gives_each_boards_own_solution_or_none():
+    rng = np.random.default_rng(0)
+    choices = {}, {"ring": False}, {"max_turns": 1, "shuffles": 1}, {"alike": [["1", "2"]]}
+    plain = [
+        Level(rng.permutation(48).reshape(6, 8) // copies + 1, rules="link", options=options)
+        for options in choices
+        for copies in (2, 3, 4, 4, 4, 4)
+    ]
+    others = [
+        None,
+        Level(rules="link", size=(4, 4)),
+        Level(rules="samegame", size=(4, 4)),
+        plain[3].replace(move_limit=5),
+        plain[3].replace(options={"gravity": "left"}),
+    ]
+    found = list(prepare_batch([*others, *plain], 10**4)())
+    assert found[: len(others)] == [None] * len(others)
+    alone = [replace(solve(level), seconds=0) for level in plain]
+    assert [replace(each, seconds=0) for each in found[len(others) :]] == alone
+    assert {each.status for each in alone} == {"solved", "unsolvable"}
+    undecided = [each is None for each in prepare_batch(plain, 1)()]
+    assert undecided == [solve(level, nodes=1).status == "unknown" for level in plain]
