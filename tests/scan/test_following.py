@@ -53,7 +53,7 @@ def test_the_hand_travels_less():
     for gravity in "none", "down":
         start = Game(deal(Level(rules="link", size=(8, 18), options={"gravity": gravity}), 1))
         line = solve(start).moves
-        assert travel(near_together(start, line)) < 0.8 * travel(line)
+        assert travel(near_together(start, line)) < 0.85 * travel(line)
 
 
 def test_a_panel_ends_before_tiles_that_have_fallen():

@@ -43,19 +43,18 @@ def test_plain_boards_are_read_exactly(name, scale):
     image, board, _ = render(LOOKS[name], 1)
     level = scan(distorted(image, scale, (17, 5)) if scale else image, rules=LOOKS[name].rules)
     assert verdict(level, board) == "exact"
-    assert len(level.meta["doubtful"]) <= board.size / 4
+    assert len(level.meta["doubtful"]) <= board.size / 10
 
 
-@pytest.mark.parametrize("mark", ["highlight", "hint", "pointer"])
+@pytest.mark.parametrize("mark", ["highlight", "hint", "pointer", "walls"])
 def test_marked_tiles_keep_their_kinds(mark):
     image, board, _ = render(replace(LINK, marks=(mark,)), 2)
     assert verdict(scan(image, rules="link"), board) == "exact"
 
 
-@pytest.mark.parametrize(("look", "mark"), [(LINK, "walls"), (SWAP, "highlight")])
-def test_what_may_be_a_kind_of_its_own_is_doubted(look, mark):
-    image, board, _ = render(replace(look, marks=(mark,)), 2)
-    level = scan(image, rules=look.rules)
+def test_what_may_be_a_kind_of_its_own_is_doubted():
+    image, board, _ = render(replace(SWAP, marks=("highlight",)), 2)
+    level = scan(image, rules="line")
     assert verdict(level, board) != "wrong"
     assert 1 <= len(level.meta["doubtful"]) <= 6
 

@@ -62,6 +62,12 @@ def test_a_lit_group_keeps_its_colour_on_a_small_board(seed):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("mark", ["siblings", "recolored"])
+def test_kinds_that_differ_in_a_sign_or_a_colour_stay_apart(seed, mark):
+    exactly_read(seed, LINK, mark, cleared=0)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
 def test_a_photograph_is_straightened(seed):
     picture, level = exactly_read(seed, LINK, wear="photo", cleared=0)
     assert np.abs(corners_of(level) - picture.corners).max() < 10
@@ -93,6 +99,6 @@ def test_a_refusal_asks_only_for_hints_that_were_not_given(size, crop):
 
 def test_one_false_pair_joins_no_kinds():
     pairs = np.array([(0, 1), (2, 3), (0, 2), (0, 3), (1, 2), (1, 3), (3, 4)])
-    kinds = Kinds(5, pairs, np.array([9.0, 9, 8, -9, -9, -9, 1]))
+    kinds = Kinds(np.ones(5), pairs, np.array([9.0, 9, 8, -9, -9, -9, 1]), 0)
     assert sorted(map(sorted, kinds.members.values())) == [[0, 1], [2, 3, 4]]
-    assert kinds.doubtful.tolist() == [False] * 4 + [True]
+    assert (kinds.confidence < 3).tolist() == [False] * 4 + [True]

@@ -64,6 +64,14 @@ def test_the_rules_are_asked_for_and_the_next_picture_chooses_its_own(visit):
     assert queries + later == [{}, {"rules": ["samegame"]}, {}]
 
 
+def test_odd_counts_in_a_picture_are_a_misread_and_no_verdict(visit):
+    page = visit()
+    scan(page, reading(["1 1 2", "3 3 4"]))
+    press(page, "Solve")
+    expect(page.locator("#watch .verdict")).to_contain_text("Correct the reading first")
+    expect(page.locator("#watch .verdict")).to_contain_text("probably misread: look at 0,2 1,2")
+
+
 def test_corrections_outlast_other_rows_and_kinds_and_a_reload(visit):
     page = visit()
     first = reading(["1 2 3", "1 2 4", "5 5 5"], x=SIDE, y=SIDE, doubtful=[[1, 2]])

@@ -2,11 +2,12 @@
 
     python -m tools.scan_training
 
-It needs PyTorch, and takes about an hour on one core. The networks for occupancy and for pairs
-learn from what the cell network says, so they see pictures that it has not.
+It needs PyTorch, and takes about 90 minutes of processor time. Each later network learns from what
+the earlier ones say, so it sees pictures that they have not.
 """
 
 import argparse
+from multiprocessing import Pool
 from pathlib import Path
 
 import cv2
@@ -17,9 +18,10 @@ from tilelab._scan import networks
 from tools.scan_training.boards import board_examples, fit_occupancy, fit_pairs
 from tools.scan_training.cells import fit_cells
 from tools.scan_training.examples import cell_examples
+from tools.scan_training.graphs import fit_board, graph_examples
 
 #: Tests and benchmarks draw their pictures from lower seeds.
-CELL_SEEDS, BOARD_SEEDS = 10_000_000, 20_000_000
+CELL_SEEDS, BOARD_SEEDS, GRAPH_SEEDS = 10_000_000, 20_000_000, 30_000_000
 WEIGHTS = Path(networks.__file__).with_name("weights.npz")
 
 
@@ -34,23 +36,29 @@ def store(fitted):
     networks.weights.cache_clear()
 
 
+#: For each stage: what makes an example, its first seed, the pictures, the fits, and their steps.
+STAGES = {
+    "cell": (cell_examples, CELL_SEEDS, 10_000, [fit_cells], 10_000),
+    "pair": (board_examples, BOARD_SEEDS, 3600, [fit_occupancy, fit_pairs], 10_000),
+    "board": (graph_examples, GRAPH_SEEDS, 9600, [fit_board], 14_000),
+}
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--cell-pictures", type=int, default=10000)
-    parser.add_argument("--cell-steps", type=int, default=6800, help="0 keeps the cell network")
-    parser.add_argument("--board-pictures", type=int, default=3400)
-    parser.add_argument("--board-steps", type=int, default=9000)
+    parser.add_argument("--start", choices=STAGES, default="cell", help="keep the earlier networks")
+    parser.add_argument("--scale", type=float, default=1, help="of the pictures and the steps")
     arguments = parser.parse_args()
     cv2.setNumThreads(1)
+    torch.set_num_threads(1)
     torch.set_flush_denormal(True)
-    torch.manual_seed(0)
-    rng = np.random.default_rng(0)
-    if arguments.cell_steps:
-        examples = [cell_examples(CELL_SEEDS + n) for n in range(arguments.cell_pictures)]
-        store(fit_cells(examples, arguments.cell_steps, rng))
-    examples = [board_examples(BOARD_SEEDS + n) for n in range(arguments.board_pictures)]
-    for fit in fit_occupancy, fit_pairs:
-        store(fit(examples, arguments.board_steps, rng))
+    for stage in list(STAGES)[list(STAGES).index(arguments.start) :]:
+        example, first, pictures, fits, steps = STAGES[stage]
+        with Pool() as pool:
+            examples = pool.map(example, range(first, first + int(pictures * arguments.scale)), 10)
+        for fit in fits:
+            torch.manual_seed(0)
+            store(fit(examples, int(steps * arguments.scale), np.random.default_rng(0)))
 
 
 if __name__ == "__main__":

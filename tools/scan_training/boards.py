@@ -5,69 +5,42 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from tests.scan.shots import shot
-from tilelab import Level
-from tilelab._level.model import resolved
 from tilelab._scan import occupancy, pairs
-from tilelab._scan.grids import mapped
-from tilelab._scan.networks import NOTHING, OBSTACLE, OCCUPANCY_BLOCKS, TILE
-from tilelab._scan.placing import survey
-from tools.scan_training.examples import UNKNOWN, box_of, true_grid, truth_of
+from tilelab._scan.networks import COLORLESS, NOTHING, OCCUPANCY_BLOCKS, TILE, softmax
+from tools.scan_training.examples import UNKNOWN
+from tools.scan_training.fitting import binary_loss, fitted
+from tools.scan_training.surveys import COVERED, PLAIN, surveyed
 
-_OCCUPANCY_WIDTH, _PAIR_WIDTH = 24, 64
+_OCCUPANCY_WIDTH, _PAIR_WIDTH = 32, 96
 _MOST_PAIRS = 1000
 _BOARDS_A_STEP, _PAIRS_A_STEP = 4, 4096
 
 
-def _misled(found, kinds, rng):
-    """Real artwork fools the cell network more often than this does, so some kinds are made to."""
-    errors = rng.uniform(2, 10, kinds.max() + 1) * (
-        rng.random(kinds.max() + 1) < rng.choice([0, 0.1, 0.3, 1])
-    )
-    plainest = np.where(
-        kinds > 0, found.patches[:, 8:-8, 8:-8].std(axis=(1, 2)).sum(1), np.inf
-    ).argmin()
-    if rng.random() < 0.7:
-        errors[kinds[plainest]] = (
-            found.looks.contents[plainest, TILE]
-            - found.looks.contents[plainest, NOTHING]
-            + rng.uniform(0, 4)
-        )
-    looks, errors = found.looks, errors.clip(0, 14)
-    errors = np.where(kinds > 0, errors[kinds], 0)
-    contents = looks.contents.copy()
-    contents[:, TILE] -= errors
-    contents[:, OBSTACLE] += errors * rng.choice([0, 0, 0.4])
-    fit, phases = looks.fit - errors / 2, looks.phases * (1 - errors[:, None] / 14)
-    return looks._replace(contents=contents, fit=fit, phases=phases)
+def _pair_labels(truth, compared):
+    """Whether each two cells are twins, and whether they are of one kind."""
+    contents, kinds, marks = (each[compared] for each in truth)
+    alike = (np.ptp(contents, axis=1) == 0) & (np.ptp(kinds, axis=1) == 0)
+    # Two marks may be the same, and what covers a tile may hardly show.
+    is_open = alike & ((marks > PLAIN).all(axis=1) | (marks == COVERED).any(axis=1))
+    labels = np.column_stack([alike & (marks == PLAIN).all(axis=1), alike]).astype(np.float32)
+    labels[is_open, 0] = labels[(contents == NOTHING).all(axis=1)] = UNKNOWN
+    return labels
 
 
 def board_examples(seed):
-    """Each cell's features and content; and some pairs' features, and whether they are alike."""
-    picture, rng = shot(seed), np.random.default_rng(seed)
-    traits = resolved(Level(rules=picture.rules, size=(1, 1))).traits
-    grid = true_grid(picture)
-    ring = rng.integers(2, 6)
-    wider = grid.part(*rng.normal(-ring, 0.03, 2), grid.rows + 2 * ring, grid.cols + 2 * ring)
-    found = survey(picture.image, wider, box_of(picture))
-    places = np.floor(mapped(np.linalg.inv(grid.matrix) @ found.grid.matrix, found.grid.centers))
-    at = tuple((places.astype(int) + 9).clip(0).T[::-1].swapaxes(1, 2))
-    contents, kinds = (np.pad(each, 9)[at] for each in truth_of(picture))
-
-    if rng.random() < (0.55 if traits.has_kinds else 0.2):
-        found = found._replace(looks=_misled(found, kinds[found.shown], rng))
-
-    tiles = found.shown & (contents == TILE)
-    if traits.has_kinds and rng.random() < 0.4:  # some tiles have no twin, as mahjong's flowers
-        for kind in 1 + rng.permutation(kinds.max())[: min(8, kinds.max() // 3)]:
-            tiles.flat[np.flatnonzero(tiles & (kinds == kind))[1:]] = False
-    looks, kinds = found.looks.at(tiles[found.shown]), kinds[tiles]
+    """Each cell's features and content; and some pairs' features and labels."""
+    image, found, traits, truth, rng = surveyed(seed)
+    chances = 1 - softmax(found.looks.contents)[:, NOTHING]
+    chosen = (truth.contents != NOTHING) | (chances > rng.random(len(chances)) / 2)
+    mask, contents = np.zeros_like(found.shown), np.full(found.shown.shape, UNKNOWN)
+    mask[found.shown] = chosen
+    contents[found.shown] = np.where(truth.contents == COLORLESS, TILE, truth.contents)
+    looks = found.looks.at(chosen)
     compared = pairs.likely_pairs(looks)
-    features = pairs.features_of(picture.image, found.grid, tiles, looks, compared, traits)
-    alike = (kinds[compared[:, 0]] == kinds[compared[:, 1]]) & (kinds[compared].min(axis=1) > 0)
+    features = pairs.features_of(image, found.grid, mask, looks, compared, traits)
+    labels = _pair_labels([each[chosen] for each in truth], compared)
     kept = rng.permutation(len(compared))[:_MOST_PAIRS]
-    cells = occupancy.features_of(found, traits), np.where(found.shown, contents, UNKNOWN)
-    return cells, (features[kept], alike[kept])
+    return (occupancy.features_of(found, traits), contents), (features[kept], labels[kept])
 
 
 class OccupancyNetwork(nn.Module):
@@ -90,24 +63,12 @@ class PairNetwork(nn.Module):
     def __init__(self, features):
         super().__init__()
         self.layers = nn.ModuleList(nn.Linear(n, _PAIR_WIDTH) for n in (features, _PAIR_WIDTH))
-        self.outputs = nn.Linear(_PAIR_WIDTH, 1)
+        self.outputs = nn.Linear(_PAIR_WIDTH, 2)
 
     def forward(self, features):
         for layer in self.layers:
             features = layer(features).relu()
-        return self.outputs(features)[:, 0]
-
-
-def _fitted(network, steps, loss_of):
-    optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.1)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 4e-3, steps, pct_start=0.1)
-    for _ in range(steps):
-        optimizer.zero_grad()
-        loss_of(network).backward()
-        nn.utils.clip_grad_norm_(network.parameters(), 1)
-        optimizer.step()
-        schedule.step()
-    return network
+        return self.outputs(features)
 
 
 def _stacked(arrays, padding):
@@ -135,16 +96,16 @@ def fit_occupancy(examples, steps, rng):
         )
         return losses / 100 / _BOARDS_A_STEP
 
-    return {"occupancy": _fitted(OccupancyNetwork(boards[0][0].shape[2]), steps, loss)}
+    return {"occupancy": fitted(OccupancyNetwork(boards[0][0].shape[2]), steps, loss)}
 
 
 def fit_pairs(examples, steps, rng):
     compared = zip(*(each for _, each in examples), strict=True)
-    features, alike = (torch.tensor(np.concatenate(each)).float() for each in compared)
+    features, labels = (torch.tensor(np.concatenate(each)).float() for each in compared)
 
     def loss(network):
-        chosen = rng.integers(len(alike), size=_PAIRS_A_STEP)
+        chosen = rng.integers(len(labels), size=_PAIRS_A_STEP)
         noisy = features[chosen] + 0.04 * torch.randn(len(chosen), features.shape[1])
-        return functional.binary_cross_entropy_with_logits(network(noisy), alike[chosen])
+        return binary_loss(network(noisy), labels[chosen])
 
-    return {"pair": _fitted(PairNetwork(features.shape[1]), steps, loss)}
+    return {"pair": fitted(PairNetwork(features.shape[1]), steps, loss)}

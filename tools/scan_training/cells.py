@@ -20,6 +20,7 @@ from tools.scan_training.examples import (
     TILES,
     UNKNOWN,
 )
+from tools.scan_training.fitting import binary_loss
 
 _WIDTHS, _HIDDEN = (3, 24, 48, 48, 80), 192
 _SPAN = SIDE + 2 * MARGIN
@@ -73,12 +74,6 @@ def _varied(patches, labels, rng):
     return patches.clip(0, 255), labels
 
 
-def _binary_loss(logits, labels, rarity=1):
-    known = labels != UNKNOWN
-    weights = 1 + (rarity - 1) * labels[known]
-    return functional.binary_cross_entropy_with_logits(logits[known], labels[known], weights)
-
-
 def _kind_losses(vectors, kinds):
     """For each picture: a tile should be near its twins, nearer than to any other, and far from
     those."""
@@ -103,8 +98,8 @@ def _loss(outputs, labels):
     return torch.stack(
         [
             2 * functional.cross_entropy(contents, flat[:, CONTENT].long(), ignore_index=UNKNOWN),
-            4 * _binary_loss(specials, flat[:, [SPECIAL, RAINBOW]], 6),
-            _binary_loss(fit[:, 0], flat[:, FIT]) / 2,
+            4 * binary_loss(specials, flat[:, [SPECIAL, RAINBOW]], 6),
+            binary_loss(fit[:, 0], flat[:, FIT]) / 2,
             3 * functional.mse_loss(phases[placed], torch.cat([angles.cos(), angles.sin()], 1)),
             (_kind_losses(form, plain_kinds) * (0.3 + 0.7 * is_link)).mean(),
             (_kind_losses(color, kinds) * (1 - 0.9 * is_link)).mean(),

@@ -7,7 +7,8 @@ import numpy as np
 
 from tilelab._level.families import Traits
 from tilelab._level.keys import MAX_COLORS
-from tilelab._scan.board import EMPTY, Reading, read_board
+from tilelab._scan.board import Reading, read_board
+from tilelab._scan.deciding import EMPTY
 from tilelab._scan.grids import Array, Box, Grid, mapped, scaling
 from tilelab._scan.placing import SMALLEST_CELL, Placing, Survey, placings, survey
 from tilelab._scan.straightening import perspective
@@ -16,7 +17,9 @@ Size = tuple[int, int]
 
 _FEWEST_TILES, _MOST_SIDE = 8, 64
 #: The shares of the tiles that may be in doubt: unless the user has vouched for a board, and if so.
-_MOST_DOUBT, _MOST_VOUCHED_DOUBT = 0.3, 0.6
+_MOST_DOUBT, _MOST_VOUCHED_DOUBT = 0.4, 0.6
+#: So large a share of them may be specials besides.
+_MOST_SPECIALS = 0.25
 _WORKING_PIXELS = 600_000
 #: No other grid is tried once this share of a reading's tiles are sure.
 _CONVINCING, _MOST_GRIDS = 0.93, 3
@@ -24,23 +27,27 @@ _CONVINCING, _MOST_GRIDS = 0.93, 3
 
 def _is_credible(reading: Reading, traits: Traits, is_vouched: bool) -> bool:
     counts = reading.counts
-    tiles, doubts = counts.sum(), (reading.doubtful & ~reading.specials).sum()
+    tiles = counts.sum()
+    doubts = reading.doubtful.sum() - min(reading.specials.sum(), _MOST_SPECIALS * tiles)
     if max(reading.kinds.shape) > _MOST_SIDE or len(counts) < 2:
         return False
     if not traits.has_kinds and len(counts) > MAX_COLORS:
         return False
     if is_vouched:
         return bool(doubts <= _MOST_VOUCHED_DOUBT * max(tiles, _FEWEST_TILES))
+    if traits.refills and len(counts) == 2:  # a chequered wallpaper
+        return False
     is_large = tiles >= _FEWEST_TILES and min(reading.kinds.shape) > 1
     return bool(is_large and doubts <= _MOST_DOUBT * tiles and 2 * (counts == 1).sum() < tiles)
 
 
 def _best(readings: Iterable[Reading], traits: Traits, is_vouched: bool) -> Reading | None:
-    """The credible one whose sure tiles cover most; of two that are about as good, the first."""
+    """The credible one whose tiles cover most, a doubtful one counting half; or else the first."""
     best, most = None, 0.0
     for reading in readings:
         sure = np.count_nonzero((reading.kinds >= 0) & (reading.specials | ~reading.doubtful))
-        area = sure * reading.grid.pitch.prod()
+        area = (reading.counts.sum() + np.count_nonzero(reading.kinds[~reading.doubtful] >= 0)) / 2
+        area *= reading.grid.pitch.prod()
         if area > 1.05 * most and _is_credible(reading, traits, is_vouched):
             best, most = reading, area
             if not is_vouched and sure >= _CONVINCING * np.count_nonzero(reading.kinds != EMPTY):

@@ -1,14 +1,18 @@
 """Making a line easy for a person to follow: near pairs together, and a few steps at a time."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from math import dist
 from typing import NamedTuple
 
+from tilelab._engine.results import Solution
 from tilelab._errors import IllegalMoveError
 from tilelab._game.game import Game, Turn
 from tilelab._level.cells import EMPTY
 from tilelab._level.model import Cell, Move, resolved
+from tilelab._messages import Message
 from tilelab._render.scene import cells_of
+from tilelab._scan.doubts import listed, suspects
 
 #: A tile is known by the cell where it began. This gives the cell where each one lies now.
 Places = dict[Cell, Cell]
@@ -131,3 +135,16 @@ def panels(start: Game, line: Sequence[Move], most: int) -> Iterator[Panel]:
         panel.steps.append(Step(number, event.cells, event.path))
         places = _after(places, turn)
     yield panel
+
+
+def for_player(solution: Solution, start: Game) -> Solution:
+    """A link solution with its near pairs together, and with odd counts taken for a misread."""
+    solution = replace(
+        solution,
+        moves=near_together(start, solution.moves),
+        furthest=near_together(start, solution.furthest),
+    )
+    if not solution.odd:
+        return solution
+    why = Message("probably_misread", odd=solution.reason, cells=listed(suspects(start.level)))
+    return replace(solution, status="unknown", reason=why)

@@ -1,4 +1,4 @@
-"""Three small networks, which tools/scan_training fits to generated pictures. See docs/scan.md."""
+"""Four small networks, which tools/scan_training fits to generated pictures. See docs/scan.md."""
 
 from functools import cache
 from importlib import resources
@@ -10,11 +10,12 @@ from tilelab._scan.grids import Array
 
 #: The cell network sees a cell as a square of so many pixels, with this margin around it.
 SIDE, MARGIN = 24, 4
-NOTHING, TILE, OBSTACLE = range(3)
+#: What a cell holds. Only the board network tells the last from a tile.
+NOTHING, TILE, OBSTACLE, COLORLESS = range(4)
 #: The strides of its convolutions, and the sizes of its outputs, in the order of `Looks`.
 STRIDES = 2, 2, 1, 2
 OUTPUTS = 3, 2, 1, 4, 32, 16
-OCCUPANCY_BLOCKS = 2
+OCCUPANCY_BLOCKS, BOARD_ROUNDS = 2, 3
 _CELLS_AT_ONCE = 48
 
 
@@ -36,6 +37,29 @@ class Looks(NamedTuple):
 
     def at(self, index: object) -> "Looks":
         return Looks(*(field[index] for field in self))
+
+
+class Graph(NamedTuple):
+    """A board for the board network. A node is a set of cells that look the same."""
+
+    #: For each cell, its node; and for each node, some others that are like it.
+    node_of: Array
+    neighbours: Array
+    #: The features of each node, of its edges to those others, and of each cell.
+    nodes: Array
+    edges: Array
+    cells: Array
+
+
+class Decisions(NamedTuple):
+    """Logits."""
+
+    #: For each edge, that its two nodes are one kind.
+    alike: Array
+    #: For each cell: of what it holds; that it is lit or special; and that it is in the wrong node.
+    contents: Array
+    marked: Array
+    stray: Array
 
 
 @cache
@@ -61,6 +85,10 @@ def _dense(name: str, inputs: Array) -> Array:
     return inputs @ weights()[f"{name}.weight"].T + weights()[f"{name}.bias"]
 
 
+def _rectified(name: str, inputs: Array) -> Array:
+    return np.maximum(_dense(name, inputs), 0)
+
+
 def _convolved(name: str, maps: Array, stride: int = 1) -> Array:
     """Rectified. `maps` are by item, row, column and channel."""
     kernel = weights()[f"{name}.weight"].transpose(2, 3, 1, 0)
@@ -75,7 +103,7 @@ def _hidden(patches: Array) -> Array:
     maps = patches.astype(np.float32) / 64 - 2
     for number, stride in enumerate(STRIDES):
         maps = _convolved(f"cell.layers.{number}", maps, stride)
-    return np.maximum(_dense("cell.hidden", maps.reshape(len(maps), -1)), 0)
+    return _rectified("cell.hidden", maps.reshape(len(maps), -1))
 
 
 def look_at(patches: Array) -> Looks:
@@ -98,7 +126,22 @@ def occupancy_logits(features: Array) -> Array:
 
 
 def pair_logits(features: Array) -> Array:
-    """That two tiles are of one kind."""
+    """That two cells look the same, and that they are of one kind."""
     for number in range(2):
-        features = np.maximum(_dense(f"pair.layers.{number}", features), 0)
-    return _dense("pair.outputs", features)[:, 0]
+        features = _rectified(f"pair.layers.{number}", features)
+    return _dense("pair.outputs", features)
+
+
+def decide(graph: Graph) -> Decisions:
+    """In each round, an edge hears from its nodes, and a node from its edges and the whole."""
+    nodes, edges = _rectified("board.nodes", graph.nodes), _rectified("board.edges", graph.edges)
+    for number in range(BOARD_ROUNDS):
+        near, far = np.split(_dense(f"board.ends.{number}", nodes), 2, axis=1)
+        heard = _dense(f"board.edge_layers.{number}", edges) + near[:, None] + far[graph.neighbours]
+        edges = edges + np.maximum(heard, 0)
+        whole = np.broadcast_to(nodes.mean(axis=0), nodes.shape)
+        heard = np.column_stack([nodes, edges.max(axis=1), edges.mean(axis=1), whole])
+        nodes = nodes + _rectified(f"board.node_layers.{number}", heard)
+    cells = _rectified("board.cells", np.column_stack([nodes[graph.node_of], graph.cells]))
+    outputs = _dense("board.cell_outputs", cells)
+    return Decisions(_dense("board.edge_outputs", edges)[..., 0], outputs[:, :4], *outputs[:, 4:].T)

@@ -179,7 +179,7 @@ def read_picture(
     require_extra("scan", "cv2")
     import cv2
 
-    from tilelab._scan import board
+    from tilelab._scan import deciding
     from tilelab._scan.finding import Finder
     from tilelab._scan.guessing import guess_rules
 
@@ -195,7 +195,8 @@ def read_picture(
     if reading is None:
         raise _not_found(shape, box is not None)
     # With refills, a game at rest has a tile in every cell that is not a hole.
-    names = {board.EMPTY: HOLE if traits.refills else EMPTY, board.WALL: HOLE, board.RAINBOW: "*"}
+    names = {deciding.WALL: HOLE, deciding.RAINBOW: "*"}
+    names[deciding.EMPTY] = HOLE if traits.refills else EMPTY
     rows = [
         [names.setdefault(k, str(len(names) - 2)) for k in row] for row in reading.kinds.tolist()
     ]

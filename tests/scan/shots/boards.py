@@ -15,9 +15,12 @@ def _link(style, rng):
     blockers = rng.randint(2, 6) * ("blockers" in style.marks)
     pairs = (rows * cols - blockers) // 2
     even = rng.random() < 0.6
-    kinds = [n // 2 % style.kinds if even else rng.randrange(style.kinds) for n in range(pairs)]
+    flowers = 8 * ("flowers" in style.marks and style.art == "mahjong" and style.kinds >= 18)
+    paired, pairs = style.kinds - flowers, pairs - flowers // 2
+    kinds = [n // 2 % paired if even else rng.randrange(paired) for n in range(pairs)]
     kept = rng.sample(kinds, min(pairs, max(8, round(pairs * (1 - style.cleared)))))
     tiles = [kind + 1 for kind in kept] * 2 + [BLOCKER] * blockers
+    tiles += range(paired + 1, style.kinds + 1)  # these have no twin
     rng.shuffle(tiles)
     inward = rng.choice([0, 0.3, 1])  # play tends to clear the rim first
 
@@ -49,15 +52,25 @@ def _holes(shape, rng):
     )
 
 
+def _weights(style, rng):
+    return [rng.uniform(0.05, 1) if "uneven" in style.marks else 1 for _ in range(style.kinds)]
+
+
 def _swap(style, rng):
-    board = np.zeros(style.shape, int)
+    board, weights = np.zeros(style.shape, int), _weights(style, rng)
     for row, col in np.ndindex(style.shape):
         before = board[row, max(col - 2, 0) : col], board[max(row - 2, 0) : row, col]
         runs = {run[0] for run in before if len(run) == 2 and run[0] == run[1]}
-        board[row, col] = rng.choice([k for k in range(1, style.kinds + 1) if k not in runs])
+        runs = () if "matches" in style.marks and rng.random() < 0.3 else runs
+        kinds = [kind for kind in range(1, style.kinds + 1) if kind not in runs]
+        board[row, col] = rng.choices(kinds, [weights[kind - 1] for kind in kinds])[0]
     if "holes" in style.marks:
         board[_holes(style.shape, rng)] = EMPTY
-    for mark, value, most in ("blockers", BLOCKER, min(style.shape) - 2), ("rainbow", RAINBOW, 2):
+    blockers = min(style.shape) - 2
+    for mark, value, most in (
+        ("blockers", BLOCKER, blockers),
+        ("rainbow", RAINBOW, blockers // 2 + 1),
+    ):
         if mark in style.marks:
             for cell in rng.sample(cells_of(board > 0), rng.randint(1, most)):
                 board[cell] = value
@@ -66,14 +79,15 @@ def _swap(style, rng):
 
 def _tap(style, rng):
     rows, cols = style.shape
-    board = np.reshape(rng.choices(range(1, style.kinds + 1), k=rows * cols), style.shape)
+    tiles = rng.choices(range(1, style.kinds + 1), _weights(style, rng), k=rows * cols)
+    board = np.reshape(tiles, style.shape)
     depth = mean = rows * style.cleared
     for col in range(cols if mean else 0):
         depth = (depth + rng.uniform(-0.6, 2.6) * mean) / 2
         board[: min(rows - 1, max(0, round(depth))), col] = EMPTY
     board[:, max(5, cols - rng.randint(0, round(cols * style.cleared))) :] = EMPTY
     board[-4:, 0] = rng.choices(range(1, style.kinds + 1), k=4)
-    return board
+    return board[:, ::-1] if "rightward" in style.marks else board
 
 
 def random_board(style, rng):

@@ -9,6 +9,9 @@ from .paint import BLACK, FINE, WHITE, X, Y, fill, mix, oval, stroke
 #: Colors that a person does not confuse, by hue, saturation and value.
 HUES = [(0, 0.88, 0.9), (0.08, 0.9, 1), (0.15, 0.88, 0.97), (0.31, 0.85, 0.72), (0.49, 0.75, 0.9)]
 HUES += [(0.61, 0.85, 0.92), (0.77, 0.8, 0.75), (0.9, 0.5, 1), (0, 0, 0.98), (0.6, 0.04, 0.55)]
+#: The colors that a programmer asks for by name.
+NAMED = [(255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 0), (0, 255, 255), (255, 0, 255)]
+NAMED += [(255, 150, 0), (0, 110, 0), (0, 0, 110), (120, 60, 20), (128, 0, 128)]
 INKS = [(185, 35, 30), (25, 120, 65), (30, 50, 150), (25, 25, 25)]
 PIPS = ["4", "17", "048", "0268", "02468", "023568", "0234568", "01235678", "012345678"]
 _GLOSS = np.exp(-((X - 0.38) ** 2 + (Y - 0.32) ** 2) / 0.012)
@@ -18,6 +21,8 @@ _SHADE = np.clip(np.hypot(X - 0.4, Y - 0.36) * 2 - 0.25, 0, 1)
 def palette(count, both, rng):
     """Colors for the kinds. White and gray come together only if `both`."""
     hues = rng.sample(HUES[:8] + rng.choice([[], [], HUES[8:9], HUES[9:], HUES[8:] * both]), count)
+    if rng.random() < 0.15:
+        return rng.sample(NAMED, count)
     rich, bright = rng.choice([1, 1, rng.uniform(0.6, 1)]), rng.choice([1, 1, rng.uniform(0.7, 1)])
     return [p.hsv(hue + rng.uniform(-0.012, 0.012), s * rich, v * bright) for hue, s, v in hues]
 
@@ -191,7 +196,7 @@ def _mahjong(rng):
 
 
 def siblings(face, count, rng):
-    """Faces that share this one, and differ in a small sign beside it."""
+    """Up to `count` faces that share this one, and differ in a small sign beside it."""
     side, ink, width = rng.uniform(0.36, 0.55), rng.choice(INKS), rng.randint(6, 11)
     x, y = np.multiply(rng.choice([(0, -1), (0, -1), (-1, -1), (1, 1)]), (1 - side) * FINE / 2)
     shared, plaque = p.moved(face, rng.uniform(0.6, 0.85), -x / 3, -y / 2), p.blank()
@@ -203,7 +208,7 @@ def siblings(face, count, rng):
         _glyph(rng, art, 0.2, 0.8, ink, rng.randint(1, 4), width)
         return art
 
-    return [p.over(p.moved(each, side, x, y), shared) for each in _unlike(count, sign)]
+    return [p.over(p.moved(each, side, x, y), shared) for each in _unlike(count, sign, tries=400)]
 
 
 def faint(face, rng):
@@ -216,17 +221,32 @@ def faint(face, rng):
     return thin
 
 
-def _unlike(count, draw, faces=()):
+def _is_new(face, thumbs):
+    """Whether it looks unlike all of these small pictures."""
+    thumb = np.int16(p.fitted(face, (12, 12)))
+    return not thumbs or (np.abs(thumbs - thumb).max(3) > 60).sum((1, 2)).min() >= 24
+
+
+def _unlike(count, draw, faces=(), tries=np.inf):
     """Draw faces until there are `count`, dropping any that looks like an earlier one."""
     faces = list(faces)
-    small = [np.int16(p.fitted(face, (12, 12))) for face in faces]
-    while len(faces) < count:
-        face = draw()
-        thumb = np.int16(p.fitted(face, (12, 12)))
-        if not small or (np.abs(small - thumb).max(3) > 60).sum((1, 2)).min() >= 24:
+    thumbs = [np.int16(p.fitted(face, (12, 12))) for face in faces]
+    while len(faces) < count and (tries := tries - 1):
+        if _is_new(face := draw(), thumbs):
             faces.append(face)
-            small.append(thumb)
+            thumbs.append(np.int16(p.fitted(face, (12, 12))))
     return faces
+
+
+def recolored(faces, rng):
+    """The faces, with some replaced by others of them in other colors."""
+
+    def draw():
+        return np.ascontiguousarray(rng.choice(faces)[..., [*rng.sample(range(3), 3), 3]])
+
+    count = rng.randint(1, max(1, len(faces) // 3))
+    faces, spare = faces[count:], faces[:count]
+    return (_unlike(len(faces) + count, draw, faces, 40) + spare)[: len(faces) + count]
 
 
 def _outlines(art):
@@ -265,6 +285,33 @@ def _pieces(art, colors, rng):
         yield glossy(face, gloss)
 
 
+def _shapes(colors, rng):
+    """Circles, squares and triangles with no shading."""
+    shapes = [
+        oval(0.5, 0.5, 0.49),
+        p.box(0.02, 0.02, 0.98, 0.98, 0.15),
+        p.polygon(0.5, 0.5, 0.5, 4),
+    ]
+    shapes += [p.box(0.02, 0.02, 0.98, 0.98), [(0.5, 0), (1, 1), (0, 1)], p.star(0.5, 0.54, 0.5)]
+    shapes = rng.choice([shapes[:1], shapes[1:2], rng.sample(shapes, 6), rng.sample(shapes, 6)])
+    edge = rng.choice([None, None, BLACK, WHITE])
+    for kind, color in enumerate(colors):
+        face = p.blank()
+        fill(face, shapes[kind % len(shapes)], color, BLACK if min(color) > 200 else edge)
+        yield face
+
+
+def _numbers(count, rng):
+    font, ink, first = rng.choice([0, 2, 3]), rng.choice(INKS), rng.randrange(2)
+    for number in range(first, first + count):
+        face, text = p.blank(), str(number)
+        width, height = cv2.getTextSize(text, font, 1.7, 4)[0]
+        cv2.putText(
+            face, text, ((FINE - width) // 2, (FINE + height) // 2), font, 1.7, (*ink, 255), 4
+        )
+        yield face
+
+
 def _blocks(art, colors, rng):
     radius, bevel = rng.choice([0, 0.08, 0.18]), rng.choice([0, 0.05, 0.12])
     signs = [p.star(0.5, 0.53, 0.33), oval(0.5, 0.5, 0.25), p.box(0.27, 0.27, 0.73, 0.73)]
@@ -294,6 +341,10 @@ def draw_faces(style, colors, rng):
         return faces if style.art == "flat" else list(finished(faces, rng))
     if style.art in ("gems", "candies", "balls", "stars"):
         return list(finished(list(_pieces(style.art, colors, rng)), rng))
+    if style.art == "shapes":
+        return list(_shapes(colors, rng))
+    if style.art == "numbers":
+        return list(_numbers(style.kinds, rng))
     if style.art == "mahjong":
         faces = _unlike(max(34, style.kinds), lambda: glyph(rng, None, True), _mahjong(rng))
         return rng.sample(faces, style.kinds)

@@ -9,7 +9,7 @@ import numpy as np
 from . import paint as p
 from . import scenery, tiles, wear
 from .boards import BLOCKER, EMPTY, RAINBOW, cells_of, group_at, random_board, spelled
-from .faces import draw_faces, faint, palette, siblings
+from .faces import draw_faces, faint, palette, recolored, siblings
 from .paint import BLACK, WHITE
 from .style import Style, random_style
 
@@ -24,8 +24,8 @@ class Shot:
     corners: np.ndarray  # (x, y) of the board's outer corners, clockwise from the top left
     specials: list  # rainbows among them
     blockers: list  # the cells spelled "#" that are not holes
-    lit: list  # tinted, framed or faded
-    decorated: list  # on jelly, or under the pointer or a link's path
+    lit: list  # tinted, framed, marked or resized
+    decorated: list  # on jelly, or under a glint, the pointer or a link's path
     style: Style
 
 
@@ -49,7 +49,8 @@ class _Scene:
         self.style, self.rng, self.board = style, rng, random_board(style, rng)
         self.specials, self.lit, self.decorated = cells_of(self.board == RAINBOW), [], []
         if "specials" in style.marks:
-            self.specials += self.some_tiles(rng.randint(1, min(style.shape) - 2))
+            most = rng.choice([*[min(style.shape) - 2] * 4, self.board.size // 5])
+            self.specials += self.some_tiles(rng.randint(1, most))
         self.colors = (
             [] if style.rules == "link" else palette(style.kinds, "group" not in style.marks, rng)
         )
@@ -123,9 +124,11 @@ class _Scene:
         if style.art in ("flat", "blocks", "photos"):
             size = 1 if style.plate == "none" else 0.88
         faces = list(draw_faces(style, self.colors, rng))
-        if "siblings" in style.marks and min(style.pitch) * style.scale >= 30:
-            count = rng.randint(2, min(9, style.kinds - 2))
-            faces[:count] = siblings(faces[0], count, rng)
+        if "recolored" in style.marks:
+            faces = recolored(faces, rng)
+        if "siblings" in style.marks and min(style.pitch) * style.scale >= 30 and style.kinds > 3:
+            alike = siblings(faces[0], rng.randint(2, min(9, style.kinds - 2)), rng)
+            faces[: len(alike)] = alike
         if "faint" in style.marks and style.art != "photos":
             has_blank = style.art == "mahjong" and not all(face.any() for face in faces)
             if style.plate in ("card", "bevel", "solid") and not has_blank and rng.random() < 0.7:
@@ -138,15 +141,16 @@ class _Scene:
         pairs = enumerate(zip(faces, plates, strict=True), 1)
         sprites, self.on_other_plate = {}, {}
         chosen_plate = tiles.plate_painter("flat", rng)((p.pale if style.inked else p.vivid)(rng))
+        looks = [(how, rng.random()) for how in rng.sample(tiles.SPECIALS, rng.randint(1, 4))]
         for kind, (face, plate) in pairs:
             sprites[kind] = tiles.on_plate(face, plate, style.plate, size)
-            if "tint" in style.marks and style.art != "photos":
+            if style.marks & {"tint", "group"} and style.art not in ("photos", "flat", "blocks"):
                 self.on_other_plate[kind] = tiles.on_plate(face, chosen_plate, style.plate, size)
             for cell in self.specials:
                 if self.board[cell] == kind:
-                    sprites[cell] = tiles.on_plate(
-                        tiles.special(face, rng), plate, style.plate, size
-                    )
+                    how, seed = rng.choice(looks)
+                    special = tiles.special(face, how, random.Random(seed))
+                    sprites[cell] = tiles.on_plate(special, plate, style.plate, size)
         for kind, draw in (BLOCKER, tiles.blocker), (RAINBOW, tiles.rainbow):
             if kind in self.board:
                 sprites[kind] = draw(rng)
@@ -177,6 +181,11 @@ class _Scene:
         inset = ((pitch - size) / 2).tolist()
         if style.plate == "solid":  # the sides reach under the next tiles
             size = size / (1 - tiles.SIDE * (0.9 if style.gap < 0.06 else 0.4))
+        if "raised" in style.marks:  # a chosen tile is drawn larger or smaller
+            (cell,) = self.some_tiles(1)
+            scale = self.rng.choice([0.8, 0.9, 1.1, 1.2])
+            sprites[cell] = p.moved(sprites.get(cell, sprites[self.board[cell]]), scale)
+            self.lit.append(cell)
         fitted = {key: p.fitted(sprite, size) for key, sprite in sprites.items()}
         smooth = style.gap > 0.03 and self.rng.random() < 0.5  # placed between pixels
         for cell in cells_of(self.board):
@@ -186,6 +195,15 @@ class _Scene:
                 sprite = cv2.copyMakeBorder(sprite, 0, 1, 0, 1, cv2.BORDER_CONSTANT, value=0)
                 sprite, x, y = p.moved(sprite, 1, x % 1, y % 1), x // 1, y // 1
             p.paste(self.image, sprite, x, y)
+
+    def draw_borders(self):
+        """Lines between unlike tiles only, so that a group is one patch."""
+        board, color = np.pad(self.board, 1), self.rng.choice([BLACK, BLACK, WHITE, (90, 90, 90)])
+        width = max(1, round(self.style.pitch[0] * self.rng.uniform(0.02, 0.12)))
+        for down, across in (0, 1), (1, 0):
+            for row, col in cells_of(board != np.roll(board, (-across, -down), (0, 1))):
+                ends = self.corner(row - down, col - across), self.corner(row, col)
+                p.stroke(self.image, ends, color, width)
 
     def draw_path(self):
         """A link's path through empty cells, or round the rim, between two tiles."""
@@ -205,6 +223,8 @@ class _Scene:
 
     def draw_marks(self):
         style, rng = self.style, self.rng
+        if "joined" in style.marks and style.art == "flat":
+            self.draw_borders()
         if "frame" in style.marks:
             sprite = p.fitted(tiles.selection_frame(rng), style.pitch)
             chosen = self.some_tiles(rng.randint(1, 2))
@@ -213,6 +233,14 @@ class _Scene:
             for cell in chosen:
                 p.paste(self.image, sprite, *self.corner(*cell))
                 self.lit.append(cell)
+        if "hint" in style.marks and not style.inked:
+            sprite = p.fitted(tiles.hint_sign(rng), style.pitch)
+            for cell in cells_of(self.board == self.board[self.some_tiles(1)[0]])[:2]:
+                p.paste(self.image, sprite, *self.corner(*cell))
+                self.lit.append(cell)
+        for cell in self.some_tiles(rng.randint(1, 5)) if "glints" in style.marks else ():
+            p.paste(self.image, p.fitted(tiles.glint(rng), style.pitch), *self.corner(*cell))
+            self.decorated.append(cell)
         if "pointer" in style.marks:
             row, col = rng.choice(self.lit or self.some_tiles(1))
             side = min(rng.uniform(16, 30), min(style.pitch) * (0.3 if style.inked else 0.45))

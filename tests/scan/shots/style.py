@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 #: The least width of a cell, in pixels, at which a person can tell each artwork's kinds apart.
 LEAST = {"creatures": 22, "fruit": 20, "emblems": 20, "photos": 24, "mahjong": 24, "glyphs": 22}
-LEAST["ornaments"] = 20
+LEAST |= {"ornaments": 20, "numbers": 22}
+_INKED = "mahjong", "glyphs", "numbers"
 
 
 @dataclass(frozen=True)
 class Style:
     rules: str  # link, line, samegame
-    art: str  # a key of LEAST, or gems, candies, flat, blocks, balls, stars
+    art: str  # a key of LEAST, or gems, candies, flat, blocks, balls, stars, shapes
     plate: str  # none, flat, card, bevel, solid (with sides), glass, edge, frame
     panel: str  # none, plain, glass, checks, sockets, lines
     wallpaper: str  # flat, gradient, grain, scenery, busy, photo, pattern, stars
@@ -27,7 +28,7 @@ class Style:
 
     @property
     def inked(self):
-        return self.art in ("mahjong", "glyphs")
+        return self.art in _INKED
 
 
 MARKS = {
@@ -40,10 +41,16 @@ MARKS = {
         "siblings": 0.3,
         "faint": 0.4,
         "blockers": 0.04,
+        "flowers": 0.25,
+        "recolored": 0.3,
+        "hint": 0.15,
+        "raised": 0.1,
     },
     "line": {"frame": 0.15, "pointer": 0.15, "specials": 0.55, "rainbow": 0.4, "jelly": 0.25}
-    | {"blockers": 0.2, "holes": 0.35},
-    "samegame": {"group": 0.35, "pointer": 0.25},
+    | {"blockers": 0.2, "holes": 0.35, "matches": 0.08, "raised": 0.1, "glints": 0.2}
+    | {"uneven": 0.2},
+    "samegame": {"group": 0.35, "pointer": 0.25, "rightward": 0.25, "joined": 0.25, "glints": 0.05}
+    | {"uneven": 0.2},
 }
 
 
@@ -53,18 +60,19 @@ def _one(rng, **weights):
 
 def _game(rng, rules):
     if rules == "link":
-        art = _one(rng, ornaments=6, creatures=4, fruit=3, emblems=1, photos=3, mahjong=5, glyphs=1)
+        drawn = {"ornaments": 6, "creatures": 4, "fruit": 3, "emblems": 1, "photos": 3}
+        art = _one(rng, **drawn, mahjong=5, glyphs=1, numbers=1)
         shapes = [(8, 18), (9, 16), (7, 12), (rng.randint(4, 11), rng.randint(5, 19))]
         shape = rng.choice([*shapes, *[(rng.randint(4, 9), rng.randint(5, 12))] * 3])
         kinds = min(rng.randint(6, 42), shape[0] * shape[1] // rng.choice([2, 4, 4, 4, 6, 8]))
-        return art, shape, max(kinds, 4)
+        return art, shape, rng.choice([2, 3]) if kinds == 6 and shape[0] > 6 else max(kinds, 4)
     if rules == "line":
-        art = _one(
-            rng, gems=5, candies=6, flat=2, balls=1, blocks=1, fruit=2, creatures=3, ornaments=3
-        )
+        plain = {"flat": 2, "balls": 1, "blocks": 1, "shapes": 2}
+        art = _one(rng, **plain, gems=5, candies=6, fruit=2, creatures=3, ornaments=3)
         side = rng.choice([5, 6, 7, 8, 8, 8, 9, 9, 10])
         return art, (side, max(5, side + rng.choice([0, 0, 0, -1, 1, -2]))), rng.randint(4, 7)
-    art = _one(rng, blocks=6, balls=4, stars=1, flat=3, gems=1, fruit=1, ornaments=1)
+    plain = {"blocks": 6, "balls": 4, "stars": 1, "flat": 4, "shapes": 2}
+    art = _one(rng, **plain, gems=1, fruit=1, ornaments=1, emblems=1)
     shape = rng.choice(
         [(10, 10), (10, 15), (15, 15), (5, 6), (rng.randint(5, 16), rng.randint(6, 20))]
     )
@@ -72,7 +80,7 @@ def _game(rng, rules):
 
 
 def _plate(rng, rules, art):
-    if art in ("mahjong", "glyphs"):
+    if art in _INKED:
         return _one(rng, solid=5, bevel=3, card=2, flat=1)
     if art == "photos":
         return _one(rng, frame=3, bevel=1, none=1)

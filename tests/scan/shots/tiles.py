@@ -43,10 +43,36 @@ def on_plate(face, plate, name, size):
     return p.over(face if size == 1 else p.moved(face, size), plate)
 
 
-def special(tile, rng):
-    """The tile with stripes, a wrapper, a badge or a glow; its color still shows."""
-    how, extra = rng.choice(["stripes", "stripes", "wrapper", "badge", "glow", "arrow"]), p.blank()
+SPECIALS = ["stripes", "stripes", "wrapper", "badge", "glow", "arrow", "flames", "band", "other"]
+
+
+def _other_thing(color, rng):
+    """A bomb, a rocket or a wrapped sweet of this color."""
+    art, edge, trim = p.blank(), mix(color, BLACK, 0.5), rng.choice([WHITE, mix(color, WHITE, 0.5)])
+    angle = rng.choice([0, np.pi / 2, np.pi / 4])
+    if rng.random() < 0.5:
+        for tip in 0.04, 0.96:
+            fill(art, p.turned(np.array([(0.5, 0.5), (tip, 0.3), (tip, 0.7)]), angle), color, edge)
+    length = rng.uniform(0.26, 0.44)
+    fill(art, p.turned(oval(0.5, 0.5, length, rng.uniform(0.18, length)), angle), color, edge)
+    for x in np.linspace(0.38, 0.62, rng.randrange(4)):
+        stroke(art, p.turned(np.array([(x, 0.33), (x, 0.67)]), angle), trim, rng.randint(3, 6))
+    return glossy(art, rng.random())
+
+
+def special(tile, how, rng):
+    """The tile as one of the `SPECIALS`; its color still shows."""
+    extra = p.blank()
     color = tuple(round(c) for c in cv2.mean(tile, np.uint8(tile[..., 3] > 250))[:3])
+    if how == "other":
+        return _other_thing(color, rng)
+    if how == "band":
+        band = abs(rng.choice([X, Y]) - 0.5) < rng.uniform(0.05, 0.12)
+        return p.tinted(tile, rng.choice([WHITE, BLACK, (255, 120, 0)]), band * rng.uniform(0.4, 1))
+    if how == "flames":
+        glow = p.halo(p.moved(tile, 1.12), rng.choice([WHITE, (255, 200, 40), (255, 110, 20)]), 9)
+        ragged = p.clouds(rng, (p.FINE, p.FINE), 14, 1) > rng.choice([0, 90, 120])
+        return p.over(p.moved(tile, rng.uniform(0.88, 1)), glow * ragged[..., None])
     if how == "stripes":
         bands = np.sin(rng.choice([X, Y, (X + Y) * 0.7]) * rng.uniform(26, 38))
         return p.tinted(
@@ -85,6 +111,13 @@ def rainbow(rng):
             band = np.clip(np.cos(2 * np.pi * (along + start - n / 6)) * 2 - 1, 0, strength)
             art = p.tinted(art, p.hsv(n / 6, 0.9, 1), band)
         return art
+    if rng.random() < 0.2:  # a die, with a color to each side
+        corners = p.turned(p.polygon(0.5, 0.5, 0.47, 6), rng.uniform(0, 6))
+        for n in range(3):
+            side = [(0.5, 0.5), *corners.take(range(2 * n, 2 * n + 3), 0, mode="wrap")]
+            fill(art, side, p.hsv(rng.random() / 5 + n / 3, rng.uniform(0.3, 0.9), 0.9), BLACK)
+        art = p.tinted(art, BLACK, p.clouds(rng, (p.FINE, p.FINE), 16, 1) / 600)
+        return p.over(art, p.halo(art, WHITE, 13))
     fill(art, disc, (70, 40, 25), BLACK)
     if rng.random() < 0.35:
         for n in range(8):
@@ -140,6 +173,22 @@ def selection_frame(rng):
     if rng.random() < 0.3:  # only the corners
         art[30:-30] = art[:, 30:-30] = 0
     return art
+
+
+def hint_sign(rng):
+    """A dot, a ring or a star in the middle of a tile."""
+    art, color, radius = p.blank(), p.any_color(rng), rng.uniform(0.1, 0.18)
+    if rng.random() < 0.3:
+        stroke(art, oval(0.5, 0.5, 0.4), color, 5, closed=True)
+    else:
+        fill(art, rng.choice([oval, p.star])(0.5, 0.5, radius), color, p.any_color(rng), 3)
+    return art
+
+
+def glint(rng):
+    art, (x, y) = p.blank(), (rng.uniform(0.25, 0.75) for _ in range(2))
+    fill(art, p.star(x, y, rng.uniform(0.1, 0.25), 4, 0.25), WHITE)
+    return p.faded(art, rng.uniform(0.5, 1))
 
 
 def pointer(rng):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
-from tilelab._cli import interrupt, scanned_answers, screenshots
+from tilelab._cli import interrupt, screenshots
 from tilelab._cli.batch import run_batch
 from tilelab._cli.inputs import look_ahead
 from tilelab._cli.interface import STEPS_A_PANEL
@@ -23,6 +23,7 @@ from tilelab._level.cells import EMPTY, HOLE, RANDOM
 from tilelab._level.model import Level, Move, resolved
 from tilelab._render.scene import scene_as_written, scene_of
 from tilelab._scan.doubts import flagged, is_scanned, suspects
+from tilelab._scan.following import for_player
 from tilelab._scan.refills import Prospect, hides_refills, suggest
 from tilelab._search.solve import budget_for, solve_within
 
@@ -52,7 +53,16 @@ class Solved:
 
     @property
     def caveat(self) -> str:
-        return scanned_answers.caveat(self.level, self.solution)
+        """What the verdict on a picture rests on, if any of that is in doubt."""
+        level = self.level
+        if self.solution.status == "unknown" or not is_scanned(level):
+            return ""
+        terms = (
+            [f"the reading of {screenshots.doubts_of(level)} is right"] if flagged(level) else []
+        )
+        if resolved(level).traits.refills and not hides_refills(level):
+            terms.append("the refills are the seed's")
+        return f"only if {' and '.join(terms)}" if terms else ""
 
     def to_dict(self) -> dict[str, Any]:
         data = solution_fields(self.solution) | screenshots.doubt_keys(self.level)
@@ -210,7 +220,7 @@ def run(args: Arguments) -> int:
                 shuffles=args.shuffles,
             )
             if is_scanned(level) and resolved(level).traits.decidable:
-                solution = scanned_answers.for_player(solution, _start(level, args))
+                solution = for_player(solution, _start(level, args))
             solved = Solved(level, args, solution)
         if args.overlay is not None:
             steps = args.steps or STEPS_A_PANEL

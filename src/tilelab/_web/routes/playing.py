@@ -5,7 +5,6 @@ remembered all the same, so that a move costs no more late in a game than early.
 """
 
 import json
-from dataclasses import replace
 from functools import lru_cache
 from threading import Event
 from typing import Any
@@ -26,7 +25,7 @@ from tilelab._level.options import Family
 from tilelab._level.pieces import PIECES
 from tilelab._messages import Message, message_of
 from tilelab._scan.doubts import is_scanned
-from tilelab._scan.following import near_together
+from tilelab._scan.following import for_player
 from tilelab._scan.refills import hides_refills, suggest
 from tilelab._search import hints
 from tilelab._search.bots import choose
@@ -291,7 +290,7 @@ def solve_for_player(asked: SolveRequest, cancel: Event) -> Solved:
         return Solved(**suggest(game, budget)[0].to_dict())
     found = solve_within(game, budget, depth=asked.depth, shuffles=asked.shuffles)
     if is_scanned(game.level) and resolved(game.level).traits.decidable:
-        found = replace(found, moves=near_together(game, found.moves))
+        found = for_player(found, game)
     return Solved(**found.to_dict())
 
 

@@ -189,6 +189,7 @@ export class Watch {
       sticks,
       suggests: found.status === "best" && found.moves.length === 1 && !position.goals.length,
       why: found.reason,
+      misread: found.status === "unknown" && found.odd?.length > 0,
       shuffle: found.needs_shuffle ? "needed" : found.status && usesShuffle && "used",
       stopped: search.stopped && UNFINISHED.includes(found.status ?? found.outcome),
     };
@@ -213,6 +214,7 @@ export class Watch {
     const doubts = isAnswer ? doubtsAbout(level) : [];
     const isMadeUp = isAnswer && !["unknown", "fault"].includes(kind) && hasUnknownRefills(level);
     let headline = stopped && kind === "unknown" ? "stoppedEarly" : kind;
+    if (verdict?.misread) headline = "misread";
     if (isMadeUp) headline = verdict.suggests ? "suggested" : verdict.n ? "madeUp" : "noneMadeUp";
     const notes = [
       isMadeUp && t("unknownRefills"),
