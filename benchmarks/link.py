@@ -83,29 +83,29 @@ def solver_rows(count, folder):
     levels = [tilelab.Level(deal, rules="link") for deal in deals]
     lines = [json.dumps({"rules": "link", "board": deal.tolist()}) for deal in deals]
     one, many = folder / "one.jsonl", folder / "deals.jsonl"
-    one.write_text(lines[0])
+    one.write_text("\n".join(lines[:2]))
     many.write_text("\n".join(lines))
 
     def one_round():
         limit, verdicts = link_limit("none", deals)
         in_python, statuses = solve_all(levels)
-        start_up = command("solve", one, "--json")[0]
+        start_up, start_up_wall, _ = command("solve", one, "--json")
         whole, _, answers = command("solve", many, "--json", "--jobs", 1)
         _, wall, threaded = command("solve", many, "--json", "--jobs", 2)
         assert [answer["status"] for answer in answers] == statuses
         assert [a["moves"] for a in threaded] == [a["moves"] for a in answers]
-        return limit, (in_python, start_up, whole, wall), statuses, verdicts
+        return limit, (in_python, start_up, whole, start_up_wall, wall), statuses, verdicts
 
     # All take turns, and each counts its best round, so a disturbance favours neither side.
     limits, times, (statuses, *_), (verdicts, *_) = zip(
         *(one_round() for _ in range(ROUNDS)), strict=True
     )
-    in_python, start_up, whole, wall = np.min(times, axis=0).tolist()
+    in_python, start_up, whole, start_up_wall, wall = np.min(times, axis=0).tolist()
     for name, seconds in (
         ("tilelab.solve", in_python),
         ("command line", whole),
         ("command line, less start-up", whole - start_up),
-        ("command line, --jobs 2, wall time", wall),
+        ("the same with --jobs 2, by the wall", wall - start_up_wall),
     ):
         yield solver_row(name, seconds, statuses, limits[0] and max(limits), verdicts)
 

@@ -1,11 +1,12 @@
 """Solving many boards in one call, against solving each."""
 
+import json
 from dataclasses import replace
 
 import numpy as np
 
 from tilelab import Level, solve
-from tilelab._link.solvers.batch import prepare_batch
+from tilelab._link.solvers.batch import pairs_as_json, prepare_batch
 
 
 def test_a_batch_gives_each_boards_own_solution_or_none():
@@ -28,5 +29,8 @@ def test_a_batch_gives_each_boards_own_solution_or_none():
     alone = [replace(solve(level), seconds=0) for level in plain]
     assert [replace(each, seconds=0) for each in found[len(others) :]] == alone
     assert {each.status for each in alone} == {"solved", "unsolvable"}
+    for written, each in zip(prepare_batch(plain, 10**4, pairs_as_json)(), alone, strict=True):
+        assert each.status != "solved" or json.loads(written.moves) == each.to_dict()["moves"]
+    assert pairs_as_json(np.zeros(0, int)) == "[]"
     undecided = [each is None for each in prepare_batch(plain, 1)()]
     assert undecided == [solve(level, nodes=1).status == "unknown" for level in plain]

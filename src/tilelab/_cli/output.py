@@ -6,8 +6,8 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from functools import cache, lru_cache
-from typing import TYPE_CHECKING, Any, TypeGuard
+from functools import cache
+from typing import TYPE_CHECKING, Any
 
 from tilelab._cli import windows
 from tilelab._cli.status import status_line
@@ -18,12 +18,14 @@ if TYPE_CHECKING:
     from rich.console import Console, RenderableType
 
 _json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
-#: Moves recur, and writing a line's afresh takes a third as long as solving a link board.
-_move_json = lru_cache(1 << 15)(_json)
 _ITEMS_A_PIECE = 50_000
 _STANDARD_OUTPUT = "standard output"
 #: Within `failures_postponed`, the failure of standard output, once there is one.
 _postponed: list[OSError] | None = None
+
+
+class Encoded(str):
+    """JSON that is already written, which `emit` takes for a result's `moves`."""
 
 
 @cache
@@ -97,9 +99,8 @@ def emit(data: Any) -> None:
     if isinstance(data, dict) and any(map(_is_huge, data.values())):
         for piece in _pieces(data):
             say(piece, end="")
-    elif isinstance(data, dict) and "status" in data and _are_tuples(moves := data.get("moves")):
-        line = f'"moves":[{",".join(map(_move_json, moves))}]'
-        say(_json(data | {"moves": None}).replace('"moves":null', line, 1))
+    elif isinstance(data, dict) and isinstance(moves := data.get("moves"), Encoded):
+        say(_json(data | {"moves": None}).replace('"moves":null', f'"moves":{moves}', 1))
     else:
         say(_json(data))
 
@@ -107,10 +108,6 @@ def emit(data: Any) -> None:
 def emit_all(items: Iterable[Any]) -> None:
     """Print a line of JSON for each item, in one write."""
     _print(sys.stdout.write, "".join(f"{_json(item)}\n" for item in items))
-
-
-def _are_tuples(items: Any) -> TypeGuard[list[Any]]:
-    return isinstance(items, list) and set(map(type, items)) == {tuple}
 
 
 def _is_huge(value: Any) -> bool:

@@ -109,9 +109,6 @@ class _PartLibrary(codegen.JITCodeLibrary):
             part.attributes.add(attribute)
         super().add_ir_module(module)
 
-    def _optimize_functions(self, module: Any) -> None:
-        module.data_layout = self._codegen._data_layout
-
     def _optimize_final_module(self) -> None:
         pass
 

@@ -12,7 +12,7 @@ from tilelab._engine.base import SolvingEngine, Undone
 from tilelab._engine.budget import Budget
 from tilelab._engine.results import Advice, Solution
 from tilelab._errors import IllegalMoveError
-from tilelab._level.model import Level, Move
+from tilelab._level import Level
 from tilelab._link import narration
 from tilelab._link.cache import PositionCache
 from tilelab._link.dealer import generate
@@ -54,6 +54,7 @@ class LinkEngine(SolvingEngine):
     expert_budget = 20_000
     dealer = staticmethod(generate)
     solve_as_given = staticmethod(solve_as_given)
+    decode = staticmethod(decode)
 
     def __init__(self, level: Level) -> None:
         self._setup = setup = Setup(level)
@@ -69,9 +70,6 @@ class LinkEngine(SolvingEngine):
     @property
     def max_moves(self) -> int:
         return self._setup.max_moves
-
-    def decode(self, code: int) -> Move:
-        return decode(int(code))
 
     def solve(self, state: Struct, budget: Budget, shuffles: bool) -> Solution:
         return solve_position(self._setup, state, budget, shuffles)

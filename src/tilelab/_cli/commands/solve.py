@@ -11,7 +11,7 @@ from tilelab._cli.batch import run_batch
 from tilelab._cli.inputs import look_ahead
 from tilelab._cli.interface import STEPS_A_PANEL
 from tilelab._cli.options import Arguments
-from tilelab._cli.output import counted, say, show
+from tilelab._cli.output import Encoded, counted, say, show
 from tilelab._cli.saving import check_keeps_game, saving
 from tilelab._cli.status import status_line
 from tilelab._engine.budget import Budget
@@ -228,10 +228,12 @@ def run(args: Arguments) -> int:
         return solved
 
     def quick(levels: list[Level | None]) -> Callable[[], Iterable[Solved | None]]:
-        from tilelab._link.solvers.batch import prepare_batch
+        from tilelab._link.solvers.batch import pairs_as_json, prepare_batch
 
         plain = [None if level is None or is_scanned(level) else level for level in levels]
-        batch = prepare_batch(plain, min(_QUICK_NODES, limits.nodes or _QUICK_NODES))
+        nodes = min(_QUICK_NODES, limits.nodes or _QUICK_NODES)
+        spelling = {"spell": lambda codes: Encoded(pairs_as_json(codes))} if args.json else {}
+        batch = prepare_batch(plain, nodes, **spelling)
         return lambda: (
             Solved(level, args, found) if level and found else None
             for level, found in zip(plain, batch(), strict=True)

@@ -2,7 +2,7 @@
 
 import heapq
 from collections import Counter, defaultdict
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import chain, count
 from typing import Any, NamedTuple
 
@@ -131,13 +131,12 @@ def code_of(move: Any) -> int:
     return first * SPOTS + second
 
 
-@lru_cache(1 << 15)
 def decode(code: int) -> Move:
     return "shuffle" if code == SHUFFLE else (CELL_AT[code // SPOTS], CELL_AT[code % SPOTS])
 
 
 def decode_pairs(codes: NDArray[np.int32]) -> list[Move]:
-    return list(map(decode, codes.tolist()))
+    return [(CELL_AT[code >> 12], CELL_AT[code & 4095]) for code in codes.tolist()]
 
 
 def _deal(rules: Struct, state: Struct) -> list[Move] | None:

@@ -1,6 +1,7 @@
 """Solving many easy boards in one kernel call. Threads gain nothing from a call for each."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from time import perf_counter
 from typing import Any
 
@@ -13,7 +14,7 @@ from tilelab._engine.budget import Budget
 from tilelab._engine.results import Solution
 from tilelab._level.model import Level, resolved
 from tilelab._link.rules import turn
-from tilelab._link.rules.setup import Setup, decode_pairs
+from tilelab._link.rules.setup import CELL_AT, Setup, decode_pairs
 from tilelab._link.rules.state import RULES, STATE
 from tilelab._link.solvers import pairing
 from tilelab._link.solvers.progress import RUNNING, SOLVED
@@ -39,6 +40,22 @@ def _search_each(set_up: int, search: int, boards: Any, work: Ref, nodes: int, o
             out[at, _LINE + move] = work.line[move]
 
 
+@cache
+def _cell_texts() -> tuple[Any, Any]:
+    """By spot: the first half of a move in JSON, and the second."""
+    cells = [f"[{row},{col}]" for row, col in CELL_AT]
+    return np.array([f"[{cell}," for cell in cells], bytes), np.array(
+        [f"{c}]," for c in cells], bytes
+    )
+
+
+def pairs_as_json(codes: Any) -> str:
+    """Making tuples of a line's moves, and writing those, takes half as long as finding it."""
+    firsts, seconds = _cell_texts()
+    padded = np.array([firsts[codes >> 12], seconds[codes & 4095]]).T.tobytes()
+    return f"[{padded.translate(None, bytes(1))[:-1].decode()}]"
+
+
 def _plain_setup(level: Level | None) -> Setup | None:
     if level is None or level.family != "link" or level.move_limit:
         return None
@@ -49,12 +66,13 @@ def _plain_setup(level: Level | None) -> Setup | None:
 
 
 def prepare_batch(
-    levels: Sequence[Level | None], nodes: int
+    levels: Sequence[Level | None], nodes: int, spell: Callable[[Any], Any] = decode_pairs
 ) -> Callable[[], Iterator[Solution | None]]:
     """A search that needs no interpreter, and so suits another thread.
 
     What it returns gives `solve_as_given`'s solution for each level that is soon decided within
     `nodes`, and otherwise None. The seconds of the whole are shared out by the boards' nodes.
+    `spell` makes the `moves` of a cleared board from their codes.
     """
     setups = list(map(_plain_setup, levels))
     boards = np.array([setup.rules.address for setup in setups if setup], np.int64)
@@ -67,7 +85,7 @@ def prepare_batch(
                 yield None
                 continue
             verdict, count, length = row[:_LINE].tolist()
-            line = decode_pairs(row[_LINE : _LINE + length])
+            line = (spell if verdict == SOLVED else decode_pairs)(row[_LINE : _LINE + length])
             found = solution_of(verdict, line, count, each * (count + 1))
             if verdict != SOLVED:
                 found = explained(setup, setup.as_given(0)[0], found, Budget(), False)
