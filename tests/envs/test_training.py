@@ -122,3 +122,15 @@ def test_games_of_one_level_share_its_engine():
     assert position_of(Game(HARD, 1))[0] is position_of(Game(HARD, 2))[0]
     twin = HARD.replace()
     assert Game(twin).level is twin
+
+
+def test_levels_that_number_their_pieces_differently_are_not_taken_for_one():
+    pieces = {"jar": {"layers": 2}, "moss": {"kind": "floor"}}
+    level = SMALL.replace(pieces=pieces)
+    other = level.replace(pieces=dict(reversed(pieces.items())))
+    env, twin = make("Swap", level=level), make("Swap", level=other)
+    env.reset(seed=0)
+    with pytest.raises(TilelabError, match="other levels"):
+        twin.set_positions(env.positions())
+    env.set_levels(other)
+    assert env.level_weights == (1, 0)

@@ -71,11 +71,3 @@ def test_the_new_spellings_are_colors_in_version_1():
 def test_a_refusal_names_its_place(keys, said):
     with pytest.raises(LevelError, match=said):
         Level(**{"rules": "modern", "board": ROW, "pieces": {"jar": {}}} | keys)
-
-
-def test_the_order_of_pieces_tells_levels_apart():
-    pieces = {"jar": {"layers": 2}, "moss": {"kind": "floor"}}
-    level = Level(rules="line", size=(5, 5), pieces=pieces, meta={"a": 1, "b": 2})
-    assert level != level.replace(pieces=dict(reversed(pieces.items())))
-    assert level != level.replace(seed=1) and level != level.to_dict()
-    assert {level} == {level.replace(meta={"b": 2, "a": 1})}

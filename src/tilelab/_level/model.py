@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from itertools import chain
-from operator import attrgetter
 from typing import Any
 
 from tilelab._displayed import Displayed
@@ -183,12 +182,6 @@ class Level(Displayed):
                     vars(self)[key] = freeze(state[key])
         vars(self)["_resolved"] = Resolved(dict(vars(self)))
 
-    def __eq__(self, other: object) -> bool:
-        """The order of `pieces` counts, since it numbers them."""
-        if not isinstance(other, Level):
-            return NotImplemented
-        return _values(self) == _values(other) and list(self.pieces) == list(other.pieces)
-
     def __repr__(self) -> str:
         keys = ", ".join(f"{key}={value!r}" for key, value in self._given().items())
         return f"Level({keys})"
@@ -206,7 +199,6 @@ def resolved(level: Level) -> Resolved:
 
 
 KEYS = dict.fromkeys(key.name for key in fields(Level)).keys()
-_values = attrgetter(*KEYS)
 _PLAIN_KEYS = frozenset(KEYS - _TABLES.keys())
 _VERSION_2_PLACES = VERSION_2_KEYS | {"options", "goals"}
 _SET_YET_FALSE = [("name", ""), ("seed", 0), ("moves", ())]

@@ -97,11 +97,12 @@ class Batch:
         weights, numbers = read_weights(weights, len(new)), self.envs["level"]
         places = np.arange(len(old))
         if levels is not None:
+            known = [(engine.level, [*engine.level.pieces]) for engine in new]
             for number in np.unique(numbers[self._ready]).tolist():
-                if old[number].level not in (known := [engine.level for engine in new]):
-                    new, weights = (*new, old[number]), (*weights, 0)
-                    known.append(old[number].level)
-                places[number] = known.index(old[number].level)
+                # Equal levels may number their pieces differently.
+                if (own := (old[number].level, [*old[number].level.pieces])) not in known:
+                    new, weights, known = (*new, old[number]), (*weights, 0), [*known, own]
+                places[number] = known.index(own)
         stepper = Stepper(self.task, new, weights)
         rows = stepper.new_rows(len(self.rows))
         width = min(rows.shape[1], self.rows.shape[1])

@@ -24,4 +24,6 @@ def fingerprint(engine: Engine, number: int) -> int:
     """Where a state's checksum starts, so that it fails for another level or another layout."""
     level = engine.level.to_dict() | {"meta": None}
     layouts = ENV.offsets, engine.layout.offsets, engine.state_size
-    return crc32(json.dumps([number, level, layouts], sort_keys=True).encode())
+    return crc32(
+        json.dumps([number, level, [*engine.level.pieces], layouts], sort_keys=True).encode()
+    )
