@@ -14,6 +14,7 @@ from tilelab._game.deal import deal
 from tilelab._game.families import engine_for
 from tilelab._game.game import Game
 from tilelab._lab.arguments import check_level, read_count
+from tilelab._lab.check import check
 from tilelab._lab.playtest import playtest
 from tilelab._lab.trial import has_chance
 from tilelab._level.model import Level, resolved
@@ -71,6 +72,7 @@ def _use(level: Level) -> None:
         hint(game, bot=bot)
     playtest(level, bot="random", games=1, max_moves=1, jobs=1)
     list(verify(level, [{"seed": 0, "moves": []}]))
+    check(level)
     solve(level, nodes=1, shortest=not traits.refills or level.goals is not None)
     if traits.has_kinds:
         _use_link(level)
