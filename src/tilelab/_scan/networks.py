@@ -81,6 +81,12 @@ def unit(vectors: Array) -> Array:
     return vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-9)
 
 
+def halved(patches: Array) -> Array:
+    """Cells without their margins, at half the resolution."""
+    inner = patches[:, MARGIN:-MARGIN, MARGIN:-MARGIN].astype(np.float32)
+    return sum(inner[:, down::2, across::2] for down in (0, 1) for across in (0, 1)) / 4
+
+
 def _dense(name: str, inputs: Array) -> Array:
     return inputs @ weights()[f"{name}.weight"].T + weights()[f"{name}.bias"]
 

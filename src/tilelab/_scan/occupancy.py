@@ -8,7 +8,7 @@ import numpy as np
 
 from tilelab._level.families import Traits
 from tilelab._scan.grids import Array
-from tilelab._scan.networks import MARGIN, TILE, occupancy_logits, sigmoid, softmax, unit
+from tilelab._scan.networks import TILE, halved, occupancy_logits, sigmoid, softmax, unit
 from tilelab._scan.placing import Survey
 
 #: Cells are compared with at most so many others.
@@ -32,8 +32,7 @@ def _weighted_mean(weights: Array, values: Array) -> Array:
 def _comparisons(found: Survey, chances: Array) -> list[Array]:
     """For each cell, how like the likely tiles it is, and how like the likely backdrop."""
     looks, count = found.looks, len(chances)
-    inner = found.patches[:, MARGIN:-MARGIN, MARGIN:-MARGIN].astype(np.float32)
-    coarse: Array = sum(inner[:, down::2, across::2] for down in (0, 1) for across in (0, 1)) / 4
+    coarse = halved(found.patches)
     middles = coarse[:, 2:-2, 2:-2].reshape(count, -1)
     whole, contrast = coarse.reshape(count, -1), coarse[:, 2:-2, 2:-2].var(axis=(1, 2)).mean(axis=1)
 

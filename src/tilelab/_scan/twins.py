@@ -13,7 +13,7 @@ import numpy as np
 from tilelab._level.families import Traits
 from tilelab._scan.grids import Array
 from tilelab._scan.kinds import Kinds
-from tilelab._scan.networks import MARGIN, TILE, Graph, Looks, softmax, unit
+from tilelab._scan.networks import TILE, Graph, Looks, halved, softmax, unit
 from tilelab._scan.occupancy import family_features
 
 _NEIGHBOURS, _HUES = 10, 12
@@ -136,8 +136,7 @@ def graph_of(cells: Candidates, traits: Traits) -> Graph:
     _, sets, sizes = np.unique(labels, return_inverse=True, return_counts=True)
     count, is_likely = len(sizes), cells.chances[:, TILE] > 0.5
     shares = np.float32(np.arange(count)[:, None] == sets) / sizes[:, None].astype(np.float32)
-    inner = cells.patches[:, MARGIN:-MARGIN, MARGIN:-MARGIN].astype(np.float32)
-    coarse: Array = sum(inner[:, down::2, across::2] for down in (0, 1) for across in (0, 1)) / 4
+    coarse = halved(cells.patches)
     faces = np.tensordot(shares, coarse, 1)
     misfit = ((coarse - faces[sets])[:, 2:-2, 2:-2] ** 2).mean(axis=(1, 2, 3))
     own = _cell_features(cells, sets, misfit)
