@@ -139,7 +139,7 @@ class Stepper:
     def _workspace(self) -> tuple[Struct, Rows, NDArray[np.int32]]:
         """A spare state, an OBS_BUFFER and room for legal moves."""
         kept = vars(self._this_thread)
-        if not kept:
+        if "workspace" not in kept:
             largest = max(self.no_outputs[0].shape[1], self.task.family.actions)
             kept["workspace"] = (
                 Struct(HEAD, Struct(self._largest.layout).bytes),
@@ -182,7 +182,6 @@ class Stepper:
     def _player(self, bot: str) -> bots.Player:
         """This thread's. A family's levels differ only in the room that it needs."""
         self._connect(*bots.slots_for(self._largest, bot))
-        self._workspace()
         kept: dict[str, bots.Player] = vars(self._this_thread)
         return kept.get(bot) or kept.setdefault(bot, bots.Player(self._largest, bot))
 
