@@ -15,7 +15,12 @@ BATCH = 1024
 # The default levels.
 WORKLOADS = {"Swap": "classic 9×9×6", "Tap": "samegame 15×15×5", "Link": "link 6×8×12"}
 #: The options of the batches. That with threads is timed by the wall.
-OPTIONS = {"": {}, "copy=False": {"copy": False}, "jobs=2": {"jobs": 2}}
+OPTIONS = {
+    "": {},
+    "copy=False": {"copy": False},
+    "compact=True": {"compact": True},
+    "jobs=2": {"jobs": 2},
+}
 
 
 def random_actions(rng, masks):

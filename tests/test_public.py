@@ -70,7 +70,7 @@ ERRORS = "TilelabError", "LevelError", "IllegalMoveError"
 
 ENV_CALLS = """
 __init__(self, level=None, *, reward='score', max_steps=None, pad_to=None, render_mode=None, \
-level_weights=None)
+level_weights=None, compact=False)
 action_masks(self)
 action_to_move(self, action)
 as_bot(self, policy, *, batch_size=1024)

@@ -1,5 +1,6 @@
 """Observations, masks and action numbers, against what `Game` shows."""
 
+import pickle
 import random
 from itertools import combinations, product
 
@@ -100,6 +101,29 @@ def test_planes_and_masks_of_random_swap_levels():
         check_episode(env, seed)
         played += 1
     assert played > 30
+
+
+@pytest.mark.parametrize("name", LEVELS)
+def test_a_compact_observation_numbers_the_colours(name):
+    levels = LEVELS[name] + [Level(rules="modern", size=(5, 5), move_limit=5)] * (name == "Swap")
+    env, compact = (make(name, level=levels, compact=flag).unwrapped for flag in (False, True))
+    compact = pickle.loads(pickle.dumps(compact))
+    colors = len(env.plane_names) - len(compact.plane_names) + 1
+    assert compact.plane_names == (env.plane_names[0][:-2], *env.plane_names[colors:])
+    for level in range(len(levels)):
+        steps = (episode(each, 1, level=level) for each in (env, compact))
+        for full, short in zip(*steps, strict=True):
+            assert short[0] in compact.observation_space
+            planes = full[0]["board"]
+            numbers = np.tensordot(np.arange(1, colors + 1, dtype=np.uint8), planes[:colors], 1)
+            full[0]["board"] = np.stack([numbers, *planes[colors:]])
+            assert_same(short, full)
+
+
+def test_more_kinds_than_a_byte_holds_are_not_compact():
+    board = np.arange(512).reshape(16, 32) // 2 + 1
+    with pytest.raises(LevelError, match="a byte holds 255 kinds, not 256"):
+        make("Link", level=Level(board, rules="link"), compact=True)
 
 
 def test_goals_and_moves_left_are_shares_of_the_most_that_a_level_has():

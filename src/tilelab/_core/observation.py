@@ -6,6 +6,7 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 
+from tilelab._core.cells import equal_to
 from tilelab._core.jit import Emitter, inline, instruction, noinline
 from tilelab._core.planes import Plane, broadcast, constant, layers
 from tilelab._core.structs import Layout, Ref
@@ -19,6 +20,7 @@ OBS_LAYOUT = Layout(
         "rows": np.int64,
         "cols": np.int64,
         "colors": np.int64,  # how many planes, at the front, are for colours or kinds
+        "compact": np.int64,  # whether that is one plane, of their numbers from 1
         "board_rows": np.int64,
         "board_cols": np.int64,
         "counts": (np.int64, MOST_COUNTS),  # written by `observe`
@@ -62,3 +64,13 @@ def paint(obs_layout: Ref, obs_buffer: Ref, plane: int, numbers: Plane) -> None:
     """`paint_rows`, for one plane of the buffer."""
     start = plane * obs_layout.rows * obs_layout.cols
     paint_rows(obs_buffer, start, obs_layout.cols, obs_layout.board_rows, numbers)
+
+
+@inline
+def paint_colors(obs_layout: Ref, obs_buffer: Ref, colors: int, numbers: Plane) -> None:
+    """The planes at the front, from each cell's colour, of which there are so many."""
+    if obs_layout.compact:
+        paint(obs_layout, obs_buffer, 0, numbers)
+    else:
+        for color in range(colors):
+            paint(obs_layout, obs_buffer, color, equal_to(numbers, color + 1))

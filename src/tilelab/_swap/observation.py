@@ -3,7 +3,7 @@
 from tilelab._core.cells import equal_to, holds
 from tilelab._core.jit import entry, inline
 from tilelab._core.kernel_table import ILLEGAL
-from tilelab._core.observation import paint, paint_rows
+from tilelab._core.observation import paint, paint_colors, paint_rows
 from tilelab._core.planes import up, width
 from tilelab._core.structs import Ref
 from tilelab._swap.moves import reversible, swap_code
@@ -14,8 +14,7 @@ from tilelab._swap.taps import listed_taps
 @entry
 def observe(rules: Ref, state: Ref, obs_layout: Ref, obs_buffer: Ref) -> int:
     """The counts are what each goal still needs."""
-    for color in range(rules.colors):
-        paint(obs_layout, obs_buffer, color, equal_to(visible_colors(rules, state), color + 1))
+    paint_colors(obs_layout, obs_buffer, rules.colors, visible_colors(rules, state))
     first = obs_layout.colors
     for at in range(rules.shown_specials if state.kind else 0):
         paint(obs_layout, obs_buffer, first + at, equal_to(state.kind, rules.shown[at]))

@@ -1,9 +1,9 @@
 """A tap game as an environment sees it. docs/environments.md lists these planes and counts."""
 
-from tilelab._core.cells import equal_to, first_spot
+from tilelab._core.cells import first_spot
 from tilelab._core.jit import entry
 from tilelab._core.kernel_table import ILLEGAL
-from tilelab._core.observation import paint
+from tilelab._core.observation import paint, paint_colors
 from tilelab._core.planes import count, nonzero, width
 from tilelab._core.structs import Ref
 from tilelab._tap.board import region_at
@@ -11,9 +11,8 @@ from tilelab._tap.board import region_at
 
 @entry
 def observe(rules: Ref, state: Ref, obs_layout: Ref, obs_buffer: Ref) -> int:
-    """A plane for each colour, and one for all tiles. The one count is of the tiles left."""
-    for color in range(rules.colors):
-        paint(obs_layout, obs_buffer, color, equal_to(state.tiles, color + 1))
+    """The colours, and a plane for all tiles. The one count is of the tiles left."""
+    paint_colors(obs_layout, obs_buffer, rules.colors, state.tiles)
     paint(obs_layout, obs_buffer, obs_layout.colors, nonzero(state.tiles))
     obs_layout.counts[0] = count(nonzero(state.tiles))
     return 0

@@ -79,8 +79,7 @@ class Shared:
     @property
     def plane_names(self) -> tuple[str, ...]:
         """What each plane of `observation["board"]` shows."""
-        colors = (f"{self._family.tile_noun}_{n + 1}" for n in range(self._task.colors))
-        return *colors, *self._task.planes
+        return *self._task.color_planes, *self._task.planes
 
     @property
     def goal_names(self) -> tuple[str, ...]:
@@ -139,14 +138,16 @@ class TileEnv(Shared, gymnasium.Env[Observation, Any]):
         pad_to: Levels | None = None,
         render_mode: str | None = None,
         level_weights: Sequence[float] | None = None,
+        compact: bool = False,
     ) -> None:
         """`level` is a level, a file, a folder, a bundled level's name, or a list of those.
 
         `reward` is `score`, `goals` or `win`. An episode is truncated after `max_steps` steps: by
         default 1,000 more than the level's longest game. The spaces also fit the levels of
-        `pad_to`, which are not played. Each episode draws its level by `level_weights`.
+        `pad_to`, which are not played. Each episode draws its level by `level_weights`. With
+        `compact`, one plane holds the colours' numbers, in place of a plane for each.
         """
-        task = Task(self._family, level, reward, max_steps, pad_to)
+        task = Task(self._family, level, reward, max_steps, pad_to, compact)
         batch = Batch(Stepper(task, task.engines, level_weights), 1)
         batch.keep_pasts()
         self._set_up(batch, slice(0, 1), render_mode)

@@ -104,7 +104,8 @@ class Stepper:
             spec["threshold"] = -(-total * 2**32 // totals[-1])
             spec["max_steps"] = task.max_steps or family.most_moves(engine.level) + SPARE_STEPS
             spec["unlisted_move"] = engine.unlisted_move
-            spec["obs_layout"] = (family.rows, family.cols, task.colors, *engine.level.shape, 0)
+            colors = len(task.color_planes), task.compact
+            spec["obs_layout"] = (family.rows, family.cols, *colors, *engine.level.shape, 0)
             sources = task.plane_sources(engine)
             spec["rearranged"], spec["sources"][: len(sources)] = len(sources), sources
         self._largest = max(engines, key=lambda engine: engine.layout.size)

@@ -38,6 +38,7 @@ Outputs = tuple[NDArray[np.uint8], NDArray[np.float32], NDArray[np.int8]]
 #: By default, an episode may take this many steps more than its level's longest game.
 SPARE_STEPS = 1000
 MOST_STEPS = 2**31 - 1
+_MOST_COMPACT = 255
 
 
 def checked(name: str, read: Callable[..., Any], value: Any, *context: Any) -> Any:
@@ -85,6 +86,7 @@ class Task:
         reward: Reward,
         max_steps: int | None,
         pad_to: Levels | None,
+        compact: bool = False,
     ) -> None:
         reward = checked("reward", as_choice, reward, get_args(Reward))
         if max_steps is not None:
@@ -92,7 +94,7 @@ class Task:
         levels = [Level(**family.default_level)] if level is None else _read_levels(level)
         others = [] if pad_to is None else _read_levels(pad_to)
         _refuse_none(levels)
-        self._arguments = family, levels, reward, max_steps, others
+        self._arguments = family, levels, reward, max_steps, others, compact
         self.max_steps, self._reward = max_steps, reward
 
         measured = [
@@ -109,8 +111,15 @@ class Task:
         if not self.family.actions:
             raise LevelError("level: a board of one cell has no moves")
         self.colors = max(map(family.colors, engines))
+        self.compact, noun = bool(compact), family.tile_noun
+        if compact and self.colors > _MOST_COMPACT:
+            raise LevelError(f"compact: a byte holds {_MOST_COMPACT} {noun}s, not {self.colors}")
+        #: The planes at the front, with their highest values.
+        self.color_planes = (
+            {noun: self.colors} if compact else {f"{noun}_{n + 1}": 1 for n in range(self.colors)}
+        )
         self.planes, self.goals = family.planes(newest), family.goals(newest)
-        self.shape = self.colors + len(self.planes), rows, cols
+        self.shape = len(self.color_planes) + len(self.planes), rows, cols
 
         self.record = record = Struct(stepping.TASK)
         score = stepping.POINTS if TRAITS[family.name].has_score else stepping.TILES
@@ -189,12 +198,13 @@ class Task:
         drawn = list(self.family.planes(engine))
         if drawn == list(self.planes):
             return []
-        places = {name: self.colors + at for at, name in enumerate(drawn)}
+        front = len(self.color_planes)
+        places = {name: front + at for at, name in enumerate(drawn)}
         places["flow"] = places["playable"]  # everything falls down, which is 1
-        return [*range(self.colors), *(places.get(name, stepping.BLANK) for name in self.planes)]
+        return [*range(front), *(places.get(name, stepping.BLANK) for name in self.planes)]
 
     def observation_space(self) -> spaces.Space[Any]:
-        highest = np.array([1] * self.colors + list(self.planes.values()), np.uint8)
+        highest = np.array([*self.color_planes.values(), *self.planes.values()], np.uint8)
         board = spaces.Box(0, np.full(self.shape, highest[:, None, None]), dtype=np.uint8)
         figures = {
             name: spaces.Box(0, 1, (part.stop - part.start,), np.float32)

@@ -44,6 +44,7 @@ class TileVectorEnv(Shared, VectorEnv[Observation, Any, Any]):
         max_episode_steps: int | None = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         level_weights: Sequence[float] | None = None,
+        compact: bool = False,
         copy: bool = True,
         jobs: int = 1,
     ) -> None:
@@ -55,7 +56,7 @@ class TileVectorEnv(Shared, VectorEnv[Observation, Any, Any]):
         if max_episode_steps not in (None, -1):  # both mean none to `gymnasium.make`
             limit = checked("max_episode_steps", as_whole, max_episode_steps, 1, MOST_STEPS)
             self._time_limit = limit
-        task = Task(self._family, level, reward, max_steps, pad_to)
+        task = Task(self._family, level, reward, max_steps, pad_to, compact)
         jobs = checked("jobs", as_whole, jobs, 1, MAX_JOBS)
         batch = Batch(Stepper(task, task.engines, level_weights), self.num_envs, jobs)
         self._set_up(batch, slice(0, self.num_envs), render_mode)

@@ -20,7 +20,9 @@ def observe(rules: Ref, state: Ref, obs_layout: Ref, obs_buffer: Ref) -> int:
         for col in range(rules.cols):
             cell, at = state.board.cells[(row + 1) * STRIDE + col + 1], row * obs_layout.cols + col
             if cell >= 0:
-                obs_buffer.cells[rules.suit_of[cell] * area + at] = 1
+                suit = rules.suit_of[cell]
+                plane, number = (0, suit + 1) if obs_layout.compact else (suit, 1)
+                obs_buffer.cells[plane * area + at] = number
                 obs_buffer.cells[(after + _TILE) * area + at] = 1
             obs_buffer.cells[(after + (_WALL if cell == WALL else _PLAYABLE)) * area + at] = 1
     obs_layout.counts[0], obs_layout.counts[1] = state.tiles, rules.shuffles - state.shuffles
