@@ -28,8 +28,9 @@ def test_after_compile_no_command_compiles(tmp_path):
     (link := tmp_path / "link.txt").write_text("1 2 3 4\n4 3 2 1\n5 6 6 5")
     for file, rules in (board, "samegame"), (link, "link"):
         tilelab("compile", file, "--rules", rules)
-        for command in ("solve", file), ("moves",), ("play", "--bot", "expert"), ("playtest",):
-            assert "Compiling" not in tilelab(*command, file, "--rules", rules)
+        for command in "moves", "play --bot expert", "playtest", "check":
+            assert "Compiling" not in tilelab(*command.split(), file, "--rules", rules)
+        assert "Compiling" not in tilelab("solve", file, file, "--rules", rules)
 
 
 def test_compile_takes_levels():

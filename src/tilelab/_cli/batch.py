@@ -10,11 +10,12 @@ from time import perf_counter
 from typing import Any, TypeVar
 
 from tilelab._cli import exits, interrupt
-from tilelab._cli.output import counted, emit, tell
+from tilelab._cli.output import emit, tell
 from tilelab._cli.status import status_line
 from tilelab._errors import TilelabError
 from tilelab._formats.reading import Entry
 from tilelab._level import Level
+from tilelab._text import counted
 
 R = TypeVar("R")
 T = TypeVar("T")
@@ -53,7 +54,7 @@ def _with_quick_answers(
     with ThreadPoolExecutor(jobs) as pool:
         for chunk in _chunks(items):
             pending.append((chunk, pool.submit(quick([item.level for item in chunk]))))
-            if len(pending) > min(jobs, _MOST_CHUNKS):
+            if len(pending) > _MOST_CHUNKS or pending[0][1].done():
                 chunk, future = pending.popleft()
                 yield from zip(chunk, future.result(), strict=True)
         for chunk, future in pending:

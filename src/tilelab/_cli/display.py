@@ -10,10 +10,11 @@ from rich.live import Live
 from rich.text import Text
 
 from tilelab._cli.drawing import flowed, lines, move_text, view_of
-from tilelab._cli.output import console, counted, show
+from tilelab._cli.output import console, show
 from tilelab._game.game import Game, Turn
 from tilelab._level.model import Move, resolved
 from tilelab._render.scene import Scene, cells_of, scene_of, scenes_of
+from tilelab._text import counted
 
 #: A cascade can run for a thousand waves. Only this much of it is shown.
 _MOST_SCENES = 24

@@ -9,8 +9,8 @@ from decimal import Decimal
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from tilelab._cli.output import counted
 from tilelab._errors import TilelabError
+from tilelab._text import counted
 
 if TYPE_CHECKING:
     from tilelab._formats.adapters import Adapter

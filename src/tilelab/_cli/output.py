@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any
 
 from tilelab._cli import windows
 from tilelab._cli.status import status_line
-from tilelab._text import counted as counted
 from tilelab._text import printable
 
 if TYPE_CHECKING:

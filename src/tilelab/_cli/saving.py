@@ -10,7 +10,7 @@ from tempfile import TemporaryFile
 
 from tilelab._cli import interrupt
 from tilelab._cli.inputs import is_read
-from tilelab._cli.output import counted, failures_postponed, tell
+from tilelab._cli.output import failures_postponed, tell
 from tilelab._errors import TilelabError
 from tilelab._files import atomic_writer, blamed_on, descriptor_of, is_replaceable, real_path
 from tilelab._formats.file_names import file_of, numbered
@@ -18,6 +18,7 @@ from tilelab._formats.reading import Entry
 from tilelab._formats.saving import encoder
 from tilelab._formats.writing import format_of
 from tilelab._level import Level
+from tilelab._text import counted
 
 
 def check_writable(path: Path) -> None:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from tilelab._cli.options import Reading
-from tilelab._cli.output import counted, failures_postponed, tell
+from tilelab._cli.output import failures_postponed, tell
 from tilelab._cli.saving import check_output, check_writable, destination, unused
 from tilelab._errors import LevelError, TilelabError
 from tilelab._files import real_path, write_atomically
@@ -15,6 +15,7 @@ from tilelab._formats.reading import Entry
 from tilelab._formats.writing import dumps, format_of
 from tilelab._formats.writing_back import check_writes, differences, written_back
 from tilelab._level import Level
+from tilelab._text import counted
 
 
 def is_for_the_game(out: Path, items: Sequence[Entry]) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 
-from tilelab._cli.output import counted, failures_postponed, tell
+from tilelab._cli.output import failures_postponed, tell
 from tilelab._cli.saving import check_output, check_writable, unused
 from tilelab._errors import TilelabError
 from tilelab._files import is_replaceable, write_atomically
@@ -13,6 +13,7 @@ from tilelab._formats.file_names import names_folder
 from tilelab._formats.saving import content_of
 from tilelab._formats.writing import format_of
 from tilelab._level import Level
+from tilelab._text import counted
 
 Keep = Callable[[Level], None]
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from tilelab._cli.inputs import read_items
 from tilelab._cli.options import Arguments, read_size
-from tilelab._cli.output import counted, tell
+from tilelab._cli.output import tell
 from tilelab._cli.saving import check_output, destination
 from tilelab._errors import TilelabError
 from tilelab._formats.reading import Entry
@@ -19,6 +19,7 @@ from tilelab._formats.text import IMAGE_START
 from tilelab._level.model import Cell, Level, Move, resolved
 from tilelab._scan.corrections import correct
 from tilelab._scan.doubts import flagged, is_scanned, listed
+from tilelab._text import counted
 
 if TYPE_CHECKING:  # `scan` does not load Numba
     from tilelab._game.game import Game

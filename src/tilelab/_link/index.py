@@ -306,7 +306,10 @@ class LinkIndex(Displayed):
         return line[1:] if followed else ()
 
     def _as_game(self) -> Setup:
-        """A game that begins at this position, with a shuffle in hand. Kind 0 is named 1."""
+        """A game that begins at this position, with a shuffle in hand. Kind 0 is named 1.
+
+        The options are read back from the tables, which are all that a stored pickle may hold.
+        """
         grid = self._grid()
         suits = defaultdict(list)
         for kind in np.unique(grid[grid >= 0]).tolist():

@@ -61,14 +61,20 @@ class _Playouts:
     overtime_limit: int
     same_deal: bool
 
-    def _step(self, games: Positions, actions: Any, numbers: Numbers) -> None:
+    def _step(
+        self, games: Positions, actions: Any, numbers: Numbers, places: Numbers
+    ) -> NDArray[Any]:
+        """`games` are those at these `places` of a batch. Returns the whole batch's move codes."""
         games.step(actions)
         if (refused := games.illegal_action).any():
             at = refused.argmax()
             raise IllegalMoveError(
-                f"game {numbers[at]}, move {games.moves_played[at]}: "
+                f"game {numbers[places[at]]}, move {games.moves_played[at]}: "
                 f"the policy chose action {int(actions[at])}, which the mask lacks"
             )
+        codes = np.zeros(len(numbers), CODE)
+        codes[places] = games._envs["move"]
+        return codes
 
     def _play_on(
         self, games: Positions, numbers: Numbers, until: int, stopped: Callable[[], bool]
@@ -81,9 +87,7 @@ class _Playouts:
                 going, places = going[~over], places[~over]
             if not len(places):
                 break
-            self._step(going, self.policy(*going.observe()), numbers[places])
-            turns.append(np.zeros(len(games), CODE))
-            turns[-1][places] = going._envs["move"]
+            turns.append(self._step(going, self.policy(*going.observe()), numbers, places))
         return turns
 
     def _overtime(
@@ -110,10 +114,9 @@ class _Playouts:
         if self.overtime_limit and len(places := np.flatnonzero(~games.ended)) and not stopped():
             # A game that has ended cannot be reopened, so overtime repeats the last move.
             before, after = games[places], games[places]
-            self._step(after, last := np.asarray(self.policy(*after.observe())), numbers[places])
+            last = np.asarray(self.policy(*after.observe()))
+            turns.append(self._step(after, last, numbers, places))
             games[places] = after
-            turns.append(np.zeros(len(games), CODE))
-            turns[-1][places] = after._envs["move"]
             more = (states["outcome"][places] == OUT_OF_MOVES) & is_sampled(numbers[places])
             places = places[more]
             late[places] = self._overtime(before[more], last[more], numbers[places], stopped)

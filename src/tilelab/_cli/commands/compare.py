@@ -10,7 +10,7 @@ from tilelab._cli.cluster import runner_for
 from tilelab._cli.drawing import heading
 from tilelab._cli.inputs import read_items
 from tilelab._cli.options import Arguments
-from tilelab._cli.output import counted, say, show, tell
+from tilelab._cli.output import say, show, tell
 from tilelab._cli.status import status_line
 from tilelab._errors import TilelabError
 from tilelab._formats.reading import Entry
@@ -18,6 +18,7 @@ from tilelab._lab import arguments
 from tilelab._lab.compare import Comparison, compare
 from tilelab._lab.reports import lines
 from tilelab._level import Level
+from tilelab._text import counted
 
 
 def _show(result: Comparison, *wheres: str) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from tilelab._cli.batch import run_batch
 from tilelab._cli.inputs import look_ahead, read_items
 from tilelab._cli.options import Arguments
-from tilelab._cli.output import counted, emit, failures_postponed, tell
+from tilelab._cli.output import emit, failures_postponed, tell
 from tilelab._cli.saving import check_writable, saving
 from tilelab._files import write_atomically
 from tilelab._formats.adapters import Adapter
@@ -15,6 +15,7 @@ from tilelab._formats.converting import check_holds_several, converted, folder_p
 from tilelab._formats.exporting import are_ours, export
 from tilelab._formats.reading import Entry
 from tilelab._level import Level
+from tilelab._text import counted
 
 #: The levels, and what saves one of them, given its place and its entry, and says where.
 Saving = tuple[Iterator[Entry], Callable[[Level, int, Entry], Path]]

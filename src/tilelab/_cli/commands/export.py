@@ -2,9 +2,10 @@
 
 from tilelab._cli.inputs import read_levels
 from tilelab._cli.options import Arguments
-from tilelab._cli.output import counted, emit, tell
+from tilelab._cli.output import emit, tell
 from tilelab._cli.status import status_line
 from tilelab._export.export import export_named
+from tilelab._text import counted
 
 
 def run(args: Arguments) -> int:

@@ -3,11 +3,12 @@
 from tilelab._cli import screenshots
 from tilelab._cli.batch import run_batch
 from tilelab._cli.options import Arguments
-from tilelab._cli.output import counted, say, show
+from tilelab._cli.output import say, show
 from tilelab._game.game import Game
 from tilelab._game.listing import Listing, moves_as_given, never_shuffled
 from tilelab._level import Level
 from tilelab._render.scene import cells_of, scene_of
+from tilelab._text import counted
 
 _LARGEST_DRAWN_SIDE = 62
 

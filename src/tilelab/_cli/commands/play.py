@@ -16,7 +16,6 @@ from tilelab._cli.inputs import starting_level
 from tilelab._cli.interface import MOVES_WITH_GOALS, MOVES_WITHOUT_GOALS
 from tilelab._cli.options import Arguments
 from tilelab._cli.output import (
-    counted,
     explain,
     failures_postponed,
     is_closed_pipe,
@@ -35,6 +34,7 @@ from tilelab._render.scene import cells_of
 from tilelab._search.bot_names import bot_name
 from tilelab._search.bots import choose
 from tilelab._search.hints import hint, last_winnable
+from tilelab._text import counted
 
 _EXAMPLES: dict[MoveForm, str] = {
     "neighbors": "row and column of two neighbours, as in 3 4 3 5 or 3 4 right",

@@ -9,7 +9,7 @@ from tilelab._cli.batch import run_batch
 from tilelab._cli.cluster import runner_for
 from tilelab._cli.inputs import look_ahead, read_items
 from tilelab._cli.options import Arguments
-from tilelab._cli.output import counted, failures_postponed, say, tell
+from tilelab._cli.output import failures_postponed, say, tell
 from tilelab._cli.playtest_files import Outputs, save_game
 from tilelab._cli.playtest_tables import show_headings, show_in_full, show_row
 from tilelab._cli.saving import check_output
@@ -26,6 +26,7 @@ from tilelab._lab.playtest_result import Playtest, read_game
 from tilelab._lab.reports import wording
 from tilelab._lab.reports.wording import CAVEAT, MODEL_CAVEAT, PREDICTED, Result
 from tilelab._level.model import Level
+from tilelab._text import counted
 
 
 def _note(so_far: Playtest) -> None:

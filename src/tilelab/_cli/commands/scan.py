@@ -3,12 +3,13 @@
 from tilelab._cli import screenshots
 from tilelab._cli.batch import run_batch
 from tilelab._cli.options import Arguments
-from tilelab._cli.output import counted, say, show, tell
+from tilelab._cli.output import say, show, tell
 from tilelab._cli.saving import check_not_read, saving
 from tilelab._errors import TilelabError
 from tilelab._level import Level
 from tilelab._scan import overlay
 from tilelab._scan.doubts import listed, odd_kinds, suspects
+from tilelab._text import counted
 
 
 def _show(where: str, level: Level) -> None:

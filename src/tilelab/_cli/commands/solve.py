@@ -11,7 +11,7 @@ from tilelab._cli.batch import run_batch
 from tilelab._cli.inputs import look_ahead
 from tilelab._cli.interface import STEPS_A_PANEL
 from tilelab._cli.options import Arguments
-from tilelab._cli.output import Encoded, counted, say, show
+from tilelab._cli.output import Encoded, say, show
 from tilelab._cli.saving import check_keeps_game, saving
 from tilelab._cli.status import status_line
 from tilelab._engine.budget import Budget
@@ -26,6 +26,7 @@ from tilelab._scan.doubts import flagged, is_scanned, suspects
 from tilelab._scan.following import for_player
 from tilelab._scan.refills import Prospect, hides_refills, suggest
 from tilelab._search.solve import budget_for, solve_within
+from tilelab._text import counted
 
 #: Nearly all link boards are decided within this many.
 _QUICK_NODES = 5000

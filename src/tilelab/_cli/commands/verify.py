@@ -9,8 +9,9 @@ from typing import Any
 from tilelab._cli import exits
 from tilelab._cli.inputs import read_one
 from tilelab._cli.options import Arguments
-from tilelab._cli.output import counted, emit_all, say, tell
+from tilelab._cli.output import emit_all, say, tell
 from tilelab._errors import TilelabError
+from tilelab._text import counted
 from tilelab._verify.claims import arrived_lines, is_blank
 from tilelab._verify.verifier import Verdict, Verifier
 

@@ -14,6 +14,7 @@ from tilelab._engine.budget import Budget
 from tilelab._engine.results import Solution
 from tilelab._level.model import Level, resolved
 from tilelab._link.rules import turn
+from tilelab._link.rules.board import spots_of
 from tilelab._link.rules.setup import CELL_AT, Setup, decode_pairs
 from tilelab._link.rules.state import RULES, STATE
 from tilelab._link.solvers import pairing
@@ -41,18 +42,26 @@ def _search_each(set_up: int, search: int, boards: Any, work: Ref, nodes: int, o
 
 
 @cache
-def _cell_texts() -> tuple[Any, Any]:
-    """By spot: the first half of a move in JSON, and the second."""
-    cells = [f"[{row},{col}]" for row, col in CELL_AT]
-    return np.array([f"[{cell}," for cell in cells], bytes), np.array(
-        [f"{c}]," for c in cells], bytes
-    )
+def _compiled() -> tuple[int, int]:
+    """The entries that `_search_each` calls. It is compiled now, so that this is not timed."""
+    set_up = address_of(turn.set_up, (RULES, STATE, types.uint64))
+    entries = set_up, address_of(pairing.search, pairing.SIGNATURE)
+    work = workspace(pairing.PAIRING)
+    _search_each(*entries, np.empty(0, np.int64), work, 0, np.empty((0, _LINE), np.int32))
+    return entries
+
+
+@cache
+def _half_moves() -> Any:
+    """By spot: the first half of a move in JSON, and the second, each padded with zero bytes."""
+    halves = [(f"[[{row},{col}],", f"[{row},{col}]],") for row, col in CELL_AT]
+    return np.array(halves, bytes).T.copy()
 
 
 def pairs_as_json(codes: Any) -> str:
     """Making tuples of a line's moves, and writing those, takes half as long as finding it."""
-    firsts, seconds = _cell_texts()
-    padded = np.array([firsts[codes >> 12], seconds[codes & 4095]]).T.tobytes()
+    (firsts, seconds), (first, second) = _half_moves(), spots_of(codes)
+    padded = np.array([firsts[first], seconds[second]]).T.tobytes()
     return f"[{padded.translate(None, bytes(1))[:-1].decode()}]"
 
 
@@ -94,10 +103,7 @@ def prepare_batch(
     def search() -> Iterator[Solution | None]:
         if not len(boards):
             return solutions(0)
-        work = workspace(pairing.PAIRING)
-        set_up = address_of(turn.set_up, (RULES, STATE, types.uint64))
-        entries = set_up, address_of(pairing.search, pairing.SIGNATURE)
-        _search_each(*entries, boards[:0], work, nodes, out)  # compiles
+        work, entries = workspace(pairing.PAIRING), _compiled()
         began = perf_counter()
         _search_each(*entries, boards, work, nodes, out)
         return solutions(perf_counter() - began)
