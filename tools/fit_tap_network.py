@@ -1,7 +1,7 @@
 """Fit the tap family's evaluation by self-play on generated boards. See docs/search.md.
 
-    python tools/fit_tap_network.py samegame --minutes 15 --checkpoint first.npz
-    python tools/fit_tap_network.py general --minutes 3 --start first.npz
+    python tools/fit_tap_network.py samegame --minutes 20 --checkpoint first.npz
+    python tools/fit_tap_network.py general --minutes 6 --start first.npz
 
 Each writes src/tilelab/_tap/NAME.npz, on one thread. The schedule follows the clock, so no two
 fits are quite alike.
@@ -30,6 +30,12 @@ from tilelab._tap.vectors import column_bits, load, plus, store
 
 #: The most by which noise changes a unit of the second layer.
 NOISE = 0.5
+
+#: The loss is LINEX: exponential in this times an underestimate, and linear in an overestimate.
+#: A wide beam keeps the luckiest of many like positions, so their upside matters, not their mean.
+OPTIMISM = 8
+#: No board is worth more than its colours' prizes and this, which stops optimism from running away.
+MOST_BONUS = 1000
 
 #: A weight of 1 in a pattern's row is stored as this whole number.
 PATTERN_UNIT = 128
@@ -141,9 +147,11 @@ class Model:
         worth = prizes @ weights["shares"]
         # Errors count relative to what is at stake, so that large boards do not drown small ones.
         stake = 500 + 0.15 * prizes[:, :3].sum(axis=1)
+        targets = np.minimum(targets, prizes[:, :3].sum(axis=1) + MOST_BONUS)
         error = ((second * worth).sum(axis=1) - targets) / stake
 
-        slope = (np.clip(error, -2, 2) / stake / count)[:, None]
+        linex = (1 - np.exp(np.minimum(-OPTIMISM * error, 2.5))) / OPTIMISM  # clipped, for safety
+        slope = (linex / stake / count)[:, None]
         second_slope = slope * worth * (second > 0)
         first_slope = second_slope @ weights["second_layer"].T * (first > 0)
         self.gradients.bytes[:] = 0
@@ -247,7 +255,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("name", choices=["samegame", "general"])
     parser.add_argument("--minutes", type=float, default=10, help="of processor time")
-    parser.add_argument("--beam", type=int, default=2, choices=range(1, 33), metavar="1..32")
+    parser.add_argument("--beam", type=int, default=4, choices=range(1, 33), metavar="1..32")
     parser.add_argument("--trust", type=float, default=0.6, help="the λ of TD(λ)")
     parser.add_argument("--rate", type=float, default=0.002, help="Adam's step size at the start")
     parser.add_argument("--reuse", type=float, default=1, help="times each position is studied")

@@ -16,7 +16,7 @@ from tilelab._tap.state import CENSUS, SAMEGAME
 BATCH = 1024
 LOWEST = -(1 << 60)
 #: Self-play's cutoff is this many points under a position's rank, so it skips moves noted as poor.
-SLACK = 40
+SLACK = 55
 
 #: A position of a self-play game. Ranks are final scores, in `PARTS`.
 NODE = Layout(
@@ -127,9 +127,8 @@ def read_batch(all_rules, states, samples, accumulators, like_rules, like_state,
         tiles = row(states, samples[at, 0], like_state).tiles
         rules = row(all_rules, samples[at, 1], like_rules)
         take_census(rules, tiles, census)
-        evaluate_afresh(
-            rules, tiles, census, samples[at, 2], row(accumulators, at, like_accumulator)
-        )
+        accumulator = row(accumulators, at, like_accumulator)
+        evaluate_afresh(rules.network, rules, tiles, census, samples[at, 2], accumulator)
 
 
 class School:
@@ -145,7 +144,7 @@ class School:
             rules[: len(engine.rules.bytes)] = engine.rules.bytes
         self.tables = [engine.kernel_table("expand", "play") for engine in self.engines]
         self.expansion = Struct(EXPANSION)
-        self.expansion["cutoffs"] = LOWEST
+        self.expansion["weights"], self.expansion["cutoffs"] = model.network.address, LOWEST
         self.capacity, self.next, self.filled, self.seen = capacity, 0, 0, 0
         room = capacity + 64 * 1024  # a game may run past the ring's end
         self.states = aligned_rows(room, self.engines[0].layout.size)

@@ -54,12 +54,13 @@ CHILD = Layout(
 EXPANSION = Layout(
     "Expansion",
     {
-        "variant": np.int64,  # of the family's evaluation; 0 is the plainest
+        "weights": np.int64,  # the address of those of the family's evaluation
+        "variant": np.int64,  # of that evaluation; 0 is the plainest
         "examined": np.int64,  # `expand` adds the number of moves that it looked at
         "cutoffs": (np.int64, LAST_STAGE + 1),  # by stage: the rank that a child must beat
         "capacities": (np.int64, LAST_STAGE + 1),  # by stage: the children kept; 0 if unknown
         "children": (CHILD, LAST_STAGE),
-        "scratch": (np.int64, 5 << 15),  # the family's own memory, which lasts for the run
+        "scratch": (np.int64, 100 << 10),  # the family's own memory, which lasts for the run
     },
 )
 

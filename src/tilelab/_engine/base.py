@@ -207,6 +207,10 @@ class Engine(ABC):
         tiles = sum(cell not in (EMPTY, HOLE) for row in spec.cells for cell in row)
         return [Goal("tiles", 0, tiles)]
 
+    def beam_weights(self) -> int:
+        """The address of the weights with which `expand` ranks positions, if it has any."""
+        return 0
+
     def variants(self, state: Struct) -> list[int]:
         """The variants of `expand` that are worth a beam's while, the most promising first."""
         return [0]

@@ -213,6 +213,14 @@ def _kept_stages(problem: Problem) -> int:
     return 8 if problem.has("expand") else 2
 
 
+def _capacities(width: int, stages: int) -> Any:
+    """A narrow beam keeps most toward the end, where clearing is decided and a position has few
+    moves. A wide one clears anyway, so it tends to an even share that takes as many nodes."""
+    progress = np.minimum(np.arange(stages) / (0.75 * stages), 1)
+    evenness = width / (width + 2000)
+    return np.ceil(width * ((1 - evenness) * (1 + 8 * progress**2) / 9 + evenness * 0.4))
+
+
 def widest(problem: Problem, memory: int) -> int:
     """The greatest width of a beam that takes no more than `memory` bytes, and a megabyte."""
     states = _kept_stages(problem) * (problem.engine.layout.size + 63)
@@ -232,7 +240,8 @@ class Beam(Task):
         needed = ["expand"] if by_family else ["legal", "value", "key"]
         kernels = engine.kernel_table("play", *needed)
         expansion = Struct(EXPANSION)
-        expansion["variant"], expansion["cutoffs"] = variant, LOWEST
+        expansion["weights"], expansion["variant"] = engine.beam_weights(), variant
+        expansion["cutoffs"] = LOWEST
 
         stages = 1 + problem.horizon - (0 if by_family else len(opening))
         self._entries = np.empty((stages * width, _ENTRY.size), np.uint8)
@@ -241,10 +250,7 @@ class Beam(Task):
         sizes[0, _HELD] = 1
         sizes[:, _CAPACITY] = width
         if by_family:
-            # Most toward the end, where a position has few moves and width is cheap.
-            progress = np.minimum(np.arange(stages) / (0.75 * stages), 1)
-            sizes[:, _CAPACITY] = np.ceil(width * (1 + 8 * progress * progress) / 9)
-            expansion["capacities"][:stages] = sizes[:, _CAPACITY]
+            expansion["capacities"][:stages] = sizes[:, _CAPACITY] = _capacities(width, stages)
         seen = np.zeros(16 << width.bit_length(), np.uint64)
         states = state_rows(_KEPT + kept * width, problem.after(opening))
         moves = np.empty(max(engine.max_moves, stages), np.int32)

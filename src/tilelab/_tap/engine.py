@@ -17,7 +17,7 @@ from tilelab._errors import IllegalMoveError
 from tilelab._level.cells import EMPTY, RANDOM
 from tilelab._level.model import Level, Move, resolved
 from tilelab._messages import Message
-from tilelab._tap import evaluation, moves, narration, observation, turn
+from tilelab._tap import evaluation, expansion, moves, narration, observation, turn
 from tilelab._tap.features import variants_for
 from tilelab._tap.network import trained
 from tilelab._tap.state import SAMEGAME, SCORINGS, rules_layout, state_layout
@@ -54,7 +54,7 @@ class TapEngine(Engine):
         "bound": turn.bound,
         "rate": evaluation.rate,
         "value": evaluation.value,
-        "expand": evaluation.expand,
+        "expand": expansion.expand,
     }
     expert_budget = 40_000
 
@@ -64,7 +64,8 @@ class TapEngine(Engine):
         rules = _rules(level, notation.width)
         super().__init__(level, rules, state_layout(notation.width), notation)
         key = rules["scoring"], rules["min_group"], rules["colors"], notation.width
-        network = trained("samegame" if key == (SAMEGAME, 2, 5, 16) else "general")
+        self._network = "samegame" if key == (SAMEGAME, 2, 5, 16) else "general"
+        network = trained(f"{self._network}_bots")
         rules["network"], self.referenced["network"] = network.address, network.bytes
 
     @property
@@ -93,6 +94,9 @@ class TapEngine(Engine):
 
     def variants(self, state: Struct) -> list[int]:
         return variants_for(self.census(state))
+
+    def beam_weights(self) -> int:
+        return trained(self._network).address
 
     def census(self, state: Struct) -> list[int]:
         """How many tiles there are of each colour."""

@@ -50,6 +50,7 @@ _loaded: dict[str, Struct] = {}
 def trained(name: str) -> Struct:
     """The weights that tools/fit_tap_network.py made: `samegame` or `general`.
 
+    Those whose names end in `_bots` are never refitted, so that stored playtests play alike.
     Levels keep only their address, so threads that load them at once must all get the lasting copy.
     """
     if name not in _loaded:
@@ -121,14 +122,14 @@ def _predicted(network: Ref, features: Ref, summed: Ref, variant: int) -> Any:
 
 @noinline
 def evaluate(
-    rules: Ref, tiles: Plane, census: Ref, variant: int, known: Ref, accumulator: Ref
+    weights: int, rules: Ref, tiles: Plane, census: Ref, variant: int, known: Ref, accumulator: Ref
 ) -> int:
     """The `PARTS` of points to come from a board with a move. `known` is any full accumulator.
 
     `accumulator` gets the summaries of just those columns that differ from `known`, so it ends up
     full only if it is `known` itself.
     """
-    network = view(rules.network, NETWORK)
+    network = view(weights, NETWORK)
     features, before = accumulator.features, known.features
     old_shapes, old_settings, old_cells = before.shapes, before.settings, nonzero(before.tiles)
     describe(rules, tiles, census, variant, features)
@@ -154,7 +155,9 @@ def evaluate(
 
 
 @inline
-def evaluate_afresh(rules: Ref, tiles: Plane, census: Ref, variant: int, accumulator: Ref) -> int:
+def evaluate_afresh(
+    weights: int, rules: Ref, tiles: Plane, census: Ref, variant: int, accumulator: Ref
+) -> int:
     """`evaluate` without a known board. It leaves a full accumulator."""
     features = accumulator.features  # first those of an empty board, as zeroed memory also is
     features.tiles = nothing(features.tiles)
@@ -163,4 +166,4 @@ def evaluate_afresh(rules: Ref, tiles: Plane, census: Ref, variant: int, accumul
         accumulator.summed[unit] = 0
     for column in range(width(features.tiles)):
         accumulator.summaries[column] = accumulator.summed
-    return evaluate(rules, tiles, census, variant, accumulator, accumulator)
+    return evaluate(weights, rules, tiles, census, variant, accumulator, accumulator)

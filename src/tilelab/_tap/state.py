@@ -40,7 +40,7 @@ def rules_layout(width: int) -> Layout:
             "scoring": np.int64,
             "factor": np.int64,
             "offset": np.int64,
-            "network": np.int64,  # the address of the evaluation's weights
+            "network": np.int64,  # the address of the bots' weights
         },
     )
 
