@@ -3,11 +3,12 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
 from itertools import takewhile
 from math import prod
 from operator import methodcaller
 from time import perf_counter
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 from tilelab._cli import exits, interrupt
 from tilelab._cli.output import emit, tell
@@ -30,6 +31,13 @@ _CELLS_OF_A_SMALL_LEVEL = 256
 _CHUNK, _CHUNK_SECONDS, _MOST_CHUNKS = 48, 0.02, 8
 
 
+@dataclass
+class _Chunk(Generic[R]):
+    items: list[Entry]
+    search: Callable[[], Iterable[R | None]]
+    answers: Future[Iterable[R | None]]
+
+
 def _weight(item: Entry) -> int:
     return 1 if item.level is None else 1 + prod(item.level.shape) // _CELLS_OF_A_SMALL_LEVEL
 
@@ -46,19 +54,32 @@ def _chunks(items: Iterator[Entry]) -> Iterator[list[Entry]]:
 def _with_quick_answers(
     quick: Quick[R], items: Iterator[Entry], jobs: int
 ) -> Iterator[tuple[Entry, R | None]]:
+    """This thread is one of the `jobs`. It reads and prints, and searches rather than wait."""
     if jobs == 1:
         for chunk in _chunks(items):
             yield from zip(chunk, quick([item.level for item in chunk])(), strict=True)
         return
-    pending: deque[tuple[list[Entry], Future[Iterable[R | None]]]] = deque()
-    with ThreadPoolExecutor(jobs) as pool:
+    pending: deque[_Chunk[R]] = deque()
+
+    def oldest() -> Iterator[tuple[Entry, R | None]]:
+        for later in reversed(pending):
+            if not pending[0].answers.done() and later.answers.cancel():
+                later.answers = Future()
+                later.answers.set_result(later.search())
+        due = pending.popleft()
+        return zip(due.items, due.answers.result(), strict=True)
+
+    pool = ThreadPoolExecutor(jobs - 1)
+    try:
         for chunk in _chunks(items):
-            pending.append((chunk, pool.submit(quick([item.level for item in chunk]))))
-            if len(pending) > _MOST_CHUNKS or pending[0][1].done():
-                chunk, future = pending.popleft()
-                yield from zip(chunk, future.result(), strict=True)
-        for chunk, future in pending:
-            yield from zip(chunk, future.result(), strict=True)
+            search = quick([item.level for item in chunk])
+            pending.append(_Chunk(chunk, search, pool.submit(search)))
+            if len(pending) > _MOST_CHUNKS or pending[0].answers.done():
+                yield from oldest()
+        while pending:
+            yield from oldest()
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def _on_threads(

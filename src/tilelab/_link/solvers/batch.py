@@ -1,21 +1,29 @@
-"""Solving many easy boards in one kernel call. Threads gain nothing from a call for each."""
+"""Solving many easy boards in one kernel call. Threads gain nothing from a call for each.
 
+An easy board takes no longer to solve than its `Setup` takes to make, so the kernel writes the
+boards' rules itself.
+"""
+
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from itertools import chain, count
 from time import perf_counter
 from typing import Any
 
 import numpy as np
 from numba import types
 
-from tilelab._core.jit import address_of, call, entry
-from tilelab._core.structs import Ref, local, view
+from tilelab._core.jit import address_of, call, entry, inline
+from tilelab._core.structs import Ref, Struct, local
 from tilelab._engine.budget import Budget
 from tilelab._engine.results import Solution
+from tilelab._level import cells
 from tilelab._level.model import Level, resolved
 from tilelab._link.rules import turn
+from tilelab._link.rules.areas import EMPTY, WALL
 from tilelab._link.rules.board import spots_of
-from tilelab._link.rules.setup import CELL_AT, Setup, decode_pairs
+from tilelab._link.rules.setup import CELL_AT, Setup, decode_pairs, turn_limit
 from tilelab._link.rules.state import RULES, STATE
 from tilelab._link.solvers import pairing
 from tilelab._link.solvers.progress import RUNNING, SOLVED
@@ -24,21 +32,59 @@ from tilelab._link.solvers.solve import explained, solution_of, workspace
 #: Pair tests for one board: some ten milliseconds.
 _EFFORT = 1_000_000
 _MOST_CELLS = 1024
+_RANDOM = min(EMPTY, WALL) - 1
+_SYMBOLS = {cells.EMPTY: EMPTY, cells.HOLE: WALL, cells.RANDOM: _RANDOM}
 #: The columns of a board's results, after which its line follows.
 _VERDICT, _NODES, _LENGTH, _LINE = range(4)
 
 
+@inline
+def _number_kinds(rules: Ref, names: Any, start: int, kind_of: Any) -> bool:
+    """Write the grid that begins at `start`, as `Setup` would. Returns False if it has a `?`."""
+    end, is_whole = start + rules.rows * rules.cols, True
+    for at in range(start, end):
+        kind_of[max(names[at], 0)] = EMPTY
+        is_whole &= names[at] != _RANDOM
+    rules.suits = 0
+    for at in range(start, end):
+        name = names[at]
+        if name >= 0 and kind_of[name] == EMPTY:
+            kind_of[name] = rules.suit_of[rules.suits] = rules.suits
+            rules.suits += 1
+        rules.grid[at - start] = kind_of[name] if name >= 0 else name
+    return is_whole
+
+
 @entry
-def _search_each(set_up: int, search: int, boards: Any, work: Ref, nodes: int, out: Any) -> None:
-    """`boards` holds the addresses of their rules."""
-    state = local(STATE)
+def _search_each(
+    entries: Any, rules: Ref, work: Ref, nodes: int, boards: Any, names: Any, kind_of: Any, out: Any
+) -> None:
+    """`boards` holds their shapes and options, and `names` all their cells, one after another.
+
+    `rules` starts as zeros, and `kind_of` is room for a number by name.
+    """
+    (set_up, search), state, start = entries, local(STATE), 0
     for at in range(len(boards)):
-        rules = view(boards[at], RULES)
-        call(set_up, rules, state, np.uint64(0))
-        out[at, _VERDICT] = call(search, rules, state, work, True, nodes, _EFFORT)
-        out[at, _NODES], out[at, _LENGTH] = work.nodes, work.length
-        for move in range(work.length):
-            out[at, _LINE + move] = work.line[move]
+        rules.rows, rules.cols = boards[at, 0], boards[at, 1]
+        rules.ring, rules.max_turns = boards[at, 2], boards[at, 3]
+        out[at, _VERDICT], out[at, _NODES] = RUNNING, 0
+        if _number_kinds(rules, names, start, kind_of):
+            call(set_up, rules, state, np.uint64(0))
+            out[at, _VERDICT] = call(search, rules, state, work, True, nodes, _EFFORT)
+            out[at, _NODES], out[at, _LENGTH] = work.nodes, work.length
+            for move in range(work.length):
+                out[at, _LINE + move] = work.line[move]
+        start += rules.rows * rules.cols
+
+
+def _arrays(levels: Sequence[Level]) -> tuple[Any, Any, Any, Any]:
+    """The last four arguments of `_search_each`."""
+    numbers, specs = defaultdict(count().__next__, _SYMBOLS), list(map(resolved, levels))
+    boards = [(*each.shape, resolved(each).settings.ring, turn_limit(each)) for each in levels]
+    written = chain.from_iterable(chain.from_iterable(spec.cells for spec in specs))
+    names = np.fromiter(map(numbers.__getitem__, written), np.int32)
+    out = np.empty((len(levels), _LINE + _MOST_CELLS // 2), np.int32)
+    return np.array(boards, np.int32).reshape(-1, 4), names, np.empty(len(numbers), np.int32), out
 
 
 @cache
@@ -46,8 +92,7 @@ def _compiled() -> tuple[int, int]:
     """The entries that `_search_each` calls. It is compiled now, so that this is not timed."""
     set_up = address_of(turn.set_up, (RULES, STATE, types.uint64))
     entries = set_up, address_of(pairing.search, pairing.SIGNATURE)
-    work = workspace(pairing.PAIRING)
-    _search_each(*entries, np.empty(0, np.int64), work, 0, np.empty((0, _LINE), np.int32))
+    _search_each(entries, Struct(RULES), workspace(pairing.PAIRING), 0, *_arrays([]))
     return entries
 
 
@@ -65,13 +110,11 @@ def pairs_as_json(codes: Any) -> str:
     return f"[{padded.translate(None, bytes(1))[:-1].decode()}]"
 
 
-def _plain_setup(level: Level | None) -> Setup | None:
-    if level is None or level.family != "link" or level.move_limit:
-        return None
-    rows, cols = level.shape
-    if max(rows, cols) ** 2 > _MOST_CELLS or resolved(level).settings.gravity != "none":
-        return None
-    return None if (setup := Setup(level)).tiles.bag else setup
+def _is_plain(level: Level) -> bool:
+    if level.family != "link" or level.move_limit or max(level.shape) ** 2 > _MOST_CELLS:
+        return False
+    options = resolved(level).settings
+    return options.gravity == "none" and not options.alike
 
 
 def prepare_batch(
@@ -79,33 +122,33 @@ def prepare_batch(
 ) -> Callable[[], Iterator[Solution | None]]:
     """A search that needs no interpreter, and so suits another thread.
 
-    What it returns gives `solve_as_given`'s solution for each level that is soon decided within
-    `nodes`, and otherwise None. The seconds of the whole are shared out by the boards' nodes.
-    `spell` makes the `moves` of a cleared board from their codes.
+    What it returns gives `solve_as_given`'s solution for each plain level that is soon decided
+    within `nodes`, and otherwise None. The seconds of the whole are shared out by the boards'
+    nodes. `spell` makes the `moves` of a cleared board from their codes.
     """
-    setups = list(map(_plain_setup, levels))
-    boards = np.array([setup.rules.address for setup in setups if setup], np.int64)
-    out = np.empty((len(boards), _LINE + _MOST_CELLS // 2), np.int32)
+    plain = [level if level and _is_plain(level) else None for level in levels]
+    *boards, out = _arrays([level for level in plain if level])
 
     def solutions(seconds: float) -> Iterator[Solution | None]:
         rows, each = iter(out), seconds / max(1, int(out[:, _NODES].sum()) + len(out))
-        for setup in setups:
-            if setup is None or (row := next(rows))[_VERDICT] == RUNNING:
+        for level in plain:
+            if level is None or (row := next(rows))[_VERDICT] == RUNNING:
                 yield None
                 continue
-            verdict, count, length = row[:_LINE].tolist()
+            verdict, searched, length = row[:_LINE].tolist()
             line = (spell if verdict == SOLVED else decode_pairs)(row[_LINE : _LINE + length])
-            found = solution_of(verdict, line, count, each * (count + 1))
+            found = solution_of(verdict, line, searched, each * (searched + 1))
             if verdict != SOLVED:
+                setup = Setup(level)
                 found = explained(setup, setup.as_given(0)[0], found, Budget(), False)
             yield found
 
     def search() -> Iterator[Solution | None]:
-        if not len(boards):
+        if not len(out):
             return solutions(0)
-        work, entries = workspace(pairing.PAIRING), _compiled()
+        entries, work = _compiled(), workspace(pairing.PAIRING)
         began = perf_counter()
-        _search_each(*entries, boards, work, nodes, out)
+        _search_each(entries, Struct(RULES), work, nodes, *boards, out)
         return solutions(perf_counter() - began)
 
     return search
