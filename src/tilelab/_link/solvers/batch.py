@@ -127,7 +127,7 @@ def prepare_batch(
     nodes. `spell` makes the `moves` of a cleared board from their codes.
     """
     plain = [level if level and _is_plain(level) else None for level in levels]
-    *boards, out = _arrays([level for level in plain if level])
+    boards, names, kind_of, out = _arrays([level for level in plain if level])
 
     def solutions(seconds: float) -> Iterator[Solution | None]:
         rows, each = iter(out), seconds / max(1, int(out[:, _NODES].sum()) + len(out))
@@ -148,7 +148,7 @@ def prepare_batch(
             return solutions(0)
         entries, work = _compiled(), workspace(pairing.PAIRING)
         began = perf_counter()
-        _search_each(entries, Struct(RULES), work, nodes, *boards, out)
+        _search_each(entries, Struct(RULES), work, nodes, boards, names, kind_of, out)
         return solutions(perf_counter() - began)
 
     return search
