@@ -19,7 +19,8 @@ def tilelab(*arguments):
     done = subprocess.run(
         [sys.executable, "-m", "tilelab", *map(str, arguments)], capture_output=True, text=True
     )
-    assert done.returncode == 0, done.stderr
+    finds_fault = arguments[0] == "check" and arguments[-1] == "link"  # that board has no solution
+    assert done.returncode == finds_fault, done.stderr
     return done.stderr
 
 
