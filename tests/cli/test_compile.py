@@ -15,22 +15,22 @@ ARRAY = types.int32[::1]
 SETTLE = ARRAY, ARRAY, types.int64
 
 
-def tilelab(*arguments):
+def tilelab(*arguments, status=0):
     done = subprocess.run(
         [sys.executable, "-m", "tilelab", *map(str, arguments)], capture_output=True, text=True
     )
-    finds_fault = arguments[0] == "check" and arguments[-1] == "link"  # that board has no solution
-    assert done.returncode == finds_fault, done.stderr
+    assert done.returncode == status, done.stderr
     return done.stderr
 
 
 def test_after_compile_no_command_compiles(tmp_path):
     (board := tmp_path / "board.txt").write_text("1 1 2\n3 3 2\n1 1 2")
     (link := tmp_path / "link.txt").write_text("1 2 3 4\n4 3 2 1\n5 6 6 5")
-    for file, rules in (board, "samegame"), (link, "link"):
+    for file, rules, is_faulty in (board, "samegame", False), (link, "link", True):
         tilelab("compile", file, "--rules", rules)
-        for command in "moves", "play --bot expert", "playtest", "check":
+        for command in "moves", "play --bot expert", "playtest":
             assert "Compiling" not in tilelab(*command.split(), file, "--rules", rules)
+        assert "Compiling" not in tilelab("check", file, "--rules", rules, status=int(is_faulty))
         assert "Compiling" not in tilelab("solve", file, file, "--rules", rules)
 
 

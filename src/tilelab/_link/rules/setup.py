@@ -22,7 +22,7 @@ from tilelab._link.rules.gravity import upstream_table
 from tilelab._link.rules.state import RULES, SHUFFLE, STATE, UNDEALT
 from tilelab._messages import Message
 
-_SYMBOLS = {cells.EMPTY: EMPTY, cells.HOLE: WALL, cells.RANDOM: UNDEALT}
+SYMBOLS = {cells.EMPTY: EMPTY, cells.HOLE: WALL, cells.RANDOM: UNDEALT}
 
 
 class Tiles(NamedTuple):
@@ -48,13 +48,13 @@ def read_tiles(level: Level) -> Tiles:
         raise LevelError(f"this needs a link level, not one with the rules {level.rules!r}")
     spec = resolved(level)
     leaders = {name: names[0] for names in spec.settings.alike for name in names}
-    numbers = defaultdict(count().__next__, _SYMBOLS)  # a new name takes the next number
+    numbers = defaultdict(count().__next__, SYMBOLS)  # a new name takes the next number
     numbered = map(numbers.__getitem__, chain.from_iterable(spec.cells))
     grid = np.fromiter(numbered, np.int32, len(spec.cells) * len(spec.cells[0]))
     bag = []
     if any(cells.RANDOM in row for row in spec.cells):
         bag = [numbers[name] for name in _bag(level, leaders)]
-    names = list(numbers)[len(_SYMBOLS) :]
+    names = list(numbers)[len(SYMBOLS) :]
     suit_of = list(range(len(names)))
     if leaders:
         suits: dict[str, int] = {}
@@ -78,7 +78,7 @@ def _bag(level: Level, leaders: dict[str, str]) -> list[str]:
     spec = resolved(level)
     written = list(chain.from_iterable(spec.cells))
     wanted = written.count(cells.RANDOM)
-    counts = Counter(name for name in written if name not in _SYMBOLS)
+    counts = Counter(name for name in written if name not in SYMBOLS)
     totals: Counter[str] = Counter()
     examples: dict[str, str] = {}
     for name, copies in counts.items():

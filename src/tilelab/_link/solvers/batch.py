@@ -18,12 +18,12 @@ from tilelab._core.jit import address_of, call, entry, inline
 from tilelab._core.structs import Ref, Struct, local
 from tilelab._engine.budget import Budget
 from tilelab._engine.results import Solution
-from tilelab._level import cells
+from tilelab._level.cells import RANDOM
 from tilelab._level.model import Level, resolved
 from tilelab._link.rules import turn
-from tilelab._link.rules.areas import EMPTY, WALL
+from tilelab._link.rules.areas import EMPTY
 from tilelab._link.rules.board import spots_of
-from tilelab._link.rules.setup import CELL_AT, Setup, decode_pairs, turn_limit
+from tilelab._link.rules.setup import CELL_AT, SYMBOLS, Setup, decode_pairs, turn_limit
 from tilelab._link.rules.state import RULES, STATE
 from tilelab._link.solvers import pairing
 from tilelab._link.solvers.progress import RUNNING, SOLVED
@@ -32,19 +32,16 @@ from tilelab._link.solvers.solve import explained, solution_of, workspace
 #: Pair tests for one board: some ten milliseconds.
 _EFFORT = 1_000_000
 _MOST_CELLS = 1024
-_RANDOM = min(EMPTY, WALL) - 1
-_SYMBOLS = {cells.EMPTY: EMPTY, cells.HOLE: WALL, cells.RANDOM: _RANDOM}
 #: The columns of a board's results, after which its line follows.
 _VERDICT, _NODES, _LENGTH, _LINE = range(4)
 
 
 @inline
-def _number_kinds(rules: Ref, names: Any, start: int, kind_of: Any) -> bool:
-    """Write the grid that begins at `start`, as `Setup` would. Returns False if it has a `?`."""
-    end, is_whole = start + rules.rows * rules.cols, True
+def _number_kinds(rules: Ref, names: Any, start: int, kind_of: Any) -> None:
+    """Write the grid that begins at `start`, as `Setup` would."""
+    end = start + rules.rows * rules.cols
     for at in range(start, end):
         kind_of[max(names[at], 0)] = EMPTY
-        is_whole &= names[at] != _RANDOM
     rules.suits = 0
     for at in range(start, end):
         name = names[at]
@@ -52,7 +49,6 @@ def _number_kinds(rules: Ref, names: Any, start: int, kind_of: Any) -> bool:
             kind_of[name] = rules.suit_of[rules.suits] = rules.suits
             rules.suits += 1
         rules.grid[at - start] = kind_of[name] if name >= 0 else name
-    return is_whole
 
 
 @entry
@@ -67,19 +63,18 @@ def _search_each(
     for at in range(len(boards)):
         rules.rows, rules.cols = boards[at, 0], boards[at, 1]
         rules.ring, rules.max_turns = boards[at, 2], boards[at, 3]
-        out[at, _VERDICT], out[at, _NODES] = RUNNING, 0
-        if _number_kinds(rules, names, start, kind_of):
-            call(set_up, rules, state, np.uint64(0))
-            out[at, _VERDICT] = call(search, rules, state, work, True, nodes, _EFFORT)
-            out[at, _NODES], out[at, _LENGTH] = work.nodes, work.length
-            for move in range(work.length):
-                out[at, _LINE + move] = work.line[move]
+        _number_kinds(rules, names, start, kind_of)
+        call(set_up, rules, state, np.uint64(0))
+        out[at, _VERDICT] = call(search, rules, state, work, True, nodes, _EFFORT)
+        out[at, _NODES], out[at, _LENGTH] = work.nodes, work.length
+        for move in range(work.length):
+            out[at, _LINE + move] = work.line[move]
         start += rules.rows * rules.cols
 
 
 def _arrays(levels: Sequence[Level]) -> tuple[Any, Any, Any, Any]:
     """The last four arguments of `_search_each`."""
-    numbers, specs = defaultdict(count().__next__, _SYMBOLS), list(map(resolved, levels))
+    numbers, specs = defaultdict(count().__next__, SYMBOLS), list(map(resolved, levels))
     boards = [(*each.shape, resolved(each).settings.ring, turn_limit(each)) for each in levels]
     written = chain.from_iterable(chain.from_iterable(spec.cells for spec in specs))
     names = np.fromiter(map(numbers.__getitem__, written), np.int32)
@@ -113,8 +108,9 @@ def pairs_as_json(codes: Any) -> str:
 def _is_plain(level: Level) -> bool:
     if level.family != "link" or level.move_limit or max(level.shape) ** 2 > _MOST_CELLS:
         return False
-    options = resolved(level).settings
-    return options.gravity == "none" and not options.alike
+    spec = resolved(level)
+    is_dealt = not any(RANDOM in row for row in spec.cells)
+    return is_dealt and spec.settings.gravity == "none" and not spec.settings.alike
 
 
 def prepare_batch(
