@@ -88,7 +88,7 @@ def test_kernels_use_only_their_own_package_and_the_core():
 
 
 def test_the_kernel_check_follows_constants_to_their_packages():
-    assert {"_level", "_link"} <= packages_used("tilelab._link.rules.setup", "_SYMBOLS")
+    assert {"_level", "_link"} <= packages_used("tilelab._link.rules.setup", "SYMBOLS")
 
 
 def names_a_family(node):
