@@ -53,8 +53,11 @@ def _use_environment(level: Level) -> None:
 def _use_link(level: Level) -> None:
     from tilelab._link.index import LinkIndex
     from tilelab._link.solvers.batch import prepare_batch
+    from tilelab._link.solvers.lockstep import compile_kernels
 
     prepare_batch([level], 1)()
+    if resolved(level).settings.gravity != "none":
+        compile_kernels()
     if pairs := (index := LinkIndex(level)).pairs():
         index.any_pair()
         index.remove(*pairs[0].move)

@@ -198,10 +198,13 @@ def down(cells: Any) -> tuple[Any, Emitter]:
 
 @instruction
 def lowered(cells: Any, distance: Any) -> tuple[Any, Emitter]:
-    """A plane moved down by less than its width."""
-    return cells, lambda context, builder, _, values: builder.lshr(
-        values[0], broadcast(builder, cells.vector, values[1])
-    )
+    """Everything moved down by less than the width."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        by = broadcast(builder, cells.vector, values[1])
+        return stacked(builder, [builder.lshr(x, by) for x in layers(builder, values[0])])
+
+    return cells, emit
 
 
 @instruction
@@ -263,6 +266,22 @@ def filled(like: Any, number: Any) -> tuple[Any, Emitter]:
         return stacked(builder, [broadcast(builder, like.vector, builder.neg(d)) for d in digits])
 
     return like, emit
+
+
+@instruction
+def repeated(like: Any, height_bits: Any) -> tuple[Any, Emitter]:
+    """The cells at these heights in every column and layer, of the same type as `like`."""
+    return like, lambda context, builder, _, values: stacked(
+        builder, [broadcast(builder, like.vector, values[1])] * like.depth
+    )
+
+
+@instruction
+def loaded(like: Any, lanes: Any) -> tuple[Any, Emitter]:
+    """An array of lanes within a struct, layer by layer, as planes of the same type as `like`."""
+    return like, lambda context, builder, _, values: builder.load(
+        builder.bitcast(values[1], values[0].type.as_pointer()), align=1
+    )
 
 
 @instruction
@@ -347,11 +366,15 @@ def heights_used(cells: Any) -> tuple[Any, Emitter]:
 
 @instruction
 def columns_used(cells: Any) -> tuple[Any, Emitter]:
-    """A bit for each column that holds a cell; bit 0 is the leftmost."""
+    """A bit for each column that holds a cell, from the leftmost; for a stack, layer by layer."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        used = builder.icmp_unsigned("!=", values[0], cells.vector(None))
-        return builder.zext(builder.bitcast(used, ir.IntType(cells.width)), I64)
+        vectors = layers(builder, values[0])
+        while len(vectors) > 1:
+            pairs = zip(vectors[::2], vectors[1::2], strict=True)
+            vectors = [_lanes_of(builder, a, b, range(2 * a.type.count)) for a, b in pairs]
+        used = builder.icmp_unsigned("!=", vectors[0], vectors[0].type(None))
+        return builder.zext(builder.bitcast(used, ir.IntType(used.type.count)), I64)
 
     return types.int64, emit
 

@@ -339,6 +339,21 @@ def copy(target: Any, source: Any, *size: Any) -> tuple[Any, Emitter]:
 
 
 @instruction
+def prefetch(array: Any, index: Any) -> tuple[Any, Emitter]:
+    """Start bringing an item of a NumPy array into the processor's cache."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        item = builder.gep(context.make_array(array)(context, builder, values[0]).data, values[1:])
+        flag = ir.IntType(32)
+        prototype = ir.FunctionType(ir.VoidType(), [_POINTER, flag, flag, flag])
+        hint = cgutils.get_or_insert_function(builder.module, prototype, "llvm.prefetch.p0")
+        builder.call(hint, [builder.bitcast(item, _POINTER), flag(0), flag(3), flag(1)])
+        return context.get_dummy_value()
+
+    return types.none, emit
+
+
+@instruction
 def present(struct: Any) -> tuple[Any, Emitter]:
     """Whether an optional struct was given: `view(0, layout)` stands for none."""
     return types.boolean, lambda context, builder, _, values: cgutils.is_not_null(

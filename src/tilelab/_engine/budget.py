@@ -6,7 +6,8 @@ where those pauses fall: then `nodes` repeats exactly.
 """
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from threading import Event
 
@@ -28,6 +29,13 @@ class Budget:
 
     def begin(self) -> None:
         self._began = time.perf_counter()
+
+    @contextmanager
+    def uncharged(self) -> Iterator[None]:
+        """Stop the clock, to compile a kernel that few searches need."""
+        elapsed = self.elapsed
+        yield
+        self._began = time.perf_counter() - elapsed
 
     @property
     def elapsed(self) -> float:

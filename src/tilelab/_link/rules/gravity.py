@@ -24,6 +24,10 @@ _MODES = {
 }
 
 
+def falls_along_rows(gravity: str) -> bool:
+    return _MODES[gravity][0]
+
+
 def upstream_table(grid: NDArray[np.int32], gravity: str, stride: int) -> NDArray[np.int32]:
     """For each spot, the spot whose tile falls into it; 0, which holds no tile, if none does."""
     rows, cols = grid.shape

@@ -1,11 +1,8 @@
 """The solver for boards with gravity.
 
 Falling tiles close paths as well as open them, so the order of play matters, and a move is seldom
-known to be safe. This is a depth-first search with restarts. A bounded table keeps the Zobrist keys
-of positions whose every move has failed, and outlives the restarts, so the search is complete.
-
-The tiles are numbered. Once a board has settled, those that are left decide where each one lies, so
-a key is made of the tiles' numbers alone, and a move changes it in two steps.
+known to be safe. This is a depth-first search with restarts. The table holds the positions whose
+every move has failed, and outlives the restarts, so the search is complete.
 """
 
 from typing import Any
@@ -13,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from tilelab._core.jit import entry, inline, noinline
-from tilelab._core.rng import below, mix
+from tilelab._core.rng import below
 from tilelab._core.structs import Layout, Ref, copy
 from tilelab._link.rules import board as boards
 from tilelab._link.rules.areas import EMPTY
@@ -21,7 +18,7 @@ from tilelab._link.rules.board import BOARD, SPOTS, STRIDE, spots_of
 from tilelab._link.rules.gravity import close_gap, reopen_gap, settle, upper_first
 from tilelab._link.rules.moves import list_moves
 from tilelab._link.rules.state import board_bytes
-from tilelab._link.solvers import progress
+from tilelab._link.solvers import progress, transpositions
 
 #: A position's moves are listed this many at a time.
 _BATCH = 64
@@ -75,14 +72,9 @@ ORDERING = Layout(
 
 
 @inline
-def _slot(table: Any, key: Any) -> int:
-    return int(np.int64(key) & (len(table) - 1))
-
-
-@inline
 def _key_after(work: Ref, key: np.uint64, move: int) -> np.uint64:
     first, second = spots_of(move)
-    return key ^ mix(work.tile_at[first] + 1) ^ mix(work.tile_at[second] + 1)
+    return key ^ transpositions.key_change(work.tile_at[first], work.tile_at[second])
 
 
 @inline
@@ -125,15 +117,25 @@ def _take_back(rules: Ref, work: Ref) -> None:
 
 
 @inline
-def _merit(rules: Ref, work: Ref, move: int) -> int:
+def merit_of(generator: Ref, are_last: bool, stranded: int, above: int) -> int:
     """Prefer tiles that were stranded lately, a suit's last two, and tiles with few above them."""
-    suit = work.board.cells[spots_of(move)[0]]
-    merit = below(work, _NOISE) + _LAST_TWO * (work.left[suit] == 2)
+    return int(below(generator, _NOISE) + _LAST_TWO * are_last + stranded - _TILE_ABOVE * above)
+
+
+@inline
+def restarted(stranded: int, is_left: int) -> int:
+    """A tile's `stranded` after a restart."""
+    return stranded - (stranded >> 3) + _STRANDED * is_left
+
+
+@inline
+def _merit(rules: Ref, work: Ref, move: int) -> int:
+    stranded = above = 0
     for spot in spots_of(move):
-        merit += work.stranded[work.tile_at[spot]]
+        stranded += work.stranded[work.tile_at[spot]]
         while work.board.cells[spot] >= 0:
-            spot, merit = rules.upstream[spot], merit - _TILE_ABOVE
-    return int(merit)
+            spot, above = rules.upstream[spot], above + 1
+    return merit_of(work, work.left[work.board.cells[spots_of(move)[0]]] == 2, stranded, above)
 
 
 @inline
@@ -164,7 +166,7 @@ def _list_next_moves(rules: Ref, work: Ref, frame: Ref, table: Any) -> None:
     for at in range(listed):  # with no branch, so that the slow reads of the table overlap
         key = _key_after(work, frame.key, work.codes[at])
         frame.moves[frame.waiting] = work.codes[at]
-        frame.waiting += table[_slot(table, key)] != key
+        frame.waiting += not transpositions.holds(table, key)
     for at in range(frame.waiting if frame.waiting > 1 else 0):
         frame.moves[at] |= _merit(rules, work, frame.moves[at]) << _MOVE_BITS
 
@@ -183,7 +185,7 @@ def _pop_best(frame: Ref) -> int:
 @inline
 def _restart(rules: Ref, work: Ref) -> None:
     for tile in range(work.tiles):
-        work.stranded[tile] -= work.stranded[tile] >> 3
+        work.stranded[tile] = restarted(work.stranded[tile], 0)
     for spot in range(work.board.height * STRIDE):
         if work.tile_at[spot] >= 0:
             work.stranded[work.tile_at[spot]] += _STRANDED
@@ -206,7 +208,7 @@ def _step(rules: Ref, work: Ref, table: Any) -> None:
             for depth in range(work.depth):
                 taken = work.frames[depth].taken
                 work.line[depth] = boards.pair_code(taken[0].spot, taken[1].spot)
-        table[_slot(table, frame.key)] = frame.key
+        transpositions.store(table, frame.key)
         work.failures += 1
         if 2 * work.depth == work.tiles:
             work.verdict = progress.SOLVED
@@ -233,17 +235,14 @@ def _begin(rules: Ref, state: Ref, work: Ref) -> None:
     copy(work.root, board, board_bytes(board))
     work.depth, work.failures, work.allowance = 0, 0, _FIRST_ALLOWANCE
     root = work.frames[0]
-    root.key, root.listed, root.waiting = 1, 0, 0  # an empty slot of the table holds 0
+    root.key, root.listed, root.waiting = transpositions.ROOT_KEY, 0, 0
 
 
 @entry
 def search(
     rules: Ref, state: Ref, work: Ref, fresh: bool, nodes: int, effort: int, table: Any
 ) -> int:
-    """Search on, until a verdict, or `nodes` in all, or `effort` more. Returns the verdict.
-
-    `table` starts as zeros, and its length is a power of two.
-    """
+    """Search on, until a verdict, or `nodes` in all, or `effort` more. Returns the verdict."""
     if fresh:
         _begin(rules, state, work)
     work.effort = 0

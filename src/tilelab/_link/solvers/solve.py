@@ -1,6 +1,6 @@
 """Deciding a link board, and saying why it cannot be cleared.
 
-The searches are in pairing.py and, under gravity, ordering.py.
+The searches are in pairing.py and, under gravity, ordering.py and lockstep.py.
 
 A shuffle is made only if its board can be cleared, and the dealer knows how. So it is enough to
 reach one: by asking, which costs a move, or by running out of moves, which is free.
@@ -26,17 +26,21 @@ from tilelab._link.rules.moves import legal, random_move
 from tilelab._link.rules.setup import Setup, code_of, decode, decode_pairs
 from tilelab._link.rules.state import spare_moves
 from tilelab._link.rules.turn import play
-from tilelab._link.solvers import ordering, pairing
+from tilelab._link.solvers import lockstep, ordering, pairing
 from tilelab._link.solvers.progress import RUNNING, SOLVED, UNSOLVABLE
+from tilelab._link.solvers.transpositions import new_table, with_room
 from tilelab._messages import Message
 
 #: Pair tests between two looks at the budget: a few milliseconds.
 _EFFORT = 300_000
+#: Under gravity: the nodes that ordering.py has to itself, and then those of each search's turn.
+_EASY_NODES, _SINGLE_TURN, _BATCHED_TURN = 5_000, 256, 16_384
 _NO_LIMIT = 2**62
-#: The table of dead positions starts small, to be quick to clear, and grows to 32 MB.
-_FIRST_SLOTS, _MOST_SLOTS = 2**13, 2**22
 _MOST_NAMED = 20
 _STATUS: dict[int, Status] = {RUNNING: "unknown", SOLVED: "solved", UNSOLVABLE: "unsolvable"}
+
+#: The struct of the solver that leads, and the nodes so far: at first, and then after each pause.
+_Steps = Iterator[tuple[Struct, int]]
 
 #: Each thread keeps its solvers' memory, since fresh pages cost more than most searches.
 _this_thread = threading.local()
@@ -57,35 +61,54 @@ def solution_of(verdict: int, line: list[Move], nodes: int, seconds: float) -> S
 
 def solve_link(setup: Setup, state: Struct, budget: Budget) -> Solution:
     """Clear the board without shuffling, or prove that it cannot be done. `state` is only read."""
-    falls = setup.options.gravity != "none"
-    work = workspace(ordering.ORDERING if falls else pairing.PAIRING)
-    steps = _steps(setup.rules, state, work, budget.nodes or _NO_LIMIT, falls)
+    steps = (_steps if setup.options.gravity == "none" else _falling_steps)(setup, state, budget)
     next(steps)  # loads the position, and compiles if need be
     budget.begin()
     hopeless = spare_moves(state) < 0
-    verdict = next(steps)
-    while verdict == RUNNING and not hopeless and not budget.spent(int(work["nodes"])):
-        verdict = next(steps)
-    line = decode_pairs(work["line"][: work["length"]])
+    work, nodes = next(steps)
+    while work["verdict"] == RUNNING and not hopeless and not budget.spent(nodes):
+        work, nodes = next(steps)
+    verdict, line = int(work["verdict"]), decode_pairs(work["line"][: work["length"]])
     if hopeless:
         verdict, line = UNSOLVABLE, line[: state["move_limit"] - state["moves_played"]]
-    return solution_of(verdict, line, int(work["nodes"]), budget.elapsed)
+    return solution_of(verdict, line, nodes, budget.elapsed)
 
 
-def _steps(rules: Struct, state: Struct, work: Struct, nodes: int, falls: bool) -> Iterator[int]:
-    if not falls:
-        yield pairing.search(rules, state, work, True, 0, 0)
-        while True:
-            yield pairing.search(rules, state, work, False, nodes, _EFFORT)
-    table = np.zeros(_FIRST_SLOTS, np.uint64)
-    yield ordering.search(rules, state, work, True, 0, 0, table)
+def _steps(setup: Setup, state: Struct, budget: Budget) -> _Steps:
+    work = workspace(pairing.PAIRING)
+    pairing.search(setup.rules, state, work, True, 0, 0)
     while True:
-        # It grows at fixed node counts, so the result does not depend on where the pauses fall.
-        full_at = len(table) // 4 if len(table) < _MOST_SLOTS else _NO_LIMIT
-        yield ordering.search(rules, state, work, False, min(nodes, full_at), _EFFORT, table)
-        if work["nodes"] >= full_at:
-            keys, table = table[table != 0], np.zeros(8 * len(table), np.uint64)
-            table[keys & np.uint64(len(table) - 1)] = keys
+        yield work, int(work["nodes"])
+        pairing.search(setup.rules, state, work, False, budget.nodes or _NO_LIMIT, _EFFORT)
+
+
+def _falling_steps(setup: Setup, state: Struct, budget: Budget) -> _Steps:
+    """Past `_EASY_NODES`, two searches take turns: each is quick on boards that stall the other."""
+    work, table, limit = workspace(ordering.ORDERING), new_table(), budget.nodes or _NO_LIMIT
+
+    def search_to(nodes: int) -> int:
+        nonlocal table
+        table = with_room(table, int(work["nodes"]))
+        ordering.search(setup.rules, state, work, False, nodes, _EFFORT, table)
+        return int(work["nodes"])
+
+    ordering.search(setup.rules, state, work, True, 0, 0, table)
+    yield work, (single := 0)
+    while single < _EASY_NODES:
+        yield work, (single := search_to(min(limit, _EASY_NODES)))
+    batched = 0
+    if lockstep.can_take(setup):
+        with budget.uncharged():
+            search = lockstep.Search(setup, state)
+        while search.run_to(min(limit - single, batched + _BATCHED_TURN)):
+            batched = int(search.work["nodes"])
+            if search.work["verdict"] == RUNNING:
+                single = search_to(min(limit - batched, single + _SINGLE_TURN))
+            leader = max(work, search.work, key=lambda each: (each["verdict"], each["length"]))
+            yield leader, single + batched
+        del search
+    while True:
+        yield work, search_to(limit - batched) + batched
 
 
 def solve_as_given(level: Level, seed: int, budget: Budget, shuffles: bool) -> Solution:
