@@ -6,10 +6,9 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 
-from tilelab._core.cells import equal_to
 from tilelab._core.jit import Emitter, inline, instruction, noinline
 from tilelab._core.planes import Plane, broadcast, constant, layers
-from tilelab._core.structs import Layout, Ref
+from tilelab._core.structs import Layout, Ref, local
 
 MOST_COUNTS = 40
 
@@ -30,6 +29,7 @@ OBS_LAYOUT = Layout(
 #: Planes of `rows` × `cols` bytes, one after another, each in reading order; then MARGIN bytes.
 OBS_BUFFER = Layout("ObsBuffer", {"cells": (np.uint8, 1 << 30)})
 MARGIN = 32
+_ONE_PLANE = Layout("ObsPlane", {"cells": (np.uint8, 32 * 32 + MARGIN)})
 
 
 @instruction
@@ -66,11 +66,36 @@ def paint(obs_layout: Ref, obs_buffer: Ref, plane: int, numbers: Plane) -> None:
     paint_rows(obs_buffer, start, obs_layout.cols, obs_layout.board_rows, numbers)
 
 
+@instruction
+def _store_equal(
+    obs_buffer: Any, start: Any, plane: Any, at: Any, number: Any
+) -> tuple[Any, Emitter]:
+    """For MARGIN bytes of a plane from `at`, write whether each is `number`, `start` further on."""
+    chunk = ir.VectorType(ir.IntType(8), MARGIN)
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        source, target = (
+            builder.bitcast(builder.gep(first, [values[3]]), chunk.as_pointer())
+            for first in (values[2], builder.gep(values[0], [values[1]]))
+        )
+        wanted = broadcast(builder, chunk, values[4])
+        equal = builder.icmp_unsigned("==", builder.load(source, align=1), wanted)
+        builder.store(builder.zext(equal, chunk), target, align=1)
+        return context.get_dummy_value()
+
+    return types.none, emit
+
+
 @inline
 def paint_colors(obs_layout: Ref, obs_buffer: Ref, colors: int, numbers: Plane) -> None:
     """The planes at the front, from each cell's colour, of which there are so many."""
     if obs_layout.compact:
         paint(obs_layout, obs_buffer, 0, numbers)
-    else:
-        for color in range(colors):
-            paint(obs_layout, obs_buffer, color, equal_to(numbers, color + 1))
+        return
+    plane, area = local(_ONE_PLANE), obs_layout.rows * obs_layout.cols
+    for at in range(area + MARGIN):
+        plane.cells[at] = 0
+    paint(obs_layout, plane, 0, numbers)
+    for color in range(colors):
+        for at in range(0, area, MARGIN):
+            _store_equal(obs_buffer, color * area, plane, at, color + 1)

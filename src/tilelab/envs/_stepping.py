@@ -11,7 +11,7 @@ import numpy as np
 from tilelab._core import kernel_table as family
 from tilelab._core.jit import call, entry, inline
 from tilelab._core.kernel_table import HEAD, ILLEGAL, KERNEL_TABLE, PLAYING, STUCK, WON, copy_state
-from tilelab._core.observation import MOST_COUNTS, OBS_BUFFER, OBS_LAYOUT
+from tilelab._core.observation import MARGIN, MOST_COUNTS, OBS_BUFFER, OBS_LAYOUT
 from tilelab._core.rng import derive, mix
 from tilelab._core.structs import Layout, Ref, copy, local, row, view
 
@@ -127,16 +127,32 @@ def _clear(array: Any, length: int) -> None:
 
 
 @inline
-def _write_mask(spec: Ref, env: Ref, spare: Ref, scratch: Any, codes: Any, mask: Any) -> None:
-    kernel_table, state = view(spec.kernel_table, KERNEL_TABLE), env.state
+def _blank_buffer(output: Any, at: int, scratch: Any, in_place: bool) -> Ref:
+    """Room to paint a row of an output."""
+    obs_buffer = row(output, at, OBS_BUFFER) if in_place else row(scratch, 0, OBS_BUFFER)
+    _clear(obs_buffer.cells, output.shape[1])
+    return obs_buffer
+
+
+@inline
+def _has_margin(output: Any, at: int, commands: Any) -> bool:
+    """Whether painting may run on past this row, since the next is about to be written."""
+    return bool(at + 1 < len(output) and commands[at + 1] != SKIP and output.shape[1] >= MARGIN)
+
+
+@inline
+def _write_mask(
+    spec: Ref, env: Ref, spare: Ref, scratch: Any, codes: Any, masks: Any, at: int, in_place: bool
+) -> None:
+    kernel_table, state, mask = view(spec.kernel_table, KERNEL_TABLE), env.state, masks[at]
     if state.outcome != PLAYING:
         _clear(mask, len(mask))
         mask[PASS] = env.steps == 0  # over as dealt
     elif kernel_table.mask:
-        _clear(scratch[0], len(mask))
-        family.mask(kernel_table, state, spec.obs_layout, row(scratch, 0, OBS_BUFFER))
-        for at in range(len(mask)):
-            mask[at] = scratch[0, at]
+        obs_buffer = _blank_buffer(masks, at, scratch, in_place)
+        family.mask(kernel_table, state, spec.obs_layout, obs_buffer)
+        if not in_place:
+            copy(row(masks, at, OBS_BUFFER), obs_buffer, len(mask))
     else:
         _clear(mask, len(mask))
         for index in range(family.legal(kernel_table, state, codes)):
@@ -200,8 +216,7 @@ def advance(
     `spare` is a state to try moves on, the one row of `scratch` is an OBS_BUFFER, and `codes` is
     room for legal moves. Returns DONE, or a level that could not be dealt.
     """
-    obs_buffer, obs_layout = row(scratch, 0, OBS_BUFFER), local(OBS_LAYOUT)
-    undealt, level = DONE, -1
+    obs_layout, undealt, level = local(OBS_LAYOUT), DONE, -1
     for at in range(len(envs)):
         command, env = commands[at], row(envs, at, ENV)
         if command == SKIP:
@@ -223,17 +238,20 @@ def advance(
             _play(kernel_table, obs_layout, env, command)
 
         if len(masks):
-            _write_mask(spec, env, spare, scratch, codes, masks[at])
+            _write_mask(
+                spec, env, spare, scratch, codes, masks, at, _has_margin(masks, at, commands)
+            )
+        in_place = not spec.rearranged and _has_margin(boards, at, commands)
         if len(boards) or task.reward == GOALS:
-            _clear(scratch[0], boards.shape[1])
+            obs_buffer = _blank_buffer(boards, at, scratch, in_place)
             family.observe(kernel_table, state, obs_layout, obs_buffer)
             if is_new:
                 env.asked = obs_layout.counts
         if len(boards):
             if spec.rearranged:
                 _rearrange(spec, scratch[0], boards[at])
-            else:
-                copy(row(boards, at, OBS_BUFFER), obs_buffer, boards.shape[1])
+            elif not in_place:
+                copy(row(boards, at, OBS_BUFFER), row(scratch, 0, OBS_BUFFER), boards.shape[1])
             _write_figures(task, state, obs_layout, figures[at])
 
         if command != SHOW:
