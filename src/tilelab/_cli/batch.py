@@ -1,5 +1,6 @@
 """Answering a command's levels in order, in bounded memory."""
 
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -28,7 +29,9 @@ Quick = Callable[[list[Level | None]], Callable[[], Iterable[R | None]]]
 _AHEAD = 256
 _CELLS_OF_A_SMALL_LEVEL = 256
 #: Quick answers are sought for so many small levels at a time, or as many as are read this soon.
-_CHUNK, _CHUNK_SECONDS, _MOST_CHUNKS = 48, 0.02, 8
+_CHUNK, _CHUNK_SECONDS, _MOST_CHUNKS = 96, 0.02, 8
+#: How long a thread that has ended a search waits for the interpreter. Python's own is 5 ms.
+_SWITCH_SECONDS = 0.0002
 
 
 @dataclass
@@ -69,7 +72,8 @@ def _with_quick_answers(
         due = pending.popleft()
         return zip(due.items, due.answers.result(), strict=True)
 
-    pool = ThreadPoolExecutor(jobs - 1)
+    pool, usual = ThreadPoolExecutor(jobs - 1), sys.getswitchinterval()
+    sys.setswitchinterval(_SWITCH_SECONDS)
     try:
         for chunk in _chunks(items):
             search = quick([item.level for item in chunk])
@@ -79,6 +83,7 @@ def _with_quick_answers(
         while pending:
             yield from oldest()
     finally:
+        sys.setswitchinterval(usual)
         pool.shutdown(cancel_futures=True)
 
 
