@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from subprocess import Popen
 
 from tilelab._core import ahead
-from tilelab._engine.budget import MAX_JOBS
+from tilelab._engine.budget import MAX_JOBS, Budget
 from tilelab._errors import TilelabError
 from tilelab._game.deal import deal
 from tilelab._game.families import engine_for
@@ -52,11 +52,15 @@ def _use_environment(level: Level) -> None:
 
 def _use_link(level: Level) -> None:
     from tilelab._link.index import LinkIndex
+    from tilelab._link.rules.setup import Setup
     from tilelab._link.solvers.batch import prepare_batch
     from tilelab._link.solvers.lockstep import compile_kernels
+    from tilelab._link.solvers.solve import solve_link
 
+    setup = Setup(level)
+    solve_link(setup, setup.as_given(0)[0], Budget(nodes=1))  # `solve` never searches a deal
     prepare_batch([level], 1)()
-    if resolved(level).settings.gravity != "none":
+    if setup.options.gravity != "none":
         compile_kernels()
     if pairs := (index := LinkIndex(level)).pairs():
         index.any_pair()

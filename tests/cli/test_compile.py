@@ -3,6 +3,7 @@
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 from numba import types
 
@@ -32,6 +33,16 @@ def test_after_compile_no_command_compiles(tmp_path):
             assert "Compiling" not in tilelab(*command.split(), file, "--rules", rules)
         assert "Compiling" not in tilelab("check", file, "--rules", rules, status=int(is_faulty))
         assert "Compiling" not in tilelab("solve", file, file, "--rules", rules)
+
+
+def test_compiling_for_a_template_covers_a_hard_board_under_its_rules(tmp_path, monkeypatch):
+    monkeypatch.setenv("TILELAB_CACHE", str(tmp_path / "cache"))
+    rules = "--rules", "link", "--set", "gravity=left"
+    (template := tmp_path / "template.txt").write_text("? ? ? ?\n? ? ? ?")
+    board = np.random.RandomState(0).permutation(192).reshape(8, 24) // 4 + 1
+    np.savetxt(hard := tmp_path / "hard.txt", board, "%d")
+    tilelab("compile", template, *rules)
+    assert "Compiling" not in tilelab("solve", hard, *rules, "--nodes", 30_000, "--json")
 
 
 def test_compile_takes_levels():

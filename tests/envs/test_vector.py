@@ -9,7 +9,7 @@ import pytest
 from gymnasium.vector import AutoresetMode, SyncVectorEnv
 
 from tests.envs.support import LEVELS, assert_same, make_vec, pick
-from tilelab import IllegalMoveError, LevelError, TilelabError
+from tilelab import IllegalMoveError, Level, LevelError, TilelabError
 
 COUNT = 5
 
@@ -173,3 +173,22 @@ def test_a_deal_that_fails_in_a_later_episode_names_its_level():
     env._task.engines[0].rules["weights"][2:] = 0
     with pytest.raises(LevelError, match=r"Harvest.*cannot always be dealt"):
         env.step([0, 0, 0])
+
+
+def test_resetting_one_environment_of_a_tiny_level_leaves_the_others_as_they_ended():
+    level = Level(["1 1 2", "1 2 2"], rules="samegame")
+    native, sync = (
+        make_vec("Tap", 3, level=level, **mode)
+        for mode in (
+            {"autoreset_mode": AutoresetMode.SAME_STEP},
+            {
+                "vectorization_mode": "sync",
+                "vector_kwargs": {"autoreset_mode": AutoresetMode.SAME_STEP},
+            },
+        )
+    )
+    assert_same(native.reset(seed=0), sync.reset(seed=0))
+    rng = np.random.default_rng(0)
+    for _ in range(30):
+        actions = np.where(rng.random(3) < 0.7, picks(rng, native), 5)
+        assert_same(native.step(actions)[0], sync.step(actions)[0])
