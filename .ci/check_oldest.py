@@ -16,6 +16,7 @@ TESTS = (
     "tests/stored",
     "tests/swap/test_vectors.py",
     "tests/link/test_vectors.py",
+    "tests/link/test_lockstep.py",
     "tests/envs/test_vector.py",
 )
 
