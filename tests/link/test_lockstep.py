@@ -28,9 +28,9 @@ def searched(level, nodes=10**6):
     return status, work
 
 
-def hard_level(seed, gravity="left"):
+def hard_level(seed):
     board = np.random.RandomState(seed).permutation(112).reshape(8, 14) // 4 + 1
-    return level_of(board, {"gravity": gravity})
+    return level_of(board, {"gravity": "left"})
 
 
 @settings(max_examples=400)

@@ -269,14 +269,6 @@ def filled(like: Any, number: Any) -> tuple[Any, Emitter]:
 
 
 @instruction
-def repeated(like: Any, height_bits: Any) -> tuple[Any, Emitter]:
-    """The cells at these heights in every column and layer, of the same type as `like`."""
-    return like, lambda context, builder, _, values: stacked(
-        builder, [broadcast(builder, like.vector, values[1])] * like.depth
-    )
-
-
-@instruction
 def loaded(like: Any, lanes: Any) -> tuple[Any, Emitter]:
     """An array of lanes within a struct, layer by layer, as planes of the same type as `like`."""
     return like, lambda context, builder, _, values: builder.load(

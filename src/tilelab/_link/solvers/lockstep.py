@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 from tilelab._core import planes
 from tilelab._core.bits import count_bits, lowest_bit, without_lowest
 from tilelab._core.jit import entry, inline
-from tilelab._core.planes import Plane, Planes, columns, columns_used, down, repeated, up
+from tilelab._core.planes import Plane, Planes, block, columns, columns_used, down, up
 from tilelab._core.rng import below
 from tilelab._core.structs import Layout, Ref, Struct, aligned_rows, copy, row
 from tilelab._link.rules.areas import WALL
@@ -127,19 +127,19 @@ def _pop_batch(work: Ref, stack: Any, count: int) -> None:
 
 @inline
 def _left_in(work: Ref, line: int, bits: int) -> Plane:
-    return planes.loaded(work.blocked[0], work.left[line]) & repeated(work.blocked[0], bits)
+    return planes.loaded(work.blocked[0], work.left[line]) & block(work.blocked[0], -1, bits)
 
 
 @inline
 def _place_tiles(work: Ref, used: int) -> None:
     """Stack each lane's tiles on its floor; but before the first move, gravity has yet to act."""
-    free = planes.nothing(work.blocked[0])
+    free = none = planes.nothing(work.blocked[0])
     for line in range(work.lines):
-        work.blocked[line] = repeated(free, work.walls[line])
+        work.blocked[line] = none | block(none, -1, work.walls[line])
     for number in range(work.tiles):
         tile = work.tile[number]
         if tile.floor:
-            free = repeated(free, tile.floor)
+            free = none | block(none, -1, tile.floor)
         start = _left_in(work, tile.line, tile.start)
         bit = free & columns(start) if work.batch[0].depth else start
         free ^= bit ^ (up(bit) if tile.step > 0 else down(bit))
@@ -147,7 +147,7 @@ def _place_tiles(work: Ref, used: int) -> None:
         work.blocked[tile.line] |= bit
     for line in range(1, work.lines - 1):
         for step in (-1, 1):
-            hidden = planes.nothing(free)
+            hidden = none
             for other in range(line + step, work.lines if step > 0 else -1, step):
                 work.hidden[line][other] = hidden = hidden | work.blocked[other]
 
@@ -174,7 +174,7 @@ def _linked(work: Ref, tile: Ref, twin: Ref) -> int:
     """The mask where two tiles link: by a bridge across the lines, or by one along a line."""
     one, other, shared = tile.bit, twin.bit, tile.run & twin.run
     if twin.line < tile.line:
-        shared &= ~work.hidden[twin.line][tile.line - 1] | repeated(one, work.exits)
+        shared &= ~work.hidden[twin.line][tile.line - 1] | block(one, -1, work.exits)
     linked = columns_used(shared)
     first, last = max(tile.first_seen, twin.first_seen), min(tile.last_seen, twin.last_seen)
     for line in range(first, last + 1):

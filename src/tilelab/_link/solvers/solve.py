@@ -83,7 +83,10 @@ def _steps(setup: Setup, state: Struct, budget: Budget) -> _Steps:
 
 
 def _falling_steps(setup: Setup, state: Struct, budget: Budget) -> _Steps:
-    """Past `_EASY_NODES`, two searches take turns: each is quick on boards that stall the other."""
+    """Past `_EASY_NODES`, two searches take turns: each is quick on boards that stall the other.
+
+    Turns end and tables grow at the pauses, so those must fall by work done, and never by time.
+    """
     work, table, limit = workspace(ordering.ORDERING), new_table(), budget.nodes or _NO_LIMIT
 
     def search_to(nodes: int) -> int:
